@@ -40,6 +40,25 @@ func warningHandlerReply() error {
 	return c.End()
 }
 
+// tensorFunctionReceive returns the arguments of the TensorFunction that is running.
+//
+//	tensor_function_receive() -> Tensor[] inputs
+func tensorFunctionReceive() ([]*Tensor, error) {
+	c := call.Begin(0x165ded8707386195)
+	c.Run()
+	return call.TakeObjects[Tensor](c), c.End()
+}
+
+// tensorFunctionReply delivers the results of the TensorFunction that is running.
+//
+//	tensor_function_reply(Tensor[] result) -> ()
+func tensorFunctionReply(result []*Tensor) error {
+	c := call.Begin(0x77730c8cdce70503)
+	call.PutObjects(c, result)
+	c.Run()
+	return c.End()
+}
+
 // forwardFunctionReceive returns the arguments of the ForwardFunction that is running.
 //
 //	forward_function_receive() -> (FunctionContext context, Tensor[] inputs)
@@ -1216,14 +1235,20 @@ type LoadExportedModelOptions struct {
 	Name Opt[string]
 	// Runners is how many calls may run at once. Default: 1.
 	Runners Opt[int]
+	// Device is where the tensors go. Default: None.
+	Device Opt[Device]
+	// Allow is the argument allow. Default: [].
+	Allow []string
 }
 
-// LoadExportedModel loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file
-// holds machine code, so load only one that you trust.
+// LoadExportedModel loads a .pt2 file. One from torch.export.save is data, goes to the CPU unless
+// a device is given, and may use files or the network only through the operators in allow. One
+// from AOTInductor serves up to runners calls at once, and holds machine code, so load only one
+// that you trust.
 //
-//	load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
+//	load_exported_model(str path, str name="model", int runners=1, Device? device=None, str[] allow=[]) -> ExportedModel
 func LoadExportedModel(path string, options ...LoadExportedModelOptions) (*ExportedModel, error) {
-	c := call.Begin(0xe325bd3dbf5ef51c)
+	c := call.Begin(0x31c799cb27b2fca4)
 	var o LoadExportedModelOptions
 	if c.HasOptions(len(options)) {
 		o = options[0]
@@ -1231,6 +1256,38 @@ func LoadExportedModel(path string, options ...LoadExportedModelOptions) (*Expor
 	call.PutString(c, path)
 	call.PutStringOpt(c, o.Name)
 	call.PutIntOpt(c, o.Runners)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutOrNil(c, o.Allow)
+	c.Run()
+	return call.TakeObject[ExportedModel](c), c.End()
+}
+
+// LoadExportedModelFromBytesOptions holds the arguments of [LoadExportedModelFromBytes] that have a default.
+type LoadExportedModelFromBytesOptions struct {
+	// Name chooses among the models in the file. Default: "model".
+	Name Opt[string]
+	// Runners is how many calls may run at once. Default: 1.
+	Runners Opt[int]
+	// Device is where the tensors go. Default: None.
+	Device Opt[Device]
+	// Allow is the argument allow. Default: [].
+	Allow []string
+}
+
+// LoadExportedModelFromBytes is load_exported_model for a file's contents.
+//
+//	load_exported_model_from_bytes(Bytes data, str name="model", int runners=1, Device? device=None, str[] allow=[]) -> ExportedModel
+func LoadExportedModelFromBytes(data []byte, options ...LoadExportedModelFromBytesOptions) (*ExportedModel, error) {
+	c := call.Begin(0xbc3f20e207838330)
+	var o LoadExportedModelFromBytesOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutBytes(c, data)
+	call.PutStringOpt(c, o.Name)
+	call.PutIntOpt(c, o.Runners)
+	call.PutDeviceOpt(c, o.Device)
+	call.PutOrNil(c, o.Allow)
 	c.Run()
 	return call.TakeObject[ExportedModel](c), c.End()
 }
@@ -1316,6 +1373,147 @@ func SetWarningHandler(handler WarningHandler) error {
 	call.PutOrNil(c, handler)
 	c.Run()
 	return c.End()
+}
+
+// RunWithKeywords is run for inputs that may be numbers, or be given by name. It returns each
+// output under its name.
+//
+//	exported_model_run_with_keywords(ExportedModel self, Any[] inputs, Dict(str, Any) keywords) -> Dict(str, Any)
+func (o *ExportedModel) RunWithKeywords(inputs []any, keywords map[string]any) (map[string]any, error) {
+	c := call.Begin(0xf10fbabd7f97f3a9)
+	call.PutObject(c, o)
+	call.PutAnys(c, inputs)
+	call.Put(c, keywords)
+	c.NoteWrites()
+	c.Run()
+	return call.Take[map[string]any](c), c.End()
+}
+
+// Inputs returns each input's name, dtype and shape, with -1 for a dynamic size, and its type as
+// text, such as float32[s0, 4].
+//
+//	exported_model_inputs(ExportedModel self) -> ((str, ScalarType, int[], str)[])
+func (o *ExportedModel) Inputs() ([]Tuple4[string, ScalarType, []int, string], error) {
+	c := call.Begin(0x2156224f5109de49)
+	call.PutObject(c, o)
+	c.Run()
+	return call.Take[[]Tuple4[string, ScalarType, []int, string]](c), c.End()
+}
+
+// Outputs describes the outputs, as inputs does the inputs.
+//
+//	exported_model_outputs(ExportedModel self) -> ((str, ScalarType, int[], str)[])
+func (o *ExportedModel) Outputs() ([]Tuple4[string, ScalarType, []int, string], error) {
+	c := call.Begin(0x10bacfaeb4ce9874)
+	call.PutObject(c, o)
+	c.Run()
+	return call.Take[[]Tuple4[string, ScalarType, []int, string]](c), c.End()
+}
+
+// ToText prints the model's graph, with a line for each node.
+//
+//	exported_model_to_text(ExportedModel self) -> str
+func (o *ExportedModel) ToText() (string, error) {
+	c := call.Begin(0xb1e9008c4147b934)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeString(c), c.End()
+}
+
+// String is [ExportedModel.ToText], but describes an error in place of failing.
+func (o *ExportedModel) String() string {
+	return call.Describe(func() (string, error) { return o.ToText() })
+}
+
+// Parameters returns the parameters, with a tied one once, for an optimiser to train.
+//
+//	exported_model_parameters(ExportedModel self) -> Tensor[]
+func (o *ExportedModel) Parameters() ([]*Tensor, error) {
+	c := call.Begin(0xfd5e980a05a30d14)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeObjects[Tensor](c), c.End()
+}
+
+// NamedParameters returns the parameters with their names, with a tied one under its first name
+// only.
+//
+//	exported_model_named_parameters(ExportedModel self) -> ((str, Tensor)[])
+func (o *ExportedModel) NamedParameters() ([]Tuple2[string, *Tensor], error) {
+	c := call.Begin(0xa34b6c645d29b305)
+	call.PutObject(c, o)
+	c.Run()
+	return call.Take[[]Tuple2[string, *Tensor]](c), c.End()
+}
+
+// StateDict returns the parameters and buffers under all their names, detached. They share the
+// model's memory.
+//
+//	exported_model_state_dict(ExportedModel self) -> Dict(str, Tensor)
+func (o *ExportedModel) StateDict() (map[string]*Tensor, error) {
+	c := call.Begin(0x87a2c8bc6ed5d910)
+	call.PutObject(c, o)
+	c.Run()
+	return call.Take[map[string]*Tensor](c), c.End()
+}
+
+// ExportedModelLoadStateDictOptions holds the arguments of [ExportedModel.LoadStateDict] that have a default.
+type ExportedModelLoadStateDictOptions struct {
+	// Strict fails if a name is missing or unexpected. Default: true.
+	Strict Opt[bool]
+}
+
+// LoadStateDict copies values into the parameters and buffers. If a shape differs, or with strict
+// a name, it fails and changes nothing.
+//
+//	exported_model_load_state_dict(ExportedModel self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing, str[] unexpected)
+func (o *ExportedModel) LoadStateDict(state map[string]*Tensor, options ...ExportedModelLoadStateDictOptions) (missing []string, unexpected []string, err error) {
+	c := call.Begin(0x70d05e4ab910ae47)
+	var given ExportedModelLoadStateDictOptions
+	if c.HasOptions(len(options)) {
+		given = options[0]
+	}
+	call.PutObject(c, o)
+	call.Put(c, state)
+	call.PutBoolOpt(c, given.Strict)
+	c.Run()
+	return call.Take[[]string](c), call.Take[[]string](c), c.End()
+}
+
+// ToDevice moves the model's tensors to a device, in place, and has it compute there.
+//
+//	exported_model_to_device(ExportedModel self, Device device) -> ()
+func (o *ExportedModel) ToDevice(device Device) error {
+	c := call.Begin(0x8ece28dd1d1ba4b8)
+	call.PutObject(c, o)
+	call.PutDevice(c, device)
+	c.Run()
+	return c.End()
+}
+
+// Save writes a .pt2 file, for load_exported_model or Python's torch.export.load. The old file is
+// replaced only once the new one is whole.
+//
+//	exported_model_save(ExportedModel self, str path) -> ()
+func (o *ExportedModel) Save(path string) error {
+	c := call.Begin(0x4d35b9b826a0321b)
+	call.PutObject(c, o)
+	call.PutString(c, path)
+	c.Run()
+	return c.End()
+}
+
+// ExportModel records a function as a model, which shares the tensors that the function uses. Each
+// example is a list of inputs, and the sizes that differ between them are dynamic. The function is
+// run several times, also at other sizes.
+//
+//	export_model(TensorFunction function, Tensor[][] examples) -> ExportedModel
+func ExportModel(function TensorFunction, examples [][]*Tensor) (*ExportedModel, error) {
+	c := call.Begin(0xfcd767193438f7e0)
+	call.Put(c, function)
+	call.Put(c, examples)
+	c.Run()
+	return call.TakeObject[ExportedModel](c), c.End()
 }
 
 // SaveForBackward keeps tensors for backward, which fails if one has been changed in place since.
@@ -2363,31 +2561,6 @@ func LoadScriptModuleFromBytes(data []byte, options ...LoadScriptModuleFromBytes
 	call.PutDeviceOpt(c, o.Device)
 	c.Run()
 	return call.TakeObject[ScriptModule](c), c.End()
-}
-
-// LoadExportedModelFromBytesOptions holds the arguments of [LoadExportedModelFromBytes] that have a default.
-type LoadExportedModelFromBytesOptions struct {
-	// Name chooses among the models in the file. Default: "model".
-	Name Opt[string]
-	// Runners is how many calls may run at once. Default: 1.
-	Runners Opt[int]
-}
-
-// LoadExportedModelFromBytes is load_exported_model for a file's contents. They hold machine code,
-// so load only what you trust.
-//
-//	load_exported_model_from_bytes(Bytes data, str name="model", int runners=1) -> ExportedModel
-func LoadExportedModelFromBytes(data []byte, options ...LoadExportedModelFromBytesOptions) (*ExportedModel, error) {
-	c := call.Begin(0x2c1e441f9e44fbc0)
-	var o LoadExportedModelFromBytesOptions
-	if c.HasOptions(len(options)) {
-		o = options[0]
-	}
-	call.PutBytes(c, data)
-	call.PutStringOpt(c, o.Name)
-	call.PutIntOpt(c, o.Runners)
-	c.Run()
-	return call.TakeObject[ExportedModel](c), c.End()
 }
 
 // LoadTensorsOptions holds the arguments of [LoadTensors] that have a default.

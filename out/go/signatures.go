@@ -24,6 +24,20 @@ type Tuple3[T1, T2, T3 any] struct {
 
 func (Tuple3[T1, T2, T3]) isTuple() {}
 
+// A Tuple4 is a tuple of 4 members that differ in type.
+type Tuple4[T1, T2, T3, T4 any] struct {
+	// First is member 1 of the 4.
+	First T1
+	// Second is member 2 of the 4.
+	Second T2
+	// Third is member 3 of the 4.
+	Third T3
+	// Fourth is member 4 of the 4.
+	Fourth T4
+}
+
+func (Tuple4[T1, T2, T3, T4]) isTuple() {}
+
 // BackwardFunction takes a gradient for each output of a custom function, and returns one, or
 // none, for each input. It fails by panicking.
 type BackwardFunction func(context *FunctionContext, gradients []*Tensor) []*Tensor
@@ -99,6 +113,15 @@ func (o Segment) serve() {
 	inputs, err := segmentReceive()
 	check(err)
 	check(segmentReply(o(inputs)))
+}
+
+// TensorFunction computes tensors from tensors. It fails by panicking.
+type TensorFunction func(inputs []*Tensor) []*Tensor
+
+func (o TensorFunction) serve() {
+	inputs, err := tensorFunctionReceive()
+	check(err)
+	check(tensorFunctionReply(o(inputs)))
 }
 
 // WarningHandler receives a warning of libtorch's. It fails by panicking.

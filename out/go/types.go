@@ -7,7 +7,8 @@ import (
 	"atenbind/torch/internal/call"
 )
 
-// ExportedModel is a model that AOTInductor compiled. Once it is released, using it is an error.
+// ExportedModel is a model that torch.export or export_model recorded, or that AOTInductor
+// compiled. Once it is released, using it is an error.
 type ExportedModel abi.Object
 
 func (o *ExportedModel) object() *abi.Object { return (*abi.Object)(o) }

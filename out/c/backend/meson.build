@@ -47,10 +47,12 @@ runtime_glue = files(
   'core/draws.cpp',
   'core/matching.cpp',
   'core/queries.cpp',
+  'core/recording.cpp',
   'functions/autograd.cpp',
   'functions/by_name.cpp',
   'functions/custom_gradients.cpp',
   'functions/devices.cpp',
+  'functions/exported_models.cpp',
   'functions/file_kinds.cpp',
   'functions/files.cpp',
   'functions/generators.cpp',
@@ -66,6 +68,7 @@ runtime_glue = files(
   'functions/testing.cpp',
 ) + generated_runtime
 parts_glue = []
+export_glue = []
 dist_glue = []
 
 # Without this, some of libtorch's headers include every operator's.
@@ -91,6 +94,7 @@ backend_batches = [
   {'name': 'calls', 'sources': calls, 'is_glue': false},
   {'name': 'runtime_glue', 'sources': runtime_glue, 'is_glue': true},
   {'name': 'parts_glue', 'sources': parts_glue, 'is_glue': true},
+  {'name': 'export_glue', 'sources': export_glue, 'is_glue': true},
   {'name': 'dist_glue', 'sources': dist_glue, 'is_glue': true},
 ]
 

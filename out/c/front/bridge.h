@@ -68,7 +68,7 @@ typedef struct {
   uint64_t (*error_cause)(const atb_error *error, atb_trampoline lender);
 } atb_backend;
 
-enum { ATB_MODE_NO_GRAD = 1, ATB_MODE_INFERENCE = 2 }; // the bits above these are autocast's
+enum { ATB_MODE_NO_GRAD = 1, ATB_MODE_INFERENCE = 2 }; // the bits above are the backend's
 
 // The backend's only export. `tables` ends with NULL. Returns NULL if memory runs out.
 ATB_API const atb_backend *atb_open_backend(const atb_function *const *tables);

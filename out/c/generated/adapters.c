@@ -70,6 +70,15 @@ atb_error *atb_adapt_segment(atb_any_function erased, void *data) {
   return error;
 }
 
+atb_error *atb_adapt_tensor_function(atb_any_function erased, void *data) {
+  atb_tensor_list inputs;
+  atb_error *error = atb_tensor_function_receive(&inputs);
+  if (!error)
+    error = ((atb_error * (*)(void *data, atb_tensor_list inputs)) erased)(data, inputs);
+  atb_memory_free(inputs.items);
+  return error;
+}
+
 atb_error *atb_adapt_warning_handler(atb_any_function erased, void *data) {
   const char *message;
   atb_error *error = atb_warning_handler_receive(&message);

@@ -12,6 +12,7 @@ atb_error *atb_adapt_forward_function(atb_any_function erased, void *data);
 atb_error *atb_adapt_gradient_hook(atb_any_function erased, void *data);
 atb_error *atb_adapt_loss_closure(atb_any_function erased, void *data);
 atb_error *atb_adapt_segment(atb_any_function erased, void *data);
+atb_error *atb_adapt_tensor_function(atb_any_function erased, void *data);
 atb_error *atb_adapt_warning_handler(atb_any_function erased, void *data);
 
 #endif

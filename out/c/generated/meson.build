@@ -5,6 +5,7 @@ generated_parts = [
   {'name': 'safetensors', 'needs': []},
   {'name': 'models', 'needs': []},
   {'name': 'weights', 'needs': []},
+  {'name': 'export', 'needs': ['weights']},
   {'name': 'nn', 'needs': []},
   {'name': 'dist', 'needs': ['nn']},
 ]

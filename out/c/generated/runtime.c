@@ -19,6 +19,17 @@ atb_error *atb_warning_handler_reply(void) {
   return atb_invoke(0x6421611047a914a3, NULL, "", NULL);
 }
 
+atb_error *atb_tensor_function_receive(atb_tensor_list *inputs) {
+  return atb_invoke(0x165ded8707386195, NULL, "H", (void *[]){inputs});
+}
+
+atb_error *atb_tensor_function_reply(atb_tensor_list result) {
+  const atb_value arguments[] = {
+      DATA(ATB_HANDLES, result.items, result.count),
+  };
+  return atb_invoke(0x77730c8cdce70503, arguments, "", NULL);
+}
+
 atb_error *atb_forward_function_receive(atb_function_context *context, atb_tensor_list *inputs) {
   return atb_invoke(0x8fbd2acb08240971, NULL, "hH", (void *[]){context, inputs});
 }
@@ -596,8 +607,23 @@ atb_error *atb_load_exported_model(atb_exported_model *result, const char *path,
       STRING(ATB_STRING, path),
       STRING(IF_GIVEN(options->name, ATB_STRING), options->name.value),
       INTEGER(IF_GIVEN(options->runners, ATB_INT), options->runners.value),
+      DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
+      DATA(IF_GIVEN(options->allow, ATB_STRINGS), options->allow.value.items, options->allow.value.count),
   };
-  return atb_invoke_for_handle(0xe325bd3dbf5ef51c, arguments, result);
+  return atb_invoke_for_handle(0x31c799cb27b2fca4, arguments, result);
+}
+
+atb_error *atb_load_exported_model_from_bytes(atb_exported_model *result, atb_bytes data, const atb_load_exported_model_from_bytes_options *options) {
+  static const atb_load_exported_model_from_bytes_options omitted;
+  options = options ? options : &omitted;
+  const atb_value arguments[] = {
+      DATA(ATB_BYTES, data.data, data.size),
+      STRING(IF_GIVEN(options->name, ATB_STRING), options->name.value),
+      INTEGER(IF_GIVEN(options->runners, ATB_INT), options->runners.value),
+      DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
+      DATA(IF_GIVEN(options->allow, ATB_STRINGS), options->allow.value.items, options->allow.value.count),
+  };
+  return atb_invoke_for_handle(0xbc3f20e207838330, arguments, result);
 }
 
 atb_error *atb_exported_model_run(atb_tensor_list *result, atb_exported_model self, atb_tensor_list inputs) {
@@ -647,6 +673,92 @@ atb_error *atb_set_warning_handler(atb_warning_handler handler) {
       atb_lend(atb_adapt_warning_handler, (atb_any_function)handler.function, (atb_loan){handler.data, handler.release}),
   };
   return atb_invoke(0x8f1d73c59a7d2637, arguments, "", NULL);
+}
+
+atb_error *atb_exported_model_run_with_keywords(atb_value *result, atb_exported_model self, atb_any_list inputs, atb_value keywords) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      DATA(ATB_LIST, inputs.items, inputs.count),
+      keywords,
+  };
+  return atb_invoke(0xf10fbabd7f97f3a9, arguments, "v", (void *[]){result});
+}
+
+atb_error *atb_exported_model_inputs(atb_value *result, atb_exported_model self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x2156224f5109de49, arguments, "v", (void *[]){result});
+}
+
+atb_error *atb_exported_model_outputs(atb_value *result, atb_exported_model self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x10bacfaeb4ce9874, arguments, "v", (void *[]){result});
+}
+
+atb_error *atb_exported_model_to_text(const char **result, atb_exported_model self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0xb1e9008c4147b934, arguments, "s", (void *[]){result});
+}
+
+atb_error *atb_exported_model_parameters(atb_tensor_list *result, atb_exported_model self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0xfd5e980a05a30d14, arguments, "H", (void *[]){result});
+}
+
+atb_error *atb_exported_model_named_parameters(atb_value *result, atb_exported_model self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0xa34b6c645d29b305, arguments, "v", (void *[]){result});
+}
+
+atb_error *atb_exported_model_state_dict(atb_value *result, atb_exported_model self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x87a2c8bc6ed5d910, arguments, "v", (void *[]){result});
+}
+
+atb_error *atb_exported_model_load_state_dict(atb_string_list *missing, atb_string_list *unexpected, atb_exported_model self, atb_value state, const atb_exported_model_load_state_dict_options *options) {
+  static const atb_exported_model_load_state_dict_options omitted;
+  options = options ? options : &omitted;
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      state,
+      INTEGER(IF_GIVEN(options->strict, ATB_BOOL), options->strict.value),
+  };
+  return atb_invoke(0x70d05e4ab910ae47, arguments, "SS", (void *[]){missing, unexpected});
+}
+
+atb_error *atb_exported_model_to_device(atb_exported_model self, atb_device device) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      DEVICE(ATB_DEVICE, device),
+  };
+  return atb_invoke(0x8ece28dd1d1ba4b8, arguments, "", NULL);
+}
+
+atb_error *atb_exported_model_save(atb_exported_model self, const char *path) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      STRING(ATB_STRING, path),
+  };
+  return atb_invoke(0x4d35b9b826a0321b, arguments, "", NULL);
+}
+
+atb_error *atb_export_model(atb_exported_model *result, atb_tensor_function function, atb_value examples) {
+  const atb_value arguments[] = {
+      atb_lend(atb_adapt_tensor_function, (atb_any_function)function.function, (atb_loan){function.data, function.release}),
+      examples,
+  };
+  return atb_invoke_for_handle(0xfcd767193438f7e0, arguments, result);
 }
 
 atb_error *atb_function_context_save_for_backward(atb_function_context self, atb_tensor_list tensors) {
@@ -1231,17 +1343,6 @@ atb_error *atb_load_script_module_from_bytes(atb_script_module *result, atb_byte
   return atb_invoke_for_handle(0xa456d1b5b1043117, arguments, result);
 }
 
-atb_error *atb_load_exported_model_from_bytes(atb_exported_model *result, atb_bytes data, const atb_load_exported_model_from_bytes_options *options) {
-  static const atb_load_exported_model_from_bytes_options omitted;
-  options = options ? options : &omitted;
-  const atb_value arguments[] = {
-      DATA(ATB_BYTES, data.data, data.size),
-      STRING(IF_GIVEN(options->name, ATB_STRING), options->name.value),
-      INTEGER(IF_GIVEN(options->runners, ATB_INT), options->runners.value),
-  };
-  return atb_invoke_for_handle(0x2c1e441f9e44fbc0, arguments, result);
-}
-
 atb_error *atb_load_tensors(atb_value *result, const char *path, const atb_load_tensors_options *options) {
   static const atb_load_tensors_options omitted;
   options = options ? options : &omitted;
@@ -1548,6 +1649,8 @@ const atb_function atb_table_runtime[] = {
     {0xd035c6e19e6bb9d1, "block_reply", "", NULL, NULL, 0, 0, false, ATB_IS_RUNTIME, NULL},
     {0x41cc1ccae9b5fbdd, "warning_handler_receive", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
     {0x6421611047a914a3, "warning_handler_reply", "", NULL, NULL, 0, 0, false, ATB_IS_RUNTIME, NULL},
+    {0x165ded8707386195, "tensor_function_receive", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x77730c8cdce70503, "tensor_function_reply", "result", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0x8fbd2acb08240971, "forward_function_receive", "", NULL, NULL, 0, 2, false, ATB_IS_RUNTIME, NULL},
     {0x29705c65b43cefc5, "forward_function_reply", "result", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0xc4c754168cea8347, "backward_function_receive", "", NULL, NULL, 0, 2, false, ATB_IS_RUNTIME, NULL},
@@ -1630,13 +1733,25 @@ const atb_function atb_table_runtime[] = {
     {0xcc5dd71b26f471fd, "script_object_attribute_names", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0xea1a93de1a586238, "script_object_attribute", "self name", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME, NULL},
     {0x5847de3bee7e7b25, "script_object_run", "self method inputs", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
-    {0xe325bd3dbf5ef51c, "load_exported_model", "path name runners", (const atb_value[]){{0}, DATA(ATB_STRING, "model", 5), INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x31c799cb27b2fca4, "load_exported_model", "path name runners device allow", (const atb_value[]){{0}, DATA(ATB_STRING, "model", 5), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), DATA(ATB_LIST, NULL, 0)}, NULL, 5, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0xbc3f20e207838330, "load_exported_model_from_bytes", "data name runners device allow", (const atb_value[]){{0}, DATA(ATB_STRING, "model", 5), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), DATA(ATB_LIST, NULL, 0)}, NULL, 5, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x874e09390e6cb1c4, "exported_model_run", "self inputs", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x0571b763353df6f7, "load_library", "path", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0x5f2dc6303b77da5a, "call_operator", "name arguments keywords", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_SIZED, NULL},
     {0xe4a971e255b1ce9b, "callback_fail", "error message", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_BORROWER, NULL},
     {0xdb7d0873165fd1d7, "raise_error", "kind message", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME, NULL},
     {0x8f1d73c59a7d2637, "set_warning_handler", "handler", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME | ATB_IS_BORROWER, NULL},
+    {0xf10fbabd7f97f3a9, "exported_model_run_with_keywords", "self inputs keywords", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x2156224f5109de49, "exported_model_inputs", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x10bacfaeb4ce9874, "exported_model_outputs", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xb1e9008c4147b934, "exported_model_to_text", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xfd5e980a05a30d14, "exported_model_parameters", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xa34b6c645d29b305, "exported_model_named_parameters", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x87a2c8bc6ed5d910, "exported_model_state_dict", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x70d05e4ab910ae47, "exported_model_load_state_dict", "self state strict", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 3, 2, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x8ece28dd1d1ba4b8, "exported_model_to_device", "self device", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x4d35b9b826a0321b, "exported_model_save", "self path", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0xfcd767193438f7e0, "export_model", "function examples", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
     {0xf17d72996ac58bbf, "function_context_save_for_backward", "self tensors", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME, NULL},
     {0x33e2346fccc02bfc, "function_context_saved_tensors", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x64a2a5788a3edf74, "function_context_needs_input_grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
@@ -1711,7 +1826,6 @@ const atb_function atb_table_runtime[] = {
     {0xdfb2fa919325fd81, "script_module_extra_files", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x5b8ba099fce31acd, "script_module_save", "self path extra_files", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0xa456d1b5b1043117, "load_script_module_from_bytes", "data device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
-    {0x2c1e441f9e44fbc0, "load_exported_model_from_bytes", "data name runners", (const atb_value[]){{0}, DATA(ATB_STRING, "model", 5), INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x5506046770a2a5ab, "load_tensors", "path device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_HEAVY, NULL},
     {0x59cf94c66eac4893, "load_tensors_from_bytes", "data device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_HEAVY, NULL},
     {0x5b6cff1853c9a274, "map_tensors", "path", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_HEAVY, NULL},

@@ -5,6 +5,7 @@
 #include "../backend/core/denormals.h"
 #include "../backend/core/warnings.h"
 #include "../backend/functions/custom_gradients.h"
+#include "../backend/functions/exported_models.h"
 #include "../backend/functions/functions.h"
 #include "../backend/functions/profiler.h"
 #include "../backend/functions/sharing.h"
@@ -16,6 +17,12 @@
 static const char *part_dist() { return "dist"; }
 #else
 #include "../backend/parts/dist/dist.h"
+#endif
+
+#ifdef ATB_WITHOUT_EXPORT
+static const char *part_export() { return "export"; }
+#else
+#include "../backend/parts/export/export.h"
 #endif
 
 #ifdef ATB_WITHOUT_MODELS
@@ -75,6 +82,8 @@ extern const Kernel runtime_kernels[] = {
     ATB_KERNEL("block_reply", runtime::callback_reply),
     ATB_KERNEL("warning_handler_receive", runtime::callback_receive),
     ATB_KERNEL("warning_handler_reply", runtime::callback_reply),
+    ATB_KERNEL("tensor_function_receive", runtime::callback_receive),
+    ATB_KERNEL("tensor_function_reply", runtime::callback_reply),
     ATB_KERNEL("forward_function_receive", runtime::callback_receive),
     ATB_KERNEL("forward_function_reply", runtime::callback_reply),
     ATB_KERNEL("backward_function_receive", runtime::callback_receive),
@@ -153,6 +162,9 @@ extern const Kernel runtime_kernels[] = {
     ATB_KERNEL("script_object_attribute_names", runtime::script_object_attribute_names),
     ATB_KERNEL("script_object_attribute", runtime::script_object_attribute),
     ATB_KERNEL("script_object_run", runtime::script_object_run),
+    ATB_KERNEL("load_exported_model", runtime::load_exported_model),
+    ATB_KERNEL("load_exported_model_from_bytes", runtime::load_exported_model_from_bytes),
+    ATB_KERNEL("exported_model_run", runtime::exported_model_run),
     ATB_KERNEL("load_library", runtime::load_library),
     ATB_KERNEL("call_operator", runtime::call_operator),
     ATB_KERNEL("callback_fail", runtime::callback_fail),
@@ -322,13 +334,36 @@ extern const Kernel runtime_kernels[] = {
     ATB_KERNEL("dist.data_parallel_average_gradients", dist::data_parallel_average_gradients),
     ATB_KERNEL("dist.is_backend_available", dist::is_backend_available),
 #endif
+#ifdef ATB_WITHOUT_EXPORT
+    ATB_LEFT_OUT("exported_model_run_with_keywords", part_export),
+    ATB_LEFT_OUT("exported_model_inputs", part_export),
+    ATB_LEFT_OUT("exported_model_outputs", part_export),
+    ATB_LEFT_OUT("exported_model_to_text", part_export),
+    ATB_LEFT_OUT("exported_model_parameters", part_export),
+    ATB_LEFT_OUT("exported_model_named_parameters", part_export),
+    ATB_LEFT_OUT("exported_model_state_dict", part_export),
+    ATB_LEFT_OUT("exported_model_load_state_dict", part_export),
+    ATB_LEFT_OUT("exported_model_to_device", part_export),
+    ATB_LEFT_OUT("exported_model_save", part_export),
+    ATB_LEFT_OUT("export_model", part_export),
+#else
+    ATB_KERNEL("exported_model_run_with_keywords", runtime::exported_model_run_with_keywords),
+    ATB_KERNEL("exported_model_inputs", runtime::exported_model_inputs),
+    ATB_KERNEL("exported_model_outputs", runtime::exported_model_outputs),
+    ATB_KERNEL("exported_model_to_text", runtime::exported_model_to_text),
+    ATB_KERNEL("exported_model_parameters", runtime::exported_model_parameters),
+    ATB_KERNEL("exported_model_named_parameters", runtime::exported_model_named_parameters),
+    ATB_KERNEL("exported_model_state_dict", runtime::exported_model_state_dict),
+    ATB_KERNEL("exported_model_load_state_dict", runtime::exported_model_load_state_dict),
+    ATB_KERNEL("exported_model_to_device", runtime::exported_model_to_device),
+    ATB_KERNEL("exported_model_save", runtime::exported_model_save),
+    ATB_KERNEL("export_model", runtime::export_model),
+#endif
 #ifdef ATB_WITHOUT_MODELS
     ATB_LEFT_OUT("load_script_module", part_models),
     ATB_LEFT_OUT("script_module_run", part_models),
     ATB_LEFT_OUT("script_module_set_training", part_models),
     ATB_LEFT_OUT("script_module_parameters", part_models),
-    ATB_LEFT_OUT("load_exported_model", part_models),
-    ATB_LEFT_OUT("exported_model_run", part_models),
     ATB_LEFT_OUT("script_module_run_with_keywords", part_models),
     ATB_LEFT_OUT("script_module_methods", part_models),
     ATB_LEFT_OUT("script_module_method_parameters", part_models),
@@ -348,14 +383,11 @@ extern const Kernel runtime_kernels[] = {
     ATB_LEFT_OUT("script_module_extra_files", part_models),
     ATB_LEFT_OUT("script_module_save", part_models),
     ATB_LEFT_OUT("load_script_module_from_bytes", part_models),
-    ATB_LEFT_OUT("load_exported_model_from_bytes", part_models),
 #else
     ATB_KERNEL("load_script_module", runtime::load_script_module),
     ATB_KERNEL("script_module_run", runtime::script_module_run),
     ATB_KERNEL("script_module_set_training", runtime::script_module_set_training),
     ATB_KERNEL("script_module_parameters", runtime::script_module_parameters),
-    ATB_KERNEL("load_exported_model", runtime::load_exported_model),
-    ATB_KERNEL("exported_model_run", runtime::exported_model_run),
     ATB_KERNEL("script_module_run_with_keywords", runtime::script_module_run_with_keywords),
     ATB_KERNEL("script_module_methods", runtime::script_module_methods),
     ATB_KERNEL("script_module_method_parameters", runtime::script_module_method_parameters),
@@ -375,7 +407,6 @@ extern const Kernel runtime_kernels[] = {
     ATB_KERNEL("script_module_extra_files", runtime::script_module_extra_files),
     ATB_KERNEL("script_module_save", runtime::script_module_save),
     ATB_KERNEL("load_script_module_from_bytes", runtime::load_script_module_from_bytes),
-    ATB_KERNEL("load_exported_model_from_bytes", runtime::load_exported_model_from_bytes),
 #endif
 #ifdef ATB_WITHOUT_NN
     ATB_LEFT_OUT("nn.new_module", part_nn),

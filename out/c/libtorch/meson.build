@@ -43,6 +43,8 @@ cmake_file = libtorch_root / 'share/cmake/Torch/TorchConfig.cmake'
 if fs.is_file(cmake_file) and fs.read(cmake_file).contains('CXX_STANDARD 17')
   libtorch_standard = '17'
 endif
+# libtorch is built with this, and the layout of its RecordFunction depends on it.
+libtorch_flags += '-DNDEBUG'
 libtorch_options = ['cpp_std=c++' + libtorch_standard]
 
 # No symbol of a GPU backend's library is used: loading it is what registers the backend. So a

@@ -25,6 +25,67 @@ module Functions =
         member self.run(inputs: seq<Tensor>) : Tensor[] =
             Call.Start(0x874e09390e6cb1c4UL).ExportedModel(self).TensorList(inputs).Run(1).TakeTensorList()
 
+        /// <summary>Is run for inputs that may be numbers, or be given by name. It returns each output under its name.</summary>
+        member self.run_with_keywords
+            (
+                inputs: seq<Value>,
+                keywords: seq<KeyValuePair<string, Value>>
+            ) : OrderedDictionary<string, Value> =
+            Call.Start(0xf10fbabd7f97f3a9UL)
+                .ExportedModel(self)
+                .AnyList(inputs)
+                .StringAnyDict(keywords)
+                .Run(1)
+                .TakeStringAnyDict()
+
+        /// <summary>Returns each input's name, dtype and shape, with -1 for a dynamic size, and its type as text, such
+        /// as float32[s0, 4].</summary>
+        member self.inputs() : (string * ScalarType * int64[] * string)[] =
+            Call.Start(0x2156224f5109de49UL).ExportedModel(self).Run(1).TakeStringScalarTypeIntListStringTuple4List()
+
+        /// <summary>Describes the outputs, as inputs does the inputs.</summary>
+        member self.outputs() : (string * ScalarType * int64[] * string)[] =
+            Call.Start(0x10bacfaeb4ce9874UL).ExportedModel(self).Run(1).TakeStringScalarTypeIntListStringTuple4List()
+
+        /// <summary>Prints the model's graph, with a line for each node.</summary>
+        member self.to_text() : string =
+            Call.Start(0xb1e9008c4147b934UL).ExportedModel(self).Run(1).TakeString()
+
+        /// <summary>Returns the parameters, with a tied one once, for an optimiser to train.</summary>
+        member self.parameters() : Tensor[] =
+            Call.Start(0xfd5e980a05a30d14UL).ExportedModel(self).Run(1).TakeTensorList()
+
+        /// <summary>Returns the parameters with their names, with a tied one under its first name only.</summary>
+        member self.named_parameters() : (string * Tensor)[] =
+            Call.Start(0xa34b6c645d29b305UL).ExportedModel(self).Run(1).TakeStringTensorTuple2List()
+
+        /// <summary>Returns the parameters and buffers under all their names, detached. They share the model's memory.</summary>
+        member self.state_dict() : OrderedDictionary<string, Tensor> =
+            Call.Start(0x87a2c8bc6ed5d910UL).ExportedModel(self).Run(1).TakeStringTensorDict()
+
+        /// <summary>Copies values into the parameters and buffers. If a shape differs, or with strict a name, it fails
+        /// and changes nothing. By default strict = true.</summary>
+        /// <param name="state"/>
+        /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>
+        member self.load_state_dict(state: seq<KeyValuePair<string, Tensor>>, ?strict: bool) : string[] * string[] =
+            let call' =
+                Call.Start(0x70d05e4ab910ae47UL)
+                    .ExportedModel(self)
+                    .StringTensorDict(state)
+                    .BoolOrDefault(strict)
+                    .Run(2)
+
+            call'.TakeStringList(), call'.TakeStringList()
+
+        /// <summary>Moves the model's tensors to a device, in place, and has it compute there.</summary>
+        member self.to_device(device: Device) : unit =
+            Call.Start(0x8ece28dd1d1ba4b8UL).ExportedModel(self).Device(device).Run()
+
+        /// <summary>Writes a .pt2 file, for load_exported_model or Python's torch.export.load. The old file is replaced
+        /// only once the new one is whole.</summary>
+        member self.save(path: string) : unit =
+            Call.Start(0x4d35b9b826a0321bUL).ExportedModel(self).String(path).Run()
+
     type FunctionContext with
         /// <summary>Keeps tensors for backward, which fails if one has been changed in place since.</summary>
         member self.save_for_backward(tensors: seq<Tensor>) : unit =
@@ -841,17 +902,51 @@ module Functions =
         static member script_object_run(self: ScriptObject, method: string, inputs: seq<Value>) : Value =
             Call.Start(0x5847de3bee7e7b25UL).ScriptObject(self).String(method).AnyList(inputs).Run(1).TakeAny()
 
-        /// <summary>Loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file holds machine code,
-        /// so load only one that you trust.
-        /// <c>load_exported_model(str path, str name="model", int runners=1) -> ExportedModel</c></summary>
-        /// <param name="path"/>
+        /// <summary>Loads a .pt2 file. One from torch.export.save is data, goes to the CPU unless a device is given,
+        /// and may use files or the network only through the operators in allow. One from AOTInductor serves
+        /// up to runners calls at once, and holds machine code, so load only one that you trust.
+        /// <c>load_exported_model(str path, str name="model", int runners=1, Device? device=None, str[] allow=[]) -> ExportedModel</c></summary>
+        /// <param name="path"/><param name="allow"/>
         /// <param name="name">Chooses among the models in the file. By default "model".</param>
         /// <param name="runners">Is how many calls may run at once. By default 1.</param>
-        static member load_exported_model(path: string, ?name: string, ?runners: int64) : ExportedModel =
-            Call.Start(0xe325bd3dbf5ef51cUL)
+        /// <param name="device">Is where the tensors go. By default None.</param>
+        static member load_exported_model
+            (
+                path: string,
+                ?name: string,
+                ?runners: int64,
+                ?device: Device,
+                ?allow: seq<string>
+            ) : ExportedModel =
+            Call.Start(0x31c799cb27b2fca4UL)
                 .String(path)
                 .StringOrDefault(name)
                 .IntOrDefault(runners)
+                .DeviceOrDefault(device)
+                .StringListOrDefault(allow)
+                .Run(1)
+                .TakeExportedModel()
+
+        /// <summary>Is load_exported_model for a file's contents.
+        /// <c>load_exported_model_from_bytes(Bytes data, str name="model", int runners=1, Device? device=None, str[] allow=[]) -> ExportedModel</c></summary>
+        /// <param name="data"/><param name="allow"/>
+        /// <param name="name">Chooses among the models in the file. By default "model".</param>
+        /// <param name="runners">Is how many calls may run at once. By default 1.</param>
+        /// <param name="device">Is where the tensors go. By default None.</param>
+        static member load_exported_model_from_bytes
+            (
+                data: System.ReadOnlyMemory<byte>,
+                ?name: string,
+                ?runners: int64,
+                ?device: Device,
+                ?allow: seq<string>
+            ) : ExportedModel =
+            Call.Start(0xbc3f20e207838330UL)
+                .Bytes(data)
+                .StringOrDefault(name)
+                .IntOrDefault(runners)
+                .DeviceOrDefault(device)
+                .StringListOrDefault(allow)
                 .Run(1)
                 .TakeExportedModel()
 
@@ -883,6 +978,22 @@ module Functions =
         /// <c>set_warning_handler(WarningHandler? handler) -> ()</c></summary>
         static member set_warning_handler(?handler: (string -> unit)) : unit =
             Call.Start(0x8f1d73c59a7d2637UL).WarningHandlerOrNone(handler).Run()
+
+        /// <summary>Records a function as a model, which shares the tensors that the function uses. Each example is a
+        /// list of inputs, and the sizes that differ between them are dynamic. The function is run several
+        /// times, also at other sizes.
+        /// `function` computes tensors from tensors.
+        /// <c>export_model(TensorFunction function, Tensor[][] examples) -> ExportedModel</c></summary>
+        static member export_model
+            (
+                ``function``: (Tensor[] -> #seq<Tensor>),
+                examples: seq<seq<Tensor>>
+            ) : ExportedModel =
+            Call.Start(0xfcd767193438f7e0UL)
+                .TensorFunction(``function``)
+                .TensorListList(examples)
+                .Run(1)
+                .TakeExportedModel()
 
         /// <summary>Runs forward, and has autograd use backward as its gradient. If that is made of differentiable
         /// operators, second derivatives work too.
@@ -1135,24 +1246,6 @@ module Functions =
         /// <param name="device">Is where the tensors go. By default None.</param>
         static member load_script_module_from_bytes(data: System.ReadOnlyMemory<byte>, ?device: Device) : ScriptModule =
             Call.Start(0xa456d1b5b1043117UL).Bytes(data).DeviceOrDefault(device).Run(1).TakeScriptModule()
-
-        /// <summary>Is load_exported_model for a file's contents. They hold machine code, so load only what you trust.
-        /// <c>load_exported_model_from_bytes(Bytes data, str name="model", int runners=1) -> ExportedModel</c></summary>
-        /// <param name="data"/>
-        /// <param name="name">Chooses among the models in the file. By default "model".</param>
-        /// <param name="runners">Is how many calls may run at once. By default 1.</param>
-        static member load_exported_model_from_bytes
-            (
-                data: System.ReadOnlyMemory<byte>,
-                ?name: string,
-                ?runners: int64
-            ) : ExportedModel =
-            Call.Start(0x2c1e441f9e44fbc0UL)
-                .Bytes(data)
-                .StringOrDefault(name)
-                .IntOrDefault(runners)
-                .Run(1)
-                .TakeExportedModel()
 
         /// <summary>Reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or of a model's folder
         /// or index of shards. Nested ones get dotted names. They go to the CPU unless a device is given.

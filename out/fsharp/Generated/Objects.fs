@@ -837,6 +837,23 @@ module internal ObjectSlots =
         member call.StringModuleTuple2ListOrNoneOrDefault(value: Optional<seq<(string * nn.Module)>> option) =
             if value.IsSome then call.StringModuleTuple2ListOrNone(value.Value) else call.Omitted()
 
+        member call.StringScalarTypeIntListStringTuple4(value: (string * ScalarType * seq<int64> * string)) =
+            call.Add((fun (item1, item2, item3, item4) -> Slot.ofTuple call [| call.OfString item1; Slot.ofEnum item2; (Slot.ofList call Slot.ofInt) item3; call.OfString item4 |]) value)
+
+        member call.TakeStringScalarTypeIntListStringTuple4() : (string * ScalarType * int64[] * string) =
+            call.TakeWith(fun slot -> (Slot.toString (Slot.item slot 0), Slot.toEnum<ScalarType> (Slot.item slot 1), (Slot.toItems Slot.toInt) (Slot.item slot 2), Slot.toString (Slot.item slot 3)))
+
+        member call.StringScalarTypeIntListStringTuple4OrDefault(value: (string * ScalarType * seq<int64> * string) option) =
+            if value.IsSome then call.StringScalarTypeIntListStringTuple4(value.Value) else call.Omitted()
+
+        member call.StringScalarTypeIntListStringTuple4OrNone(value: Optional<(string * ScalarType * seq<int64> * string)>) =
+            match value with
+            | Optional.Some value -> call.StringScalarTypeIntListStringTuple4(value)
+            | Optional.None -> call.None()
+
+        member call.StringScalarTypeIntListStringTuple4OrNoneOrDefault(value: Optional<(string * ScalarType * seq<int64> * string)> option) =
+            if value.IsSome then call.StringScalarTypeIntListStringTuple4OrNone(value.Value) else call.Omitted()
+
         member call.StringStringBoolTuple3List(value: seq<(string * string * bool)>) =
             call.Add((Slot.ofList call (fun (item1, item2, item3) -> Slot.ofTuple call [| call.OfString item1; call.OfString item2; Slot.ofBool item3 |])) value)
 
@@ -870,6 +887,40 @@ module internal ObjectSlots =
 
         member call.StringTensorTuple2ListOrNoneOrDefault(value: Optional<seq<(string * Tensor)>> option) =
             if value.IsSome then call.StringTensorTuple2ListOrNone(value.Value) else call.Omitted()
+
+        member call.TensorListList(value: seq<seq<Tensor>>) =
+            call.Add((Slot.ofList call (Slot.ofList call (Slot.ofHandle call))) value)
+
+        member call.TakeTensorListList() : Tensor[][] =
+            call.TakeWith(Slot.toItems (Slot.toItems (fun slot -> new Tensor(Slot.toHandle slot, call.Scoped))))
+
+        member call.TensorListListOrDefault(value: seq<seq<Tensor>> option) =
+            if value.IsSome then call.TensorListList(value.Value) else call.Omitted()
+
+        member call.TensorListListOrNone(value: Optional<seq<seq<Tensor>>>) =
+            match value with
+            | Optional.Some value -> call.TensorListList(value)
+            | Optional.None -> call.None()
+
+        member call.TensorListListOrNoneOrDefault(value: Optional<seq<seq<Tensor>>> option) =
+            if value.IsSome then call.TensorListListOrNone(value.Value) else call.Omitted()
+
+        member call.StringScalarTypeIntListStringTuple4List(value: seq<(string * ScalarType * seq<int64> * string)>) =
+            call.Add((Slot.ofList call (fun (item1, item2, item3, item4) -> Slot.ofTuple call [| call.OfString item1; Slot.ofEnum item2; (Slot.ofList call Slot.ofInt) item3; call.OfString item4 |])) value)
+
+        member call.TakeStringScalarTypeIntListStringTuple4List() : (string * ScalarType * int64[] * string)[] =
+            call.TakeWith(Slot.toItems (fun slot -> (Slot.toString (Slot.item slot 0), Slot.toEnum<ScalarType> (Slot.item slot 1), (Slot.toItems Slot.toInt) (Slot.item slot 2), Slot.toString (Slot.item slot 3))))
+
+        member call.StringScalarTypeIntListStringTuple4ListOrDefault(value: seq<(string * ScalarType * seq<int64> * string)> option) =
+            if value.IsSome then call.StringScalarTypeIntListStringTuple4List(value.Value) else call.Omitted()
+
+        member call.StringScalarTypeIntListStringTuple4ListOrNone(value: Optional<seq<(string * ScalarType * seq<int64> * string)>>) =
+            match value with
+            | Optional.Some value -> call.StringScalarTypeIntListStringTuple4List(value)
+            | Optional.None -> call.None()
+
+        member call.StringScalarTypeIntListStringTuple4ListOrNoneOrDefault(value: Optional<seq<(string * ScalarType * seq<int64> * string)>> option) =
+            if value.IsSome then call.StringScalarTypeIntListStringTuple4ListOrNone(value.Value) else call.Omitted()
 
         member call.BackwardFunction(body': (FunctionContext -> Tensor[] -> #seq<Tensor option>)) =
             call.Callback(body', fun () ->
@@ -987,6 +1038,21 @@ module internal ObjectSlots =
 
         member call.SegmentOrNone(value: (Tensor[] -> #seq<Tensor>) option) =
             if value.IsSome then call.Segment(value.Value) else call.None()
+
+        member call.TensorFunction(body': (Tensor[] -> #seq<Tensor>)) =
+            call.Callback(body', fun () ->
+                let call' = Call.Start(0x165ded8707386195UL).Run 1
+                let inputs = call'.TakeTensorList()
+                let result = body' inputs
+                let call = Call.Start 0x77730c8cdce70503UL
+                call.Add((Slot.ofList call (Slot.ofHandle call)) result) |> ignore
+                call.Run())
+
+        member call.TensorFunctionOrDefault(value: (Tensor[] -> #seq<Tensor>) option) =
+            if value.IsSome then call.TensorFunction(value.Value) else call.Omitted()
+
+        member call.TensorFunctionOrNone(value: (Tensor[] -> #seq<Tensor>) option) =
+            if value.IsSome then call.TensorFunction(value.Value) else call.None()
 
         member call.WarningHandler(body': (string -> unit)) =
             call.Callback(body', fun () ->

@@ -33,6 +33,14 @@ let WarningHandlerReceive = 0x41cc1ccae9b5fbddUL
 [<Literal>]
 let WarningHandlerReply = 0x6421611047a914a3UL
 
+/// tensor_function_receive() -> Tensor[] inputs
+[<Literal>]
+let TensorFunctionReceive = 0x165ded8707386195UL
+
+/// tensor_function_reply(Tensor[] result) -> ()
+[<Literal>]
+let TensorFunctionReply = 0x77730c8cdce70503UL
+
 /// forward_function_receive() -> (FunctionContext context, Tensor[] inputs)
 [<Literal>]
 let ForwardFunctionReceive = 0x8fbd2acb08240971UL

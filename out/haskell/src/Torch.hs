@@ -135,6 +135,7 @@ module Torch
     GradientHook,
     LossClosure,
     Segment,
+    TensorFunction,
     WarningHandler,
 
     -- * Properties, autograd, devices and models

@@ -12,7 +12,9 @@ enum Attention : unsigned {
   kWarningsWaiting = 2,
   kFlushDenormals = 4,
   kHasWarningHandler = 8,
-  kHasCasts = 16
+  kHasCasts = 16,
+  kExiting = 32,
+  kForking = 64
 };
 
 inline std::atomic<unsigned> attention{0};

@@ -183,18 +183,40 @@ Slot &Call::borrow(const atb_value &value, const char *expected) {
   return *slot;
 }
 
-void Call::borrow_arguments() {
-  for (int i = 0; i < function_.parameter_count; i++) {
-    const atb_value &value = argument(i);
-    if (is_handle(value) && !is_none(value)) {
-      borrow(value, "a tensor");
-    } else if (value.tag == ATB_LIST || value.tag == ATB_TUPLE || value.tag == ATB_HANDLES) {
-      List list(*this, value);
-      for (size_t j = 0; j < list.size(); j++)
-        if (is_handle(list[j].value) && !is_none(list[j].value))
-          borrow(list[j].value, "a tensor");
-    }
+void Call::borrow_inside(const atb_value &value, int levels) {
+  if (is_handle(value) && !is_none(value)) {
+    borrow(value, "a tensor");
+  } else if (levels &&
+             (value.tag == ATB_HANDLES || (value.tag >= ATB_LIST && value.tag <= ATB_DICT))) {
+    atb_value items = value;
+    items.tag = value.tag == ATB_DICT ? int64_t{ATB_LIST} : value.tag;
+    List list(*this, items);
+    for (size_t i = 0; i < list.size(); i++)
+      borrow_inside(list[i].value, levels - 1);
   }
+}
+
+void Call::borrow_arguments() {
+  for (int i = 0; i < function_.parameter_count; i++)
+    borrow_inside(argument(i), 3);
+}
+
+std::vector<at::Tensor> Call::borrowed_tensors() const {
+  std::vector<at::Tensor> tensors;
+  for (const Slot *slot : pins_)
+    if (!slot->object)
+      tensors.push_back(slot->tensor);
+  return tensors;
+}
+
+bool Call::has_made_a_tensor() const {
+  return std::any_of(made_.begin(), made_.end(), [](atb_handle handle) {
+    Slot *slot = pin(handle);
+    bool is_tensor = slot && !slot->object;
+    if (slot)
+      unpin(slot);
+    return is_tensor;
+  });
 }
 
 void Call::number_nodes_of_arguments() {

@@ -61,6 +61,9 @@ public:
   Slot &borrow(const atb_value &value, const char *expected);
   // Makes the claims at once, for a function that is about to take a lock.
   [[gnu::noinline]] void borrow_arguments();
+  // The tensors that it has borrowed so far, and whether it has handed any out.
+  [[gnu::cold]] std::vector<at::Tensor> borrowed_tensors() const;
+  [[gnu::cold]] bool has_made_a_tensor() const;
 
   // After a function that may have written to its arguments.
   [[gnu::noinline]] void number_nodes_of_arguments();
@@ -111,6 +114,7 @@ private:
     Block *next;
   };
 
+  void borrow_inside(const atb_value &value, int levels);
   [[gnu::noinline]] void *add_block(size_t count, size_t size);
   [[gnu::noinline]] void destroy_held() noexcept;
   [[gnu::cold, gnu::noinline]] void take_results_back() noexcept;

@@ -14,6 +14,7 @@
 #include "modes.h"
 #include "queries.h"
 #include "quick.h"
+#include "recording.h"
 #include "release.h"
 #include "routes.h"
 #include "scopes.h"
@@ -66,10 +67,15 @@ namespace {
   return 0;
 }
 
-[[gnu::noinline]] void invoke_drawing(Call &call, const Route &route) {
+// For a call that draws random numbers, or is part of a recording.
+[[gnu::noinline]] void invoke_guarded(Call &call, const Route &route, atb_modes modes) {
   call.borrow_arguments();
-  Drawing drawing;
-  route.invoke(call, route.target);
+  Drawing drawing(route.draws);
+  auto invoke = [&] { route.invoke(call, route.target); };
+  if (auto recorder = modes & kRecordingMask ? recorder_in(modes) : nullptr)
+    recorder->watch(call, invoke);
+  else
+    invoke();
 }
 
 bool may_write_to_arguments(const atb_function &function) {
@@ -102,8 +108,8 @@ bool may_write_to_arguments(const atb_function &function) {
       call.check_enums();
     ModeGuard guard(thread, frame->modes);
     Denormals flushed(true);
-    if (C10_UNLIKELY(route.draws))
-      invoke_drawing(call, route);
+    if (C10_UNLIKELY(route.draws || frame->modes & kRecordingMask))
+      invoke_guarded(call, route, frame->modes);
     else
       route.invoke(call, route.target);
     if (C10_UNLIKELY(may_write_to_arguments(*route.function)) && !(frame->modes & ATB_MODE_NO_GRAD))

@@ -2,6 +2,8 @@
 
 #include "exit.h"
 
+#include "fork.h"
+
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -46,7 +48,7 @@ bool others_exist() {
 // False if a call is still running at the end of the wait.
 bool close_gate() {
   exiting_thread = &this_thread();
-  gate_is_closed = true;
+  set_attention(kExiting, true);
   for (int waited = 0; others_exist() && waited < kDrainMilliseconds; waited++) {
     std::this_thread::sleep_for(milliseconds(1));
     if (!others_are_inside())
@@ -79,7 +81,7 @@ void finalize_executable(const dl_phdr_info *program) {
   fputs("atenbind: a call was still running at exit, so shared libraries' exit handlers are "
         "skipped\n",
         stderr);
-  gate_is_closed = false; // the program's handlers may join its workers
+  set_attention(kExiting, false); // the program's handlers may join its workers
   dl_phdr_info program{};
   // The callback holds the loader's lock, which those workers need to throw. The executable is
   // first.
@@ -148,8 +150,6 @@ struct ExitWatch {
 
 } // namespace
 
-std::atomic<bool> gate_is_closed{false};
-
 void guard_exit() noexcept {
   register_handler(true);
 }
@@ -173,14 +173,15 @@ void stay_ahead_of_destructors(Thread &thread, std::atomic<uint8_t> &function_ca
 }
 
 void Inside::wait_at_gate() noexcept {
-  if (&thread_ == exiting_thread.load() || thread_.depth.load() > 1)
+  wait_for_fork(thread_);
+  if (!(needs_attention() & kExiting) || &thread_ == exiting_thread.load() || thread_.depth > 1)
     return;
   do {
     thread_.depth = 0;
     std::this_thread::sleep_for(kLongestStop);
     thread_.depth = 1;
   } while (libtorch_is_gone);
-  gate_is_closed = false; // the last handler closes it again
+  set_attention(kExiting, false); // the last handler closes it again
 }
 
 } // namespace atb

@@ -5,6 +5,7 @@
 // are past it.
 #pragma once
 
+#include "attention.h"
 #include "threads.h"
 
 namespace atb {
@@ -24,8 +25,6 @@ void watch_for_exit() noexcept;
 // function's first few calls, and ever more rarely after a thread's later ones.
 void stay_ahead_of_destructors(Thread &thread, std::atomic<uint8_t> &function_calls) noexcept;
 
-extern std::atomic<bool> gate_is_closed;
-
 // Held while a thread runs libtorch's code.
 class Inside {
 public:
@@ -33,7 +32,7 @@ public:
     add_own(thread.depth, 1);
     // The thread that closes the gate pauses, in place of a fence on every call.
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    if (C10_UNLIKELY(gate_is_closed.load(std::memory_order_relaxed)))
+    if (C10_UNLIKELY(needs_attention() & (kExiting | kForking)))
       wait_at_gate();
   }
   ~Inside() {

@@ -4,10 +4,13 @@
 
 #include "../locks.h"
 #include "../memory/pages.h"
+#include "attention.h"
 #include "draws.h"
 #include "thread_count.h"
 
 #include <ATen/CPUGeneratorImpl.h>
+
+#include <chrono>
 
 #include <pthread.h>
 
@@ -31,8 +34,35 @@ void unlock_until(ProcessMutex *end) {
     held->mutex.unlock();
 }
 
+std::mutex one_fork_at_a_time;
+thread_local bool is_forking = false;
+
+// A thread whose callback is running the host's code holds none of libtorch's locks.
+bool others_are_in_libtorch() {
+  for (Thread *thread = Thread::first(); thread; thread = thread->next)
+    if (int depth = thread->depth; thread != Thread::own_if_any() && depth &&
+                                   depth >= thread->callback_depth)
+      return true;
+  return false;
+}
+
+// A call that fork() interrupted would leave the child a held lock of libtorch's, or a model half
+// changed. The wait has a limit, since a call may itself be waiting for another process.
+void let_calls_end() {
+  constexpr int kMostMilliseconds = 2000;
+  is_forking = true;
+  set_attention(kForking, true);
+  for (int waited = 0; waited < kMostMilliseconds; waited++) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1)); // in place of a fence on every call
+    if (!others_are_in_libtorch())
+      return;
+  }
+}
+
 // The mutexes have no order among them, so this never waits for one while it holds another.
 void before_fork() {
+  one_fork_at_a_time.lock();
+  let_calls_end();
   generator_mutex().lock();
   for (;; std::this_thread::yield()) {
     ProcessMutex *wanted = first_held_mutex = newest_mutex.load();
@@ -47,6 +77,9 @@ void before_fork() {
 void after_fork() {
   unlock_until(nullptr);
   generator_mutex().unlock();
+  is_forking = false;
+  set_attention(kForking, false);
+  one_fork_at_a_time.unlock();
 }
 
 void after_fork_in_child() {
@@ -73,6 +106,17 @@ std::mutex &new_process_mutex() {
   while (!newest_mutex.compare_exchange_weak(made->next, made)) {
   }
   return made->mutex;
+}
+
+void wait_for_fork(Thread &thread) noexcept {
+  int depth = thread.depth;
+  if (is_forking || (depth != 1 && depth != thread.callback_depth))
+    return;
+  while (needs_attention() & kForking) {
+    thread.depth = depth - 1;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+    thread.depth = depth;
+  }
 }
 
 void guard_fork() {

@@ -14,10 +14,11 @@
 namespace atb {
 namespace {
 
-// Above the two flags, the modes have an entry for each type of device that has autocast, and then
-// the number of the block. An entry is the device type plus one, and a bit that is set for
-// bfloat16; zero is unused.
-constexpr int kEntryBits = 7, kBlockShift = 2 + kMostAutocasts * kEntryBits;
+// Above the two flags, the modes have an entry for each type of device that has autocast, then the
+// number of a recording, and then the number of the block of autocast. An entry is the device type
+// plus one, and a bit that is set for bfloat16; zero is unused.
+constexpr int kEntryBits = 7, kBlockShift = kRecordingShift + kRecordingBits;
+static_assert(kRecordingShift == 2 + kMostAutocasts * kEntryBits);
 static_assert(c10::COMPILE_TIME_MAX_DEVICE_TYPES < 1 << (kEntryBits - 1));
 
 int shift_of(int entry) {
@@ -55,6 +56,8 @@ void restore_keys(c10::impl::PODLocalDispatchKeySet &keys,
   keys = {(found.included_ & ~testing) | (keys.included_ & testing), found.excluded_};
 }
 
+} // namespace
+
 atb_modes with_autocast(atb_modes modes, int64_t device_type, int64_t dtype) {
   if (!is_member<c10::DeviceType>(device_type))
     fail(ATB_KIND_VALUE, no_member(device_type));
@@ -74,8 +77,6 @@ atb_modes with_autocast(atb_modes modes, int64_t device_type, int64_t dtype) {
              (autocast_block_in(modes) ? 0 : new_autocast_block());
   fail(ATB_KIND_VALUE, "autocast can be on for four types of device at most");
 }
-
-} // namespace
 
 void ModeGuard::enter(atb_modes modes) {
   c10::impl::PODLocalDispatchKeySet &keys = *thread_.keys;
@@ -153,6 +154,7 @@ ForeignCode::~ForeignCode() {
 atb_modes current_modes() {
   atb_modes modes = (c10::GradMode::is_enabled() ? 0 : ATB_MODE_NO_GRAD) |
                     (c10::InferenceMode::is_enabled() ? ATB_MODE_INFERENCE : 0) |
+                    (this_thread().modes & kRecordingMask) |
                     autocast_block_in(this_thread().modes) << kBlockShift;
   for (c10::DeviceType type : {c10::kCPU, c10::kCUDA, c10::kXPU, c10::kMPS})
     if (runtime::is_autocast_enabled(type))

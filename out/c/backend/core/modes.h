@@ -17,10 +17,14 @@ namespace atb {
 // For how many types of device autocast can be on at once.
 constexpr int kMostAutocasts = 4;
 
+// The bits of the modes that name a recording. modes.cpp describes the others.
+constexpr int kRecordingShift = 30, kRecordingBits = 10;
+constexpr atb_modes kRecordingMask = ((atb_modes{1} << kRecordingBits) - 1) << kRecordingShift;
+
 class ModeGuard {
 public:
   ModeGuard(Thread &thread, atb_modes modes) : thread_(thread) {
-    if (C10_UNLIKELY(modes) || !has_defaults())
+    if (C10_UNLIKELY(modes | thread.modes) || !has_defaults())
       enter(modes);
   }
   ~ModeGuard() {
@@ -85,6 +89,8 @@ at::ScalarType autocast_dtype_in(atb_modes modes, c10::DeviceType type);
 // Tells one outermost block of autocast from another. It is 0 outside any.
 uint64_t autocast_block_in(atb_modes modes);
 
+// A dtype of -1 turns autocast off for that type of device.
+atb_modes with_autocast(atb_modes modes, int64_t device_type, int64_t dtype);
 atb_error *set_autocast(atb_modes *modes, int64_t device_type, int64_t dtype) noexcept;
 
 namespace runtime {

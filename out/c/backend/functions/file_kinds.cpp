@@ -30,12 +30,13 @@ constexpr uint64_t kLongestList = 16 << 20; // of the names in an archive
 constexpr Known kArchives[] = {
     {"data/aotinductor/", "an AOTInductor package, which load_exported_model reads",
      FileKind::CompiledModel},
+    {"/archive_format", "a program that torch.export.save wrote, which load_exported_model reads",
+     FileKind::ExportedProgram},
+    {"serialized_exported_program", "a program that torch.export.save wrote before PyTorch 2.8. "
+                                    "Export it again with 2.9 or later"},
     {"/constants.pkl", "a TorchScript module, which load_script_module reads",
      FileKind::TorchScript},
     {"/data.pkl", kTorchSave, FileKind::Weights},
-    {"/archive_format", "a program that torch.export.save wrote, and is not compiled. Python's "
-                        "aoti_compile_and_package makes from it what load_exported_model reads"},
-    {"serialized_exported_program", "a program that torch.export.save wrote, and is not compiled"},
     {".npy", "a NumPy .npz archive, which load_tensors reads", FileKind::Weights},
     {"PK\x05\x06", "a zip archive that holds no model at its top; unpack it first"},
 };
@@ -65,7 +66,7 @@ constexpr Known kTexts[] = {
 // By the ending of its name.
 constexpr Known kEndings[] = {
     {".onnx", "an ONNX model, which Python's torch.onnx.export writes"},
-    {".pt2", "an exported program, which Python's torch.export.save writes"},
+    {".pt2", "an exported program, which export_model makes", FileKind::ExportedProgram},
     {".safetensors", "safetensors, which save_safetensors writes", FileKind::Safetensors},
     {".npz", "a NumPy archive, which NumPy's savez writes"},
     {".npy", "a NumPy array, which NumPy's save writes"},
@@ -135,6 +136,10 @@ bool is_tar(const std::string &head) {
   return head.size() >= 512 && head.compare(257, 5, "ustar") == 0;
 }
 
+FileKind kind_of_file(const Source &source) {
+  return recognise(source).kind;
+}
+
 std::string ending_of(const std::string &path) {
   std::string ending = std::filesystem::path(path).extension().string();
   for (char &letter : ending)
@@ -143,7 +148,8 @@ std::string ending_of(const std::string &path) {
 }
 
 void refuse_misleading_name(const std::string &path, FileKind written) {
-  const char *content = written == FileKind::TorchScript   ? "a TorchScript module; name it .pt"
+  const char *content = written == FileKind::TorchScript       ? "a TorchScript module; name it .pt"
+                        : written == FileKind::ExportedProgram ? "an exported program; name it .pt2"
                         : written == FileKind::Safetensors ? "only tensors; name it .safetensors"
                                                            : "only data, as torch.save does; name "
                                                              "it .pt or .pth";
@@ -158,7 +164,8 @@ std::string tail_of(const std::string &path) {
 
 void refuse_other_kinds(const Source &source, FileKind expected, atb_error_kind kind) {
   Known found = recognise(source);
-  bool has_weights = found.kind == FileKind::Safetensors || found.kind == FileKind::TorchScript;
+  bool has_weights = found.kind == FileKind::Safetensors || found.kind == FileKind::TorchScript ||
+                     found.kind == FileKind::ExportedProgram;
   if (found.what && found.kind != expected && !(expected == FileKind::Weights && has_weights))
     fail(kind, source.name() + " is " + found.what);
 }

@@ -25,8 +25,18 @@ enum class MapFile { No, Yes };
 
 Source open_source(const std::string &path, MapFile map = MapFile::No);
 
-// Whatever expects Weights also takes Safetensors and TorchScript.
-enum class FileKind { Other, Weights, Safetensors, TorchScript, CompiledModel, Library };
+// Whatever expects Weights also takes Safetensors, TorchScript and ExportedProgram.
+enum class FileKind {
+  Other,
+  Weights,
+  Safetensors,
+  TorchScript,
+  ExportedProgram,
+  CompiledModel,
+  Library
+};
+
+FileKind kind_of_file(const Source &source);
 
 // Only the kinds that their first bytes tell.
 bool is_safetensors(const std::string &head);

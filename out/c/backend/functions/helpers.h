@@ -20,6 +20,9 @@ void require_filled_shape(Bytes data, at::ScalarType dtype, at::IntArrayRef shap
 // keeps part of its value in a flag.
 Tensor with_own_data(const Tensor &tensor);
 
+// CPU memory for the shim to fill. No operator makes it, so a recording takes it for a constant.
+Tensor unfilled_tensor(at::IntArrayRef shape, at::ScalarType dtype);
+
 // Of an argument that is a tensor or a number. None is taken for a missing tensor.
 inline bool is_tensor(const Any &any) {
   return is_handle(any.value) || is_none(any.value);

@@ -4,6 +4,7 @@
 #include "../memory/limit.h"
 #include "helpers.h"
 
+#include <ATen/EmptyTensor.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/zeros.h>
@@ -49,9 +50,13 @@ void require_filled_shape(Bytes data, at::ScalarType dtype, at::IntArrayRef shap
     fail(ATB_KIND_VALUE, c10::str(data.size / size, " elements do not fill the shape ", shape));
 }
 
+Tensor unfilled_tensor(at::IntArrayRef shape, at::ScalarType dtype) {
+  return at::detail::empty_cpu(shape, dtype);
+}
+
 Tensor from_host(Bytes data, at::ScalarType dtype, at::IntArrayRef shape) {
   require_filled_shape(data, dtype, shape);
-  Tensor tensor = at::empty(shape, at::TensorOptions(dtype));
+  Tensor tensor = unfilled_tensor(shape, dtype);
   auto *to = static_cast<uint8_t *>(tensor.data_ptr());
   const auto *from = static_cast<const uint8_t *>(data.data);
   if (dtype == at::kBool) // kernels count on a bool being 0 or 1

@@ -47,7 +47,7 @@ private:
 
 template <class T> Tensor filled(at::ArrayRef<at::Scalar> numbers) {
   Tensor flat =
-      at::empty({static_cast<int64_t>(numbers.size())}, c10::CppTypeToScalarType<T>::value);
+      unfilled_tensor({static_cast<int64_t>(numbers.size())}, c10::CppTypeToScalarType<T>::value);
   std::transform(numbers.begin(), numbers.end(), flat.data_ptr<T>(),
                  [](const at::Scalar &number) { return number.to<T>(); });
   return flat;

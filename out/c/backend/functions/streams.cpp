@@ -58,8 +58,12 @@ DeviceEvent stream_record_event(const c10::Stream &self, bool timing) {
   auto recorded = std::make_shared<RecordedEvent>();
   recorded->timing = timing;
   if (has_queue(self.device())) {
-    recorded->event.emplace(self.device_type(), timing ? c10::EventFlag::BACKEND_DEFAULT
-                                                       : c10::EventFlag::PYTORCH_DEFAULT);
+#if ATB_LIBTORCH_AT_LEAST(2, 16)
+    constexpr c10::EventFlag kTimed = c10::EventFlag::TIMING;
+#else
+    constexpr c10::EventFlag kTimed = c10::EventFlag::BACKEND_DEFAULT;
+#endif
+    recorded->event.emplace(self.device_type(), timing ? kTimed : c10::EventFlag::PYTORCH_DEFAULT);
     recorded->event->record(self);
   }
   return recorded;

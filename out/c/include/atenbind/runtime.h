@@ -29,6 +29,16 @@ ATB_API atb_error *atb_warning_handler_receive(const char **message);
 /// ``warning_handler_reply() -> ()``
 ATB_API atb_error *atb_warning_handler_reply(void);
 
+/// atb_tensor_function_receive returns the arguments of the TensorFunction that is running.
+///
+/// ``tensor_function_receive() -> Tensor[] inputs``
+ATB_API atb_error *atb_tensor_function_receive(atb_tensor_list *inputs);
+
+/// atb_tensor_function_reply delivers the results of the TensorFunction that is running.
+///
+/// ``tensor_function_reply(Tensor[] result) -> ()``
+ATB_API atb_error *atb_tensor_function_reply(atb_tensor_list result);
+
 /// atb_forward_function_receive returns the arguments of the ForwardFunction that is running.
 ///
 /// ``forward_function_receive() -> (FunctionContext context, Tensor[] inputs)``
@@ -538,13 +548,36 @@ typedef struct {
   atb_optional_string name;
   /// runners is how many calls may run at once. Default: 1.
   atb_optional_int runners;
+  /// device is where the tensors go. Default: None.
+  atb_optional_device device;
+  /// Default: [].
+  atb_optional_string_list allow;
 } atb_load_exported_model_options;
 
-/// atb_load_exported_model loads an AOTInductor .pt2 file, to serve up to runners calls at once.
-/// The file holds machine code, so load only one that you trust.
+/// atb_load_exported_model loads a .pt2 file. One from torch.export.save is data, goes to the CPU
+/// unless a device is given, and may use files or the network only through the operators in allow.
+/// One from AOTInductor serves up to runners calls at once, and holds machine code, so load only
+/// one that you trust.
 ///
-/// ``load_exported_model(str path, str name="model", int runners=1) -> ExportedModel``
+/// ``load_exported_model(str path, str name="model", int runners=1, Device? device=None, str[] allow=[]) -> ExportedModel``
 ATB_API atb_error *atb_load_exported_model(atb_exported_model *result, const char *path, const atb_load_exported_model_options *options);
+
+/// The arguments of atb_load_exported_model_from_bytes() that have a default.
+typedef struct {
+  /// name chooses among the models in the file. Default: "model".
+  atb_optional_string name;
+  /// runners is how many calls may run at once. Default: 1.
+  atb_optional_int runners;
+  /// device is where the tensors go. Default: None.
+  atb_optional_device device;
+  /// Default: [].
+  atb_optional_string_list allow;
+} atb_load_exported_model_from_bytes_options;
+
+/// atb_load_exported_model_from_bytes is load_exported_model for a file's contents.
+///
+/// ``load_exported_model_from_bytes(Bytes data, str name="model", int runners=1, Device? device=None, str[] allow=[]) -> ExportedModel``
+ATB_API atb_error *atb_load_exported_model_from_bytes(atb_exported_model *result, atb_bytes data, const atb_load_exported_model_from_bytes_options *options);
 
 /// atb_exported_model_run runs an exported model on its flattened inputs.
 ///
@@ -583,6 +616,77 @@ ATB_API atb_error *atb_raise_error(atb_error_kind kind, const char *message);
 ///
 /// ``set_warning_handler(WarningHandler? handler) -> ()``
 ATB_API atb_error *atb_set_warning_handler(atb_warning_handler handler);
+
+/// atb_exported_model_run_with_keywords is run for inputs that may be numbers, or be given by name.
+/// It returns each output under its name.
+///
+/// ``exported_model_run_with_keywords(ExportedModel self, Any[] inputs, Dict(str, Any) keywords) -> Dict(str, Any)``
+ATB_API atb_error *atb_exported_model_run_with_keywords(atb_value *result, atb_exported_model self, atb_any_list inputs, atb_value keywords);
+
+/// atb_exported_model_inputs returns each input's name, dtype and shape, with -1 for a dynamic
+/// size, and its type as text, such as float32[s0, 4].
+///
+/// ``exported_model_inputs(ExportedModel self) -> ((str, ScalarType, int[], str)[])``
+ATB_API atb_error *atb_exported_model_inputs(atb_value *result, atb_exported_model self);
+
+/// atb_exported_model_outputs describes the outputs, as inputs does the inputs.
+///
+/// ``exported_model_outputs(ExportedModel self) -> ((str, ScalarType, int[], str)[])``
+ATB_API atb_error *atb_exported_model_outputs(atb_value *result, atb_exported_model self);
+
+/// atb_exported_model_to_text prints the model's graph, with a line for each node.
+///
+/// ``exported_model_to_text(ExportedModel self) -> str``
+ATB_API atb_error *atb_exported_model_to_text(const char **result, atb_exported_model self);
+
+/// atb_exported_model_parameters returns the parameters, with a tied one once, for an optimiser to
+/// train.
+///
+/// ``exported_model_parameters(ExportedModel self) -> Tensor[]``
+ATB_API atb_error *atb_exported_model_parameters(atb_tensor_list *result, atb_exported_model self);
+
+/// atb_exported_model_named_parameters returns the parameters with their names, with a tied one
+/// under its first name only.
+///
+/// ``exported_model_named_parameters(ExportedModel self) -> ((str, Tensor)[])``
+ATB_API atb_error *atb_exported_model_named_parameters(atb_value *result, atb_exported_model self);
+
+/// atb_exported_model_state_dict returns the parameters and buffers under all their names,
+/// detached. They share the model's memory.
+///
+/// ``exported_model_state_dict(ExportedModel self) -> Dict(str, Tensor)``
+ATB_API atb_error *atb_exported_model_state_dict(atb_value *result, atb_exported_model self);
+
+/// The arguments of atb_exported_model_load_state_dict() that have a default.
+typedef struct {
+  /// strict fails if a name is missing or unexpected. Default: true.
+  atb_optional_bool strict;
+} atb_exported_model_load_state_dict_options;
+
+/// atb_exported_model_load_state_dict copies values into the parameters and buffers. If a shape
+/// differs, or with strict a name, it fails and changes nothing.
+///
+/// ``exported_model_load_state_dict(ExportedModel self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing, str[] unexpected)``
+ATB_API atb_error *atb_exported_model_load_state_dict(atb_string_list *missing, atb_string_list *unexpected, atb_exported_model self, atb_value state, const atb_exported_model_load_state_dict_options *options);
+
+/// atb_exported_model_to_device moves the model's tensors to a device, in place, and has it compute
+/// there.
+///
+/// ``exported_model_to_device(ExportedModel self, Device device) -> ()``
+ATB_API atb_error *atb_exported_model_to_device(atb_exported_model self, atb_device device);
+
+/// atb_exported_model_save writes a .pt2 file, for load_exported_model or Python's
+/// torch.export.load. The old file is replaced only once the new one is whole.
+///
+/// ``exported_model_save(ExportedModel self, str path) -> ()``
+ATB_API atb_error *atb_exported_model_save(atb_exported_model self, const char *path);
+
+/// atb_export_model records a function as a model, which shares the tensors that the function uses.
+/// Each example is a list of inputs, and the sizes that differ between them are dynamic. The
+/// function is run several times, also at other sizes.
+///
+/// ``export_model(TensorFunction function, Tensor[][] examples) -> ExportedModel``
+ATB_API atb_error *atb_export_model(atb_exported_model *result, atb_tensor_function function, atb_value examples);
 
 /// atb_function_context_save_for_backward keeps tensors for backward, which fails if one has been
 /// changed in place since.
@@ -1114,20 +1218,6 @@ typedef struct {
 ///
 /// ``load_script_module_from_bytes(Bytes data, Device? device=None) -> ScriptModule``
 ATB_API atb_error *atb_load_script_module_from_bytes(atb_script_module *result, atb_bytes data, const atb_load_script_module_from_bytes_options *options);
-
-/// The arguments of atb_load_exported_model_from_bytes() that have a default.
-typedef struct {
-  /// name chooses among the models in the file. Default: "model".
-  atb_optional_string name;
-  /// runners is how many calls may run at once. Default: 1.
-  atb_optional_int runners;
-} atb_load_exported_model_from_bytes_options;
-
-/// atb_load_exported_model_from_bytes is load_exported_model for a file's contents. They hold
-/// machine code, so load only what you trust.
-///
-/// ``load_exported_model_from_bytes(Bytes data, str name="model", int runners=1) -> ExportedModel``
-ATB_API atb_error *atb_load_exported_model_from_bytes(atb_exported_model *result, atb_bytes data, const atb_load_exported_model_from_bytes_options *options);
 
 /// The arguments of atb_load_tensors() that have a default.
 typedef struct {

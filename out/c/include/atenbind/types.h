@@ -13,7 +13,8 @@ typedef atb_handle atb_borrow;
 typedef atb_handle atb_data_parallel;
 /// atb_device_event is a mark in a stream's work.
 typedef atb_handle atb_device_event;
-/// atb_exported_model is a model that AOTInductor compiled.
+/// atb_exported_model is a model that torch.export or export_model recorded, or that AOTInductor
+/// compiled.
 typedef atb_handle atb_exported_model;
 /// atb_function_context carries tensors from the forward of a custom function to its backward.
 typedef atb_handle atb_function_context;
@@ -341,6 +342,15 @@ typedef struct {
   void *data; ///< The function's first argument.
   void (*release)(void *data); ///< As in atb_loan.
 } atb_segment;
+
+/// atb_tensor_function computes tensors from tensors. It returns what atb_tensor_function_reply()
+/// returns.
+typedef struct {
+  /// The code to run. It returns NULL or an error.
+  atb_error *(*function)(void *data, atb_tensor_list inputs);
+  void *data; ///< The function's first argument.
+  void (*release)(void *data); ///< As in atb_loan.
+} atb_tensor_function;
 
 /// atb_warning_handler receives a warning of libtorch's.
 typedef struct {

@@ -84,7 +84,11 @@ module Torch.Runtime
     loadExportedModel,
     loadExportedModelWith,
     loadExportedModelOptions,
-    LoadExportedModelOptions (loadExportedModelName, loadExportedModelRunners),
+    LoadExportedModelOptions (loadExportedModelName, loadExportedModelRunners, loadExportedModelDevice, loadExportedModelAllow),
+    loadExportedModelFromBytes,
+    loadExportedModelFromBytesWith,
+    loadExportedModelFromBytesOptions,
+    LoadExportedModelFromBytesOptions (loadExportedModelFromBytesName, loadExportedModelFromBytesRunners, loadExportedModelFromBytesDevice, loadExportedModelFromBytesAllow),
     exportedModelRun,
     loadLibrary,
     callOperator,
@@ -92,6 +96,20 @@ module Torch.Runtime
     callOperatorOptions,
     CallOperatorOptions (callOperatorKeywords),
     setWarningHandler,
+    exportedModelRunWithKeywords,
+    exportedModelInputs,
+    exportedModelOutputs,
+    exportedModelToText,
+    exportedModelParameters,
+    exportedModelNamedParameters,
+    exportedModelStateDict,
+    exportedModelLoadStateDict,
+    exportedModelLoadStateDictWith,
+    exportedModelLoadStateDictOptions,
+    ExportedModelLoadStateDictOptions (exportedModelLoadStateDictStrict),
+    exportedModelToDevice,
+    exportedModelSave,
+    exportModel,
     functionContextSaveForBackward,
     functionContextSavedTensors,
     functionContextNeedsInputGrad,
@@ -215,10 +233,6 @@ module Torch.Runtime
     loadScriptModuleFromBytesWith,
     loadScriptModuleFromBytesOptions,
     LoadScriptModuleFromBytesOptions (loadScriptModuleFromBytesDevice),
-    loadExportedModelFromBytes,
-    loadExportedModelFromBytesWith,
-    loadExportedModelFromBytesOptions,
-    LoadExportedModelFromBytesOptions (loadExportedModelFromBytesName, loadExportedModelFromBytesRunners),
     loadTensors,
     loadTensorsWith,
     loadTensorsOptions,
@@ -964,40 +978,108 @@ scriptObjectRun self method inputs =
     Dynamic.value
 
 -- | The arguments that 'loadExportedModel' leaves at their defaults.
--- By default name = \"model\", runners = 1.
+-- By default name = \"model\", runners = 1, allow = [].
 data LoadExportedModelOptions = LoadExportedModelOptions
   { -- | @name@ chooses among the models in the file.
     -- Default: @\"model\"@.
     loadExportedModelName :: String,
     -- | @runners@ is how many calls may run at once.
     -- Default: @1@.
-    loadExportedModelRunners :: Int
+    loadExportedModelRunners :: Int,
+    -- | @device@ is where the tensors go.
+    -- Default: @Nothing@.
+    loadExportedModelDevice :: Maybe Device,
+    -- | Default: @[]@.
+    loadExportedModelAllow :: [String]
   }
 
 -- | The defaults of 'loadExportedModel', to update for 'loadExportedModelWith'.
--- By default name = \"model\", runners = 1.
+-- By default name = \"model\", runners = 1, allow = [].
 loadExportedModelOptions :: LoadExportedModelOptions
 loadExportedModelOptions =
   LoadExportedModelOptions
     { loadExportedModelName = "model",
-      loadExportedModelRunners = 1
+      loadExportedModelRunners = 1,
+      loadExportedModelDevice = Nothing,
+      loadExportedModelAllow = []
     }
 
 -- | 'loadExportedModel' with options, such as 'loadExportedModelOptions'.
--- It loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file holds machine
--- code, so load only one that you trust.
--- By default name = \"model\", runners = 1.
+-- It loads a .pt2 file. One from torch.export.save is data, goes to the CPU unless a device is
+-- given, and may use files or the network only through the operators in allow. One from
+-- AOTInductor serves up to runners calls at once, and holds machine code, so load only one that
+-- you trust.
+-- By default name = \"model\", runners = 1, allow = [].
 loadExportedModelWith :: LoadExportedModelOptions -> String -> IO ExportedModel
-loadExportedModelWith (LoadExportedModelOptions name runners) path =
-  Shim.call 0xe325bd3dbf5ef51c [Arg.String path, Arg.String name, Arg.Int runners] Result.object
+loadExportedModelWith (LoadExportedModelOptions name runners device allow) path =
+  Shim.call
+    0x31c799cb27b2fca4
+    [ Arg.String path,
+      Arg.String name,
+      Arg.Int runners,
+      Arg.Maybe Arg.Device device,
+      Arg.List Arg.String allow
+    ]
+    Result.object
 
--- | @loadExportedModel@ loads an AOTInductor .pt2 file, to serve up to runners calls at once. The
--- file holds machine code, so load only one that you trust.
+-- | @loadExportedModel@ loads a .pt2 file. One from torch.export.save is data, goes to the CPU
+-- unless a device is given, and may use files or the network only through the operators in allow.
+-- One from AOTInductor serves up to runners calls at once, and holds machine code, so load only
+-- one that you trust.
 -- 'loadExportedModelWith' changes the defaults in its schema:
 --
--- > load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
+-- > load_exported_model(str path, str name="model", int runners=1, Device? device=None, str[] allow=[]) -> ExportedModel
 loadExportedModel :: String -> IO ExportedModel
 loadExportedModel = loadExportedModelWith loadExportedModelOptions
+
+-- | The arguments that 'loadExportedModelFromBytes' leaves at their defaults.
+-- By default name = \"model\", runners = 1, allow = [].
+data LoadExportedModelFromBytesOptions = LoadExportedModelFromBytesOptions
+  { -- | @name@ chooses among the models in the file.
+    -- Default: @\"model\"@.
+    loadExportedModelFromBytesName :: String,
+    -- | @runners@ is how many calls may run at once.
+    -- Default: @1@.
+    loadExportedModelFromBytesRunners :: Int,
+    -- | @device@ is where the tensors go.
+    -- Default: @Nothing@.
+    loadExportedModelFromBytesDevice :: Maybe Device,
+    -- | Default: @[]@.
+    loadExportedModelFromBytesAllow :: [String]
+  }
+
+-- | The defaults of 'loadExportedModelFromBytes', to update for 'loadExportedModelFromBytesWith'.
+-- By default name = \"model\", runners = 1, allow = [].
+loadExportedModelFromBytesOptions :: LoadExportedModelFromBytesOptions
+loadExportedModelFromBytesOptions =
+  LoadExportedModelFromBytesOptions
+    { loadExportedModelFromBytesName = "model",
+      loadExportedModelFromBytesRunners = 1,
+      loadExportedModelFromBytesDevice = Nothing,
+      loadExportedModelFromBytesAllow = []
+    }
+
+-- | 'loadExportedModelFromBytes' with options, such as 'loadExportedModelFromBytesOptions'.
+-- It is load_exported_model for a file\'s contents.
+-- By default name = \"model\", runners = 1, allow = [].
+loadExportedModelFromBytesWith :: LoadExportedModelFromBytesOptions -> ByteString -> IO ExportedModel
+loadExportedModelFromBytesWith (LoadExportedModelFromBytesOptions name runners device allow) data' =
+  Shim.call
+    0xbc3f20e207838330
+    [ Arg.Bytes data',
+      Arg.String name,
+      Arg.Int runners,
+      Arg.Maybe Arg.Device device,
+      Arg.List Arg.String allow
+    ]
+    Result.object
+
+-- | @loadExportedModelFromBytes@ is load_exported_model for a file\'s contents.
+-- 'loadExportedModelFromBytesWith' changes the defaults in its schema:
+--
+-- > load_exported_model_from_bytes(Bytes data, str name="model", int runners=1, Device? device=None, str[] allow=[]) -> ExportedModel
+loadExportedModelFromBytes :: ByteString -> IO ExportedModel
+loadExportedModelFromBytes = loadExportedModelFromBytesWith loadExportedModelFromBytesOptions
 
 -- | @exportedModelRun@ runs an exported model on its flattened inputs.
 --
@@ -1057,6 +1139,138 @@ callOperator = callOperatorWith callOperatorOptions
 setWarningHandler :: Maybe WarningHandler -> IO ()
 setWarningHandler handler =
   Shim.callLending 0x8f1d73c59a7d2637 [Arg.Maybe Callbacks.warningHandler handler] Result.none
+
+-- | @exportedModelRunWithKeywords@ is run for inputs that may be numbers, or be given by name. It
+-- returns each output under its name.
+--
+-- > exported_model_run_with_keywords(ExportedModel self, Any[] inputs, Dict(str, Any) keywords) -> Dict(str, Any)
+exportedModelRunWithKeywords :: ExportedModel -> [Value] -> [(String, Value)] -> IO [(String, Value)]
+exportedModelRunWithKeywords self inputs keywords =
+  Shim.call
+    0xf10fbabd7f97f3a9
+    [ Arg.Object self,
+      Arg.List Dynamic.fromValue inputs,
+      Arg.Dict Arg.String Dynamic.fromValue keywords
+    ]
+    (Result.dict Result.string Dynamic.value)
+
+-- | @exportedModelInputs@ returns each input\'s name, dtype and shape, with -1 for a dynamic size,
+-- and its type as text, such as float32[s0, 4].
+--
+-- > exported_model_inputs(ExportedModel self) -> ((str, ScalarType, int[], str)[])
+exportedModelInputs :: ExportedModel -> IO [(String, ScalarType, [Int], String)]
+exportedModelInputs self =
+  Shim.call
+    0x2156224f5109de49
+    [Arg.Object self]
+    (Result.list (Result.tuple ((,,,) <$> Result.string <*> Result.enum <*> Result.list Result.int <*> Result.string)))
+
+-- | @exportedModelOutputs@ describes the outputs, as inputs does the inputs.
+--
+-- > exported_model_outputs(ExportedModel self) -> ((str, ScalarType, int[], str)[])
+exportedModelOutputs :: ExportedModel -> IO [(String, ScalarType, [Int], String)]
+exportedModelOutputs self =
+  Shim.call
+    0x10bacfaeb4ce9874
+    [Arg.Object self]
+    (Result.list (Result.tuple ((,,,) <$> Result.string <*> Result.enum <*> Result.list Result.int <*> Result.string)))
+
+-- | @exportedModelToText@ prints the model\'s graph, with a line for each node.
+--
+-- > exported_model_to_text(ExportedModel self) -> str
+exportedModelToText :: ExportedModel -> IO String
+exportedModelToText self =
+  Shim.call 0xb1e9008c4147b934 [Arg.Object self] Result.string
+
+-- | @exportedModelParameters@ returns the parameters, with a tied one once, for an optimiser to
+-- train.
+--
+-- > exported_model_parameters(ExportedModel self) -> Tensor[]
+exportedModelParameters :: ExportedModel -> IO [Tensor]
+exportedModelParameters self =
+  Shim.call 0xfd5e980a05a30d14 [Arg.Object self] (Result.list Result.tensor)
+
+-- | @exportedModelNamedParameters@ returns the parameters with their names, with a tied one under
+-- its first name only.
+--
+-- > exported_model_named_parameters(ExportedModel self) -> ((str, Tensor)[])
+exportedModelNamedParameters :: ExportedModel -> IO [(String, Tensor)]
+exportedModelNamedParameters self =
+  Shim.call
+    0xa34b6c645d29b305
+    [Arg.Object self]
+    (Result.list (Result.tuple ((,) <$> Result.string <*> Result.tensor)))
+
+-- | @exportedModelStateDict@ returns the parameters and buffers under all their names, detached.
+-- They share the model\'s memory.
+--
+-- > exported_model_state_dict(ExportedModel self) -> Dict(str, Tensor)
+exportedModelStateDict :: ExportedModel -> IO [(String, Tensor)]
+exportedModelStateDict self =
+  Shim.call 0x87a2c8bc6ed5d910 [Arg.Object self] (Result.dict Result.string Result.tensor)
+
+-- | The arguments that 'exportedModelLoadStateDict' leaves at their defaults.
+-- By default strict = true.
+data ExportedModelLoadStateDictOptions = ExportedModelLoadStateDictOptions
+  { -- | @strict@ fails if a name is missing or unexpected.
+    -- Default: @True@.
+    exportedModelLoadStateDictStrict :: Bool
+  }
+
+-- | The defaults of 'exportedModelLoadStateDict', to update for 'exportedModelLoadStateDictWith'.
+-- By default strict = true.
+exportedModelLoadStateDictOptions :: ExportedModelLoadStateDictOptions
+exportedModelLoadStateDictOptions =
+  ExportedModelLoadStateDictOptions
+    { exportedModelLoadStateDictStrict = True
+    }
+
+-- | 'exportedModelLoadStateDict' with options, such as 'exportedModelLoadStateDictOptions'.
+-- It copies values into the parameters and buffers. If a shape differs, or with strict a name, it
+-- fails and changes nothing.
+-- By default strict = true.
+exportedModelLoadStateDictWith :: ExportedModelLoadStateDictOptions -> ExportedModel -> [(String, Tensor)] -> IO ([String], [String])
+exportedModelLoadStateDictWith (ExportedModelLoadStateDictOptions strict) self state =
+  Shim.call
+    0x70d05e4ab910ae47
+    [Arg.Object self, Arg.Dict Arg.String Arg.Tensor state, Arg.Bool strict]
+    ((,) <$> Result.list Result.string <*> Result.list Result.string)
+
+-- | @exportedModelLoadStateDict@ copies values into the parameters and buffers. If a shape differs,
+-- or with strict a name, it fails and changes nothing.
+-- 'exportedModelLoadStateDictWith' changes the defaults in its schema:
+--
+-- > exported_model_load_state_dict(ExportedModel self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing, str[] unexpected)
+exportedModelLoadStateDict :: ExportedModel -> [(String, Tensor)] -> IO ([String], [String])
+exportedModelLoadStateDict = exportedModelLoadStateDictWith exportedModelLoadStateDictOptions
+
+-- | @exportedModelToDevice@ moves the model\'s tensors to a device, in place, and has it compute
+-- there.
+--
+-- > exported_model_to_device(ExportedModel self, Device device) -> ()
+exportedModelToDevice :: ExportedModel -> Device -> IO ()
+exportedModelToDevice self device =
+  Shim.call 0x8ece28dd1d1ba4b8 [Arg.Object self, Arg.Device device] Result.none
+
+-- | @exportedModelSave@ writes a .pt2 file, for load_exported_model or Python\'s torch.export.load.
+-- The old file is replaced only once the new one is whole.
+--
+-- > exported_model_save(ExportedModel self, str path) -> ()
+exportedModelSave :: ExportedModel -> String -> IO ()
+exportedModelSave self path =
+  Shim.call 0x4d35b9b826a0321b [Arg.Object self, Arg.String path] Result.none
+
+-- | @exportModel@ records a function as a model, which shares the tensors that the function uses.
+-- Each example is a list of inputs, and the sizes that differ between them are dynamic. The
+-- function is run several times, also at other sizes.
+--
+-- > export_model(TensorFunction function, Tensor[][] examples) -> ExportedModel
+exportModel :: TensorFunction -> [[Tensor]] -> IO ExportedModel
+exportModel function examples =
+  Shim.callLending
+    0xfcd767193438f7e0
+    [Callbacks.tensorFunction function, Arg.List (Arg.List Arg.Tensor) examples]
+    Result.object
 
 -- | @functionContextSaveForBackward@ keeps tensors for backward, which fails if one has been
 -- changed in place since.
@@ -2077,42 +2291,6 @@ loadScriptModuleFromBytesWith (LoadScriptModuleFromBytesOptions device) data' =
 -- > load_script_module_from_bytes(Bytes data, Device? device=None) -> ScriptModule
 loadScriptModuleFromBytes :: ByteString -> IO ScriptModule
 loadScriptModuleFromBytes = loadScriptModuleFromBytesWith loadScriptModuleFromBytesOptions
-
--- | The arguments that 'loadExportedModelFromBytes' leaves at their defaults.
--- By default name = \"model\", runners = 1.
-data LoadExportedModelFromBytesOptions = LoadExportedModelFromBytesOptions
-  { -- | @name@ chooses among the models in the file.
-    -- Default: @\"model\"@.
-    loadExportedModelFromBytesName :: String,
-    -- | @runners@ is how many calls may run at once.
-    -- Default: @1@.
-    loadExportedModelFromBytesRunners :: Int
-  }
-
--- | The defaults of 'loadExportedModelFromBytes', to update for 'loadExportedModelFromBytesWith'.
--- By default name = \"model\", runners = 1.
-loadExportedModelFromBytesOptions :: LoadExportedModelFromBytesOptions
-loadExportedModelFromBytesOptions =
-  LoadExportedModelFromBytesOptions
-    { loadExportedModelFromBytesName = "model",
-      loadExportedModelFromBytesRunners = 1
-    }
-
--- | 'loadExportedModelFromBytes' with options, such as 'loadExportedModelFromBytesOptions'.
--- It is load_exported_model for a file\'s contents. They hold machine code, so load only what you
--- trust.
--- By default name = \"model\", runners = 1.
-loadExportedModelFromBytesWith :: LoadExportedModelFromBytesOptions -> ByteString -> IO ExportedModel
-loadExportedModelFromBytesWith (LoadExportedModelFromBytesOptions name runners) data' =
-  Shim.call 0x2c1e441f9e44fbc0 [Arg.Bytes data', Arg.String name, Arg.Int runners] Result.object
-
--- | @loadExportedModelFromBytes@ is load_exported_model for a file\'s contents. They hold machine
--- code, so load only what you trust.
--- 'loadExportedModelFromBytesWith' changes the defaults in its schema:
---
--- > load_exported_model_from_bytes(Bytes data, str name="model", int runners=1) -> ExportedModel
-loadExportedModelFromBytes :: ByteString -> IO ExportedModel
-loadExportedModelFromBytes = loadExportedModelFromBytesWith loadExportedModelFromBytesOptions
 
 -- | The arguments that 'loadTensors' leaves at their defaults.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.

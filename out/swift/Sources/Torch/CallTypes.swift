@@ -751,6 +751,16 @@ extension Call {
   }
 
   @inline(never)
+  package func putStringScalarTypeIntListStringTuple4(_ argument: (String, ScalarType, [Int], String)) -> Call {
+    put(encode(tuple: [encode(text: argument.0), atb_value(ATB_INT, argument.1.rawValue), encode(integers: argument.2), encode(text: argument.3)]))
+  }
+
+  @inline(never)
+  package func takeStringScalarTypeIntListStringTuple4() -> (String, ScalarType, [Int], String) {
+    take { ($0.items[0].text, ScalarType(rawValue: Int($0.items[1].integer)), $0.items[2].items.map { Int($0.integer) }, $0.items[3].text) }
+  }
+
+  @inline(never)
   package func putStringStringBoolTuple3List(_ argument: [(String, String, Bool)]) -> Call {
     put(encode(argument) { encode(tuple: [encode(text: $0.0), encode(text: $0.1), atb_value(ATB_BOOL, $0.2 ? 1 : 0)]) })
   }
@@ -771,6 +781,16 @@ extension Call {
   }
 
   @inline(never)
+  package func putTensorListList(_ argument: [[Tensor]]) -> Call {
+    put(encode(argument) { encode($0) { encode(keeping: $0) } })
+  }
+
+  @inline(never)
+  package func takeTensorListList() -> [[Tensor]] {
+    take { $0.items.map { $0.items.map { Tensor(owning: $0.object) } } }
+  }
+
+  @inline(never)
   package func putOptionalStringModuleTuple2List(_ argument: [(String, NN.Module)]?) -> Call {
     put(encode(optional: argument) { encode($0) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) } })
   }
@@ -788,6 +808,16 @@ extension Call {
   @inline(never)
   package func takeOptionalStringTensorTuple2List() -> [(String, Tensor)]? {
     take { $0.optional { $0.items.map { ($0.items[0].text, Tensor(owning: $0.items[1].object)) } } }
+  }
+
+  @inline(never)
+  package func putStringScalarTypeIntListStringTuple4List(_ argument: [(String, ScalarType, [Int], String)]) -> Call {
+    put(encode(argument) { encode(tuple: [encode(text: $0.0), atb_value(ATB_INT, $0.1.rawValue), encode(integers: $0.2), encode(text: $0.3)]) })
+  }
+
+  @inline(never)
+  package func takeStringScalarTypeIntListStringTuple4List() -> [(String, ScalarType, [Int], String)] {
+    take { $0.items.map { ($0.items[0].text, ScalarType(rawValue: Int($0.items[1].integer)), $0.items[2].items.map { Int($0.integer) }, $0.items[3].text) } }
   }
 
   @inline(never)
@@ -828,6 +858,11 @@ extension Call {
   @inline(never)
   package func putSegment(_ argument: @escaping @Sendable (_ inputs: [Tensor]) throws -> [Tensor]) -> Call {
     put(atb_value(lending: Callback(asSegment: argument)))
+  }
+
+  @inline(never)
+  package func putTensorFunction(_ argument: @escaping @Sendable (_ inputs: [Tensor]) throws -> [Tensor]) -> Call {
+    put(atb_value(lending: Callback(asTensorFunction: argument)))
   }
 
   @inline(never)
@@ -922,6 +957,16 @@ extension Callback {
       let inputs = try Internal.segmentReceive()
       let result = try body(inputs)
       try Internal.segmentReply(result)
+    })
+  }
+}
+
+extension Callback {
+  convenience init(asTensorFunction body: @escaping @Sendable (_ inputs: [Tensor]) throws -> [Tensor]) {
+    self.init(running: {
+      let inputs = try Internal.tensorFunctionReceive()
+      let result = try body(inputs)
+      try Internal.tensorFunctionReply(result)
     })
   }
 }

@@ -80,24 +80,32 @@ extension atb_value {
 }
 
 /// Only the thread that lends the block runs it.
-private final class LentBlock<Result>: @unchecked Sendable {
-  var body: (() throws -> Result)?
+private final class LentBlock<Argument, Result>: @unchecked Sendable {
+  var body: ((Argument) throws -> Result)?
 }
 
 /// Lets a call have a block that must not escape. The token may come back later than the call does,
 /// so it names only a box, which is emptied in time.
 @discardableResult
-func lending<Result, Returned>(
-  _ body: () throws -> Result,
-  to call: (@escaping @Sendable () throws -> Result) throws -> Returned
+func lending<Argument, Result, Returned>(
+  _ body: (Argument) throws -> Result,
+  to call: (@escaping @Sendable (Argument) throws -> Result) throws -> Returned
 ) throws -> Returned {
   try withoutActuallyEscaping(body) { body in
-    let block = LentBlock<Result>()
+    let block = LentBlock<Argument, Result>()
     block.body = body
     defer { block.body = nil }
     return try call {
       guard let body = block.body else { throw TorchError(.runtime, "the block's call has ended") }
-      return try body()
+      return try body($0)
     }
   }
+}
+
+@discardableResult
+func lending<Result, Returned>(
+  _ body: () throws -> Result,
+  to call: (@escaping @Sendable () throws -> Result) throws -> Returned
+) throws -> Returned {
+  try lending({ (_: Void) in try body() }, to: { block in try call { try block(()) } })
 }

@@ -603,22 +603,52 @@ public func scriptObjectRun(
     .run().takeAny()
 }
 
-/// Loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file holds machine
-/// code, so load only one that you trust.
+/// Loads a .pt2 file. One from torch.export.save is data, goes to the CPU unless a device is
+/// given, and may use files or the network only through the operators in allow. One from
+/// AOTInductor serves up to runners calls at once, and holds machine code, so load only one that
+/// you trust.
 ///
-///     load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
+///     load_exported_model(str path, str name="model", int runners=1, Device? device=None, str[] allow=[]) -> ExportedModel
 ///
 /// - `name` chooses among the models in the file. The default is `"model"`.
 /// - `runners` is how many calls may run at once. The default is `1`.
+/// - `device` is where the tensors go. The default is `nil`.
 public func loadExportedModel(
   _ path: String,
   name: String = "model",
-  runners: Int = 1
+  runners: Int = 1,
+  device: Device? = nil,
+  allow: [String] = []
 ) throws -> ExportedModel {
-  try Call(0xe325bd3dbf5ef51c, arguments: 3, results: 1)
+  try Call(0x31c799cb27b2fca4, arguments: 5, results: 1)
     .putString(path)
     .putString(name)
     .putInt(runners)
+    .putOptionalDevice(device)
+    .putStringList(allow)
+    .run().takeExportedModel()
+}
+
+/// Is load\_exported\_model for a file's contents.
+///
+///     load_exported_model_from_bytes(Bytes data, str name="model", int runners=1, Device? device=None, str[] allow=[]) -> ExportedModel
+///
+/// - `name` chooses among the models in the file. The default is `"model"`.
+/// - `runners` is how many calls may run at once. The default is `1`.
+/// - `device` is where the tensors go. The default is `nil`.
+public func loadExportedModelFromBytes(
+  _ data: UnsafeRawBufferPointer,
+  name: String = "model",
+  runners: Int = 1,
+  device: Device? = nil,
+  allow: [String] = []
+) throws -> ExportedModel {
+  try Call(0xbc3f20e207838330, arguments: 5, results: 1)
+    .putBytes(data)
+    .putString(name)
+    .putInt(runners)
+    .putOptionalDevice(device)
+    .putStringList(allow)
     .run().takeExportedModel()
 }
 
@@ -668,6 +698,25 @@ public func setWarningHandler(_ handler: (@Sendable (_ message: String) throws -
   try Call(0x8f1d73c59a7d2637, arguments: 1, results: 0)
     .putOptionalWarningHandler(handler)
     .run()
+}
+
+/// Records a function as a model, which shares the tensors that the function uses. Each example
+/// is a list of inputs, and the sizes that differ between them are dynamic. The function is run
+/// several times, also at other sizes.
+///
+///     export_model(TensorFunction function, Tensor[][] examples) -> ExportedModel
+///
+/// - `function` computes tensors from tensors.
+public func exportModel(
+  _ examples: [[Tensor]],
+  function: (_ inputs: [Tensor]) throws -> [Tensor]
+) throws -> ExportedModel {
+  try lending(function) { function in
+    try Call(0xfcd767193438f7e0, arguments: 2, results: 1)
+      .putTensorFunction(function)
+      .putTensorListList(examples)
+      .run().takeExportedModel()
+  }
 }
 
 /// Runs forward, and has autograd use backward as its gradient. If that is made of differentiable
@@ -1069,25 +1118,6 @@ public func loadScriptModuleFromBytes(
     .putBytes(data)
     .putOptionalDevice(device)
     .run().takeScriptModule()
-}
-
-/// Is load\_exported\_model for a file's contents. They hold machine code, so load only what you
-/// trust.
-///
-///     load_exported_model_from_bytes(Bytes data, str name="model", int runners=1) -> ExportedModel
-///
-/// - `name` chooses among the models in the file. The default is `"model"`.
-/// - `runners` is how many calls may run at once. The default is `1`.
-public func loadExportedModelFromBytes(
-  _ data: UnsafeRawBufferPointer,
-  name: String = "model",
-  runners: Int = 1
-) throws -> ExportedModel {
-  try Call(0x2c1e441f9e44fbc0, arguments: 3, results: 1)
-    .putBytes(data)
-    .putString(name)
-    .putInt(runners)
-    .run().takeExportedModel()
 }
 
 /// Reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or of a model's
@@ -1581,6 +1611,117 @@ extension ExportedModel {
   public func run(_ inputs: [Tensor]) throws -> [Tensor] {
     try Torch.exportedModelRun(self, inputs)
   }
+
+  /// Is run for inputs that may be numbers, or be given by name. It returns each output under its
+  /// name.
+  ///
+  ///     exported_model_run_with_keywords(ExportedModel self, Any[] inputs, Dict(str, Any) keywords) -> Dict(str, Any)
+  public func runWithKeywords(
+    _ inputs: [Value],
+    keywords: Dict<String, Value>
+  ) throws -> Dict<String, Value> {
+    try Call(0xf10fbabd7f97f3a9, arguments: 3, results: 1)
+      .putExportedModel(self)
+      .putAnyList(inputs)
+      .putStringAnyDict(keywords)
+      .run().takeStringAnyDict()
+  }
+
+  /// Returns each input's name, dtype and shape, with -1 for a dynamic size, and its type as text,
+  /// such as float32\[s0, 4].
+  ///
+  ///     exported_model_inputs(ExportedModel self) -> ((str, ScalarType, int[], str)[])
+  public func inputs() throws -> [(String, ScalarType, [Int], String)] {
+    try Call(0x2156224f5109de49, arguments: 1, results: 1)
+      .putExportedModel(self)
+      .run().takeStringScalarTypeIntListStringTuple4List()
+  }
+
+  /// Describes the outputs, as inputs does the inputs.
+  ///
+  ///     exported_model_outputs(ExportedModel self) -> ((str, ScalarType, int[], str)[])
+  public func outputs() throws -> [(String, ScalarType, [Int], String)] {
+    try Call(0x10bacfaeb4ce9874, arguments: 1, results: 1)
+      .putExportedModel(self)
+      .run().takeStringScalarTypeIntListStringTuple4List()
+  }
+
+  /// Prints the model's graph, with a line for each node.
+  ///
+  ///     exported_model_to_text(ExportedModel self) -> str
+  public func toText() throws -> String {
+    try Call(0xb1e9008c4147b934, arguments: 1, results: 1)
+      .putExportedModel(self)
+      .run().takeString()
+  }
+
+  /// Returns the parameters, with a tied one once, for an optimiser to train.
+  ///
+  ///     exported_model_parameters(ExportedModel self) -> Tensor[]
+  public func parameters() throws -> [Tensor] {
+    try Call(0xfd5e980a05a30d14, arguments: 1, results: 1)
+      .putExportedModel(self)
+      .run().takeTensorList()
+  }
+
+  /// Returns the parameters with their names, with a tied one under its first name only.
+  ///
+  ///     exported_model_named_parameters(ExportedModel self) -> ((str, Tensor)[])
+  public func namedParameters() throws -> [(String, Tensor)] {
+    try Call(0xa34b6c645d29b305, arguments: 1, results: 1)
+      .putExportedModel(self)
+      .run().takeStringTensorTuple2List()
+  }
+
+  /// Returns the parameters and buffers under all their names, detached. They share the model's
+  /// memory.
+  ///
+  ///     exported_model_state_dict(ExportedModel self) -> Dict(str, Tensor)
+  public func stateDict() throws -> Dict<String, Tensor> {
+    try Call(0x87a2c8bc6ed5d910, arguments: 1, results: 1)
+      .putExportedModel(self)
+      .run().takeStringTensorDict()
+  }
+
+  /// Copies values into the parameters and buffers. If a shape differs, or with strict a name, it
+  /// fails and changes nothing.
+  ///
+  ///     exported_model_load_state_dict(ExportedModel self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing, str[] unexpected)
+  ///
+  /// - `strict` fails if a name is missing or unexpected. The default is `true`.
+  @discardableResult
+  public func loadStateDict(
+    state: Dict<String, Tensor>,
+    strict: Bool = true
+  ) throws -> (missing: [String], unexpected: [String]) {
+    let call = try Call(0x70d05e4ab910ae47, arguments: 3, results: 2)
+      .putExportedModel(self)
+      .putStringTensorDict(state)
+      .putBool(strict)
+      .run()
+    return (call.takeStringList(), call.takeStringList())
+  }
+
+  /// Moves the model's tensors to a device, in place, and has it compute there.
+  ///
+  ///     exported_model_to_device(ExportedModel self, Device device) -> ()
+  public func toDevice(device: Device) throws {
+    try Call(0x8ece28dd1d1ba4b8, arguments: 2, results: 0)
+      .putExportedModel(self)
+      .putDevice(device)
+      .run()
+  }
+
+  /// Writes a .pt2 file, for load\_exported\_model or Python's torch.export.load. The old file is
+  /// replaced only once the new one is whole.
+  ///
+  ///     exported_model_save(ExportedModel self, str path) -> ()
+  public func save(path: String) throws {
+    try Call(0x4d35b9b826a0321b, arguments: 2, results: 0)
+      .putExportedModel(self)
+      .putString(path)
+      .run()
+  }
 }
 
 extension FunctionContext {
@@ -1696,6 +1837,23 @@ extension Internal {
   ///     warning_handler_reply() -> ()
   static func warningHandlerReply() throws {
     try Call(0x6421611047a914a3, arguments: 0, results: 0)
+      .run()
+  }
+
+  /// Returns the arguments of the TensorFunction that is running.
+  ///
+  ///     tensor_function_receive() -> Tensor[] inputs
+  static func tensorFunctionReceive() throws -> [Tensor] {
+    try Call(0x165ded8707386195, arguments: 0, results: 1)
+      .run().takeTensorList()
+  }
+
+  /// Delivers the results of the TensorFunction that is running.
+  ///
+  ///     tensor_function_reply(Tensor[] result) -> ()
+  static func tensorFunctionReply(_ result: [Tensor]) throws {
+    try Call(0x77730c8cdce70503, arguments: 1, results: 0)
+      .putTensorList(result)
       .run()
   }
 

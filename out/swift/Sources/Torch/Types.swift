@@ -6,7 +6,7 @@ let generatedFor = "2.14.1"
 /// The shim's functions that this module wraps in something more idiomatic.
 enum Internal {}
 
-/// A model that AOTInductor compiled.
+/// A model that torch.export or export\_model recorded, or that AOTInductor compiled.
 ///
 /// It is released with the last reference to it.
 public final class ExportedModel: Handle, @unchecked Sendable {}
@@ -614,6 +614,17 @@ public enum Dist {
       case 7: "bitXor"
       default: "ReduceOp(\(rawValue))"
       }
+    }
+  }
+}
+
+extension ExportedModel: CustomStringConvertible {
+  /// The text that `toText` gives, or the reason why there is none.
+  public var description: String {
+    do {
+      return try toText()
+    } catch {
+      return "ExportedModel(invalid: \(error))"
     }
   }
 }

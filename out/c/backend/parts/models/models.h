@@ -11,11 +11,8 @@ struct Module;
 
 namespace atb {
 
-struct Exported;
 using ScriptModule = std::shared_ptr<torch::jit::Module>;
-using ExportedModel = std::shared_ptr<Exported>;
 template <> inline constexpr const char *kObjectName<ScriptModule> = "a TorchScript module";
-template <> inline constexpr const char *kObjectName<ExportedModel> = "an exported model";
 
 } // namespace atb
 
@@ -25,9 +22,6 @@ ScriptModule load_script_module(const std::string &path, Optional<c10::Device> d
 c10::IValue script_module_run(const ScriptModule &self, List inputs, const std::string &method);
 void script_module_set_training(const ScriptModule &self, bool training);
 NamedTensors script_module_parameters(const ScriptModule &self);
-ExportedModel load_exported_model(const std::string &path, const std::string &name,
-                                  int64_t runners);
-std::vector<Tensor> exported_model_run(const ExportedModel &self, at::TensorList inputs);
 
 // script_modules.cpp
 c10::IValue script_module_run_with_keywords(const ScriptModule &self, List inputs,
@@ -62,8 +56,5 @@ ScriptModule load_script_module_from_bytes(Bytes data, Optional<c10::Device> dev
 Dict<std::string, c10::IValue> script_module_extra_files(const ScriptModule &self);
 void script_module_save(const ScriptModule &self, const std::string &path,
                         const Optional<Dict<std::string, c10::IValue>> &extra_files);
-
-// exported_models.cpp
-ExportedModel load_exported_model_from_bytes(Bytes data, const std::string &name, int64_t runners);
 
 } // namespace atb::runtime

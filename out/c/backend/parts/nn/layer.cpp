@@ -4,6 +4,7 @@
 
 #include "tree.h"
 
+#include <ATen/ops/_assert_async.h>
 #include <ATen/ops/empty.h>
 
 namespace atb::nn {
@@ -21,6 +22,24 @@ Tensor checked_against_meta(const Layer &layer, Tensor output) {
            format_text({"'", member.name, "' is on meta, and has no values. Load them first"}));
   return output;
 }
+
+void list_tensors(const Layer &layer, const std::string &prefix, std::vector<LayerTensor> &found) {
+  for (const Member &member : layer.claimed().parameters)
+    found.push_back({prefix + member.name, member.tensor, true});
+  for (const Member &member : layer.buffers)
+    found.push_back({prefix + member.name, member.tensor, false});
+  for (const Child &child : layer.children)
+    list_tensors(*child.module, prefix + child.name + ".", found);
+}
+
+[[gnu::cold]] void name_for_recording(const Layer &layer, const std::string &path) {
+  std::vector<LayerTensor> tensors;
+  list_tensors(layer, path.empty() ? "" : path + ".", tensors);
+  if (auto recorder = recorder_in(this_thread().modes))
+    recorder->name_tensors(layer.name, std::move(tensors));
+}
+
+const bool is_described = (describe_running_layer = Running::describe_innermost);
 
 } // namespace
 
@@ -114,6 +133,13 @@ void Layer::require_free(const std::string &member) const {
     refuse({what, " needs the shape ", shape, ", not ", given.sizes()});
 }
 
+[[gnu::noinline]] void Layer::require_none(const Tensor &wrong, TextParts problem) const {
+  if (is_recording())
+    at::_assert_async(wrong.any().logical_not(), format_text({name, ": ", format_text(problem)}));
+  else if (wrong.any().item<bool>())
+    refuse(problem);
+}
+
 [[gnu::noinline]] void require_method(const Layer &layer, std::string_view method) {
   const Class &kind = layer.kind;
   if (method == "forward" ? kind.forward != nullptr : method == kind.method)
@@ -133,6 +159,8 @@ Running::Running(const Layer &layer, std::string_view method)
   layer.claimed();
   if ((layer.training && !layer.buffers.empty()) || (layer.has("inplace") && layer.flag("inplace")))
     this_thread().call_flags |= kChangedState;
+  if (is_recording() && !outer_)
+    name_for_recording(layer, path());
   innermost_run = this;
 }
 
@@ -141,15 +169,23 @@ Running::~Running() {
   if (std::uncaught_exceptions() == exceptions_)
     return;
   note_error_place([&] {
-    std::string path = path_of(layer_, [&](const Layer &parent) {
-      const Running *run = outer_;
-      while (run && &run->layer_ != &parent)
-        run = run->outer_;
-      return run != nullptr;
-    });
-    return path.empty() ? layer_.name
-                        : format_text({"the layer '", path, "', of class ", layer_.name});
+    return path().empty() ? layer_.name
+                          : format_text({"the layer '", path(), "', of class ", layer_.name});
   });
+}
+
+std::string Running::path() const {
+  return path_of(layer_, [&](const Layer &parent) {
+    const Running *run = outer_;
+    while (run && &run->layer_ != &parent)
+      run = run->outer_;
+    return run != nullptr;
+  });
+}
+
+std::pair<std::string, std::string> Running::describe_innermost() {
+  return innermost_run ? std::pair(innermost_run->path(), innermost_run->layer_.name)
+                       : std::pair(std::string(), std::string());
 }
 
 [[gnu::noinline]] Tensor module_forward(const Module &self, const Tensor &input) {

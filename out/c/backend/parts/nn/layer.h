@@ -4,6 +4,7 @@
 #pragma once
 
 #include "../../core/draws.h"
+#include "../../core/recording.h"
 #include "nn.h"
 #include "settings.h"
 
@@ -95,6 +96,8 @@ public:
   void require_dims(const Tensor &input, int64_t least, int64_t most,
                     const char *what = "the input") const;
   void require_shape(const Tensor &given, at::IntArrayRef shape, const char *what) const;
+  // `wrong` holds bools. A recording gets a node that makes this check each time it runs.
+  void require_none(const Tensor &wrong, TextParts problem) const;
 
   const Class &kind;
   std::string name;    // of the class, as it prints
@@ -117,7 +120,12 @@ public:
   Running(const Running &) = delete;
   Running &operator=(const Running &) = delete;
 
+  // The dotted name and the class of the innermost layer that is running on this thread.
+  static std::pair<std::string, std::string> describe_innermost();
+
 private:
+  std::string path() const;
+
   const Layer &layer_;
   const Running *outer_;
   int exceptions_ = std::uncaught_exceptions();

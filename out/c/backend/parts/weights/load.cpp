@@ -2,6 +2,7 @@
 
 // The loaders, which choose a reader by a file's content.
 #include "../../functions/files.h"
+#include "../export/package.h"
 #include "../safetensors/index.h"
 #include "../safetensors/safetensors.h"
 #include "formats.h"
@@ -53,6 +54,16 @@ safetensors::Index read_index(const Source &source) {
 }
 #endif
 
+#ifdef ATB_WITHOUT_EXPORT
+Named read_program_weights(const Source &source, c10::Device) {
+  fail(ATB_KIND_NOT_IMPLEMENTED, source.name() + " needs a shim built with -Dexport=enabled");
+}
+#else
+Named read_program_weights(const Source &source, c10::Device device) {
+  return program::weights_in(source, device);
+}
+#endif
+
 IValue load_zip(const Source &source, Loading &loading) {
   Archive archive = read_zip(source);
   const auto &names = archive.names();
@@ -60,6 +71,8 @@ IValue load_zip(const Source &source, Loading &loading) {
     loading.bytes_to_walk += archive[name].size;
   std::string root = names.empty() ? "" : names[0].substr(0, names[0].find('/'));
   if (!archive.has(root + "/data.pkl")) {
+    if (kind_of_file(source) == FileKind::ExportedProgram)
+      return as_value(read_program_weights(source, loading.device));
     auto is_array = [](const std::string &name) { return has_ending(name, ".npy"); };
     if (!names.empty() && std::none_of(names.begin(), names.end(), is_array))
       refuse_content("it is a zip archive that neither torch.save nor NumPy wrote");

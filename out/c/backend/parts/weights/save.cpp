@@ -2,6 +2,8 @@
 
 // Writes torch.save's zip format, with only the opcodes and names that torch.load allows by
 // default.
+#include "save.h"
+
 #include "../../core/wide_integers.h"
 #include "../../functions/files.h"
 #include "../../functions/helpers.h"
@@ -253,25 +255,33 @@ void refuse_unless_readable(const Pickler &pickler) try {
   fail(ATB_KIND_VALUE, c10::str("cannot save what would not load: ", problem.what()));
 }
 
-bool write_archive(FILE *file, const Pickler &pickler) {
+Records records_of(const Pickler &pickler) {
+  Records records{{"data.pkl", pickler.bytes}, {"byteorder", "little"}};
+  for (size_t i = 0; i < pickler.storages.size(); i++)
+    records.push_back({"data/" + std::to_string(i), "", pickler.storages[i]});
+  return records;
+}
+
+// `write` returns false on an error, and sets errno.
+bool write_records(const Records &records, const std::function<bool(const void *, size_t)> &write) {
   // The writer's destructor writes too, and must not throw. So it never learns of a failure.
   int error = 0;
   caffe2::serialize::PyTorchStreamWriter archive([&](const void *data, size_t size) {
-    if (!error && size && fwrite(data, 1, size, file) != size)
+    if (!error && size && !write(data, size))
       error = errno;
     return size;
   });
-  archive.writeRecord("data.pkl", pickler.bytes.data(), pickler.bytes.size());
-  archive.writeRecord("byteorder", "little", strlen("little"));
-  for (size_t i = 0; !error && i < pickler.storages.size(); i++) {
-    at::Storage storage = pickler.storages[i];
-    if (!storage.device().is_cpu()) // one at a time
+  for (auto record = records.begin(); !error && record != records.end(); ++record) {
+    at::Storage storage = record->storage;
+    if (storage && !storage.device().is_cpu()) // one at a time
       storage = at::empty({0}, at::dtype(at::kByte).device(storage.device()))
                     .set_(storage)
                     .cpu()
                     .storage();
-    archive.writeRecord("data/" + std::to_string(i), storage.data(),
-                        storage.data() ? storage.nbytes() : 0);
+    if (storage)
+      archive.writeRecord(record->name, storage.data(), storage.data() ? storage.nbytes() : 0);
+    else
+      archive.writeRecord(record->name, record->text.data(), record->text.size());
   }
   archive.writeEndOfFile();
   errno = error;
@@ -279,6 +289,25 @@ bool write_archive(FILE *file, const Pickler &pickler) {
 }
 
 } // namespace
+
+void save_archive(const std::string &path, const Records &records) {
+  replace_file(path, [&](FILE *file) {
+    return write_records(records, [&](const void *data, size_t size) {
+      return fwrite(data, 1, size, file) == size;
+    });
+  });
+}
+
+std::string checkpoint_bytes(const IValue &value) {
+  c10::NoGradGuard no_grad;
+  std::string bytes;
+  write_records(records_of(Pickler(value)), [&](const void *data, size_t size) {
+    bytes.append(static_cast<const char *>(data), size);
+    return true;
+  });
+  return bytes;
+}
+
 } // namespace atb::weights
 
 namespace atb::runtime {
@@ -288,7 +317,7 @@ void save_checkpoint(const std::string &path, const c10::IValue &value) {
   refuse_misleading_name(path, FileKind::Weights);
   weights::Pickler pickler(value);
   weights::refuse_unless_readable(pickler);
-  replace_file(path, [&](FILE *file) { return weights::write_archive(file, pickler); });
+  weights::save_archive(path, weights::records_of(pickler));
 }
 
 } // namespace atb::runtime

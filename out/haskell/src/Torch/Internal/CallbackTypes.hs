@@ -43,6 +43,10 @@ type LossClosure = IO Tensor
 -- It takes @inputs@.
 type Segment = [Tensor] -> IO [Tensor]
 
+-- | @TensorFunction@ computes tensors from tensors.
+-- It takes @inputs@.
+type TensorFunction = [Tensor] -> IO [Tensor]
+
 -- | @WarningHandler@ receives a warning of libtorch\'s.
 -- It takes @message@.
 type WarningHandler = String -> IO ()

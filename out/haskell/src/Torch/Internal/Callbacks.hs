@@ -57,6 +57,12 @@ segment callback = serving $ do
   result_1 <- callback inputs
   Replies.segmentReply result_1
 
+tensorFunction :: TensorFunction -> Arg
+tensorFunction callback = serving $ do
+  inputs <- Replies.tensorFunctionReceive
+  result_1 <- callback inputs
+  Replies.tensorFunctionReply result_1
+
 warningHandler :: WarningHandler -> Arg
 warningHandler callback = serving $ do
   message <- Replies.warningHandlerReceive

@@ -17,7 +17,7 @@ deriving instance Show Value
 instance Show Tensor where
   show tensor = if isAbsent tensor then "<absent tensor>" else described (Runtime.toText tensor)
 
-instance Show ExportedModel where show _ = "<exported model>"
+instance Show ExportedModel where show = described . Runtime.exportedModelToText
 
 instance Show Generator where show _ = "<generator>"
 

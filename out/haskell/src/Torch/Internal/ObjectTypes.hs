@@ -20,7 +20,8 @@ where
 
 import Torch.Internal.Objects (Object, Reference, Tensor)
 
--- | @ExportedModel@ is a model that AOTInductor compiled.
+-- | @ExportedModel@ is a model that torch.export or export_model recorded, or that AOTInductor
+-- compiled.
 newtype ExportedModel = ExportedModel Reference deriving (Object)
 
 -- | @Generator@ is a source of random numbers.

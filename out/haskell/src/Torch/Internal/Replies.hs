@@ -9,6 +9,8 @@ module Torch.Internal.Replies
     blockReply,
     warningHandlerReceive,
     warningHandlerReply,
+    tensorFunctionReceive,
+    tensorFunctionReply,
     forwardFunctionReceive,
     forwardFunctionReply,
     backwardFunctionReceive,
@@ -60,6 +62,20 @@ warningHandlerReceive =
 warningHandlerReply :: IO ()
 warningHandlerReply =
   Shim.call 0x6421611047a914a3 [] Result.none
+
+-- | @tensorFunctionReceive@ returns the arguments of the TensorFunction that is running.
+--
+-- > tensor_function_receive() -> Tensor[] inputs
+tensorFunctionReceive :: IO [Tensor]
+tensorFunctionReceive =
+  Shim.call 0x165ded8707386195 [] (Result.list Result.tensor)
+
+-- | @tensorFunctionReply@ delivers the results of the TensorFunction that is running.
+--
+-- > tensor_function_reply(Tensor[] result) -> ()
+tensorFunctionReply :: [Tensor] -> IO ()
+tensorFunctionReply result =
+  Shim.call 0x77730c8cdce70503 [Arg.List Arg.Tensor result] Result.none
 
 -- | @forwardFunctionReceive@ returns the arguments of the ForwardFunction that is running.
 --

@@ -73,13 +73,13 @@ TwoTensors module_forward_adaptive(const Module &self, const Tensor &input, cons
   bool batched = input.dim() == 2;
   Tensor x = batched ? input : input.unsqueeze(0), classes = target.reshape(-1);
   at::IntArrayRef ends = layer.sizes("ends");
-  if (classes.lt(0).logical_or(classes.ge(ends.back())).any().item<bool>())
-    layer.refuse({"a target is not from 0 to ", ends.back() - 1});
+  layer.require_none(classes.lt(0).logical_or(classes.ge(ends.back())),
+                     {"a target is not from 0 to ", ends.back() - 1});
 
   Tensor output = x.new_zeros({classes.size(0)}), entries = classes.clone();
   for (int64_t i = 0; i + 1 < static_cast<int64_t>(ends.size()); i++) {
     Tensor rows = classes.ge(ends[i]).logical_and(classes.lt(ends[i + 1])).nonzero().squeeze(1);
-    if (!rows.numel())
+    if (!rows.numel() && !is_recording())
       continue;
     Tensor places = classes.index_select(0, rows).sub(ends[i]).unsqueeze(1);
     output.index_copy_(
@@ -104,7 +104,7 @@ Tensor module_predict(const Module &self, const Tensor &input) {
   self->require_dims(input, 2, 2);
   Tensor scores = module_forward(self->child("head"), input), best = scores.argmax(1);
   Tensor rows = best.ge(self->sizes("ends")[0]).nonzero().squeeze(1);
-  if (!rows.numel())
+  if (!rows.numel() && !is_recording())
     return best;
   Tensor all =
       all_log_probabilities(*self, input.index_select(0, rows), scores.index_select(0, rows));

@@ -129,8 +129,7 @@ Tensor fitted_variance(const Layer &self, const Tensor &input, const Tensor &var
 }
 
 Tensor gaussian_loss(const Layer &self, Tensors x) {
-  if (x[2].lt(0).any().item<bool>())
-    self.refuse({"a variance is negative"});
+  self.require_none(x[2].lt(0), {"a variance is negative"});
   Tensor variance = fitted_variance(self, x[0], x[2]).clone();
   {
     // The gradient passes through, as though nothing was clamped.

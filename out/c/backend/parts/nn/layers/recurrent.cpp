@@ -164,7 +164,7 @@ std::vector<Tensor> recur_to_lengths(const Layer &self, const Extent &extent, co
   int64_t batch_dim = first ? 0 : 1, batch = x.size(batch_dim), longest = x.size(1 - batch_dim);
   if (static_cast<int64_t>(lengths.size()) != batch)
     self.refuse({"there are ", lengths.size(), " lengths for ", batch, " sequences"});
-  Tensor all = at::empty({batch}, at::kLong);
+  Tensor all = runtime::unfilled_tensor({batch}, at::kLong);
   for (int64_t i = 0; i < batch; i++) {
     if (lengths[i] < 1 || lengths[i] > longest)
       self.refuse({"a length must be from 1 to ", longest, ", not ", lengths[i]});

@@ -116,10 +116,11 @@ Tensor finish_stack(const Layer &self, const Tensor &x) {
 }
 
 // A stack looks at the mask if the caller does not say, since a causal one takes faster kernels.
+// A recording must serve any mask.
 bool is_causal_for(const Layer &self, const MaybeTensor &mask, Optional<bool> said) {
   if (said || !is_stack(self) || !is_given(mask))
     return said.value_or(false);
-  if (mask->dim() != 2 || mask->size(0) != mask->size(1) || mask->is_meta())
+  if (mask->dim() != 2 || mask->size(0) != mask->size(1) || mask->is_meta() || is_recording())
     return false;
   if (!mask->is_floating_point())
     return mask->equal(at::ones_like(*mask).triu(1));
