@@ -130,6 +130,11 @@ def test_files_that_are_damaged_or_of_another_kind(b):
         link.unlink(missing_ok=True)
         link.symlink_to(path)
         for loader in ("safetensors", "script_module", "exported_model", "library"):
+            if (loader, path.name) == ("exported_model", "torch.export.save"):
+                b.expect(
+                    b.exported_model_run(b.load_exported_model(str(link)), [ones(2)]), [ones(2) * 3]
+                )
+                continue
             for words in (str(link), path.name):
                 with b.fails(words):
                     b.call(f"load_{loader}", str(link))

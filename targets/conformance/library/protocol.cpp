@@ -2,6 +2,8 @@
 // chooses the session, as KIND:PATH.
 #include "session.h"
 
+#include <ATen/core/dispatch/ObservedOperators.h>
+#include <ATen/record_function.h>
 #include <torch/library.h>
 
 #include <iostream>
@@ -85,14 +87,24 @@ void finish(const c10::OperatorHandle &, torch::jit::Stack *stack) {
   *stack = {int64_t{run().wrong.empty() && run().ended && run().calls.size() > 1 ? 0 : 1}};
 }
 
-// The second kernel keeps these out of the fallback that catches every other operator.
+template <c10::BoxedKernel::BoxedKernelFunction *function>
+void unobserved(const c10::OperatorHandle &op, torch::jit::Stack *stack) {
+  at::RecordFunctionGuard observers(false);
+  function(op, stack);
+}
+
+// A driver also calls these inside callbacks, where export_model must not take them for part of the
+// model. The second kernel keeps them out of the fallback that catches every other operator.
 template <c10::BoxedKernel::BoxedKernelFunction *function>
 void define(torch::Library &library, const std::string &schema) {
+  std::string name = schema.substr(0, schema.find('('));
+  c10::ObservedOperators::getUnobservedOperatorList().insert("conformance::" + name);
   library.def(schema.c_str());
   for (auto key :
        {c10::DispatchKey::CompositeExplicitAutograd, c10::DispatchKey::TESTING_ONLY_GenericMode})
-    library.impl(schema.substr(0, schema.find('(')).c_str(),
-                 torch::dispatch(key, torch::CppFunction::makeFromBoxedFunction<function>()));
+    library.impl(
+        name.c_str(),
+        torch::dispatch(key, torch::CppFunction::makeFromBoxedFunction<unobserved<function>>()));
 }
 
 } // namespace
