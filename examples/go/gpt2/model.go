@@ -1,13 +1,11 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"atenbind/torch"
+	"examples/bpe"
 )
 
 type config struct {
@@ -37,20 +35,9 @@ type model struct {
 	window, length         int // the tokens that the caches have room for, and those that they hold
 }
 
-func readJSON(path string, into any) error {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(text, into); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
-}
-
 func loadModel(folder string, device torch.Device, window int) (*model, error) {
 	m := &model{}
-	if err := readJSON(filepath.Join(folder, "config.json"), &m.config); err != nil {
+	if err := bpe.ReadJSON(folder, "config.json", &m.config); err != nil {
 		return nil, err
 	}
 	if m.Type != "gpt2" || m.Activation != "gelu_new" || m.Heads < 1 || m.Positions < 1 {

@@ -7,7 +7,7 @@ import shutil
 from harness.commands import attempt, conda_install, put_on_path, run, version
 from harness.files import copy, emptied, made, read, write
 from harness.package import Package
-from harness.places import TESTS
+from harness.places import ROOT, TESTS
 
 
 def write_module(folder, name, needed, place):
@@ -33,7 +33,8 @@ class Toolchain(Package):
     def module(self, source, name):
         folder = copy(source, emptied(self.work / "programs" / name))
         needed = re.search("^module (.*)", read(self.source / "go.mod"), re.M)[1]
-        write_module(folder, "program", needed, self.source)
+        copy(ROOT / "examples/go/bpe", folder / "bpe")  # which two of the examples share
+        write_module(folder, "examples", needed, self.source)
         return folder
 
     def build(self):
