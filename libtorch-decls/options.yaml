@@ -164,6 +164,7 @@ equal_nan: counts two NaNs as equal.
 error_if_nonfinite: fails if the norm is NaN or infinite.
 eta_min: is the lowest learning rate.
 etas: are the factors that shrink and grow a step.
+example: has the inputs to check and time the model on.
 exchange: can be false to accumulate without averaging.
 extra_files: are stored beside the model, by name.
 factor:
@@ -376,7 +377,9 @@ pos_weight: multiplies each class's loss on positive targets.
 posinf: replaces infinity; unset, the highest finite value does.
 pow: is the order of the norm.
 power: is the degree of the decay.
-precision: is the number of digits after the point.
+precision:
+  exported_model_optimize: is "bfloat16" or "int8", to trade digits for speed and memory.
+  "*": is the number of digits after the point.
 prepend: is joined to the start of the input first.
 preserved: names other methods and attributes to keep.
 proj_size: projects the hidden state to this size, unless it is 0.
@@ -464,6 +467,7 @@ threshold:
   to_text: is the most elements that are printed in full.
   lr_scheduler.ReduceLROnPlateau: is the least change that counts as improvement.
 threshold_mode: is "rel" or "abs", how the threshold is measured.
+timed: can be false to choose kernels by rule, and so the same ones every time.
 timeout: is how many seconds a call waits for the other ranks.
 timing: lets the event measure time.
 to: is the upper bound.

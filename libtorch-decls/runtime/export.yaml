@@ -41,6 +41,12 @@ objects:
       - func: save(ExportedModel self, str path) -> ()
         doc: writes a .pt2 file, for load_exported_model or Python's torch.export.load. The old file is replaced only once the new one is whole.
         tags: [heavy, fallible]
+      - func: optimize(ExportedModel self, str? precision=None, Tensor[] example=[], bool timed=True) -> ExportedModel
+        doc: returns a frozen, faster copy for inference. Its results stay within rounding, unless precision is bfloat16 or int8. It is checked and timed on an example, by default the one that was exported.
+        tags: [heavy, fallible]
+      - func: optimization_report(ExportedModel self) -> str
+        doc: tells what optimize did to make this model, and what it left out.
+        tags: fallible
 
 functions:
   - func: export_model(TensorFunction function, Tensor[][] examples) -> ExportedModel

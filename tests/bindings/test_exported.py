@@ -13,7 +13,9 @@ INSIDE = TESTS / "shim/exported"
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("name", ["nodes", "models", "files", "recording", "layers", "operators"])
+@pytest.mark.parametrize(
+    "name", ["nodes", "models", "files", "recording", "layers", "operators", "passes", "frozen"]
+)
 def test_in_the_shim(libtorch, shim, fixtures, name):
     libtorch.pytest(INSIDE / f"test_{name}.py")
 

@@ -20,7 +20,7 @@ def rows(count):
     return (torch.randn(count, 4),)
 
 
-def check(function, decomposed, has=None, make=rows, sizes=(3, 7, 12), **members):
+def check(function, decomposed, has=None, make=rows, sizes=(3, 7, 12), can_freeze=True, **members):
     """Exports with a dynamic first dimension, and compares at other sizes, with the state."""
     example = make(5)
     shapes = [{0: Dim.AUTO} if torch.is_tensor(x) and x.dim() else None for x in example]
@@ -31,7 +31,7 @@ def check(function, decomposed, has=None, make=rows, sizes=(3, 7, 12), **members
     if has and has[decomposed]:
         assert has[decomposed] in targets_in(program)
     model, module = loaded(program), program.module()
-    check_runs(model, module, *map(make, sizes))
+    check_runs(model, module, *map(make, sizes), can_freeze=can_freeze)
     same(model.state_dict(), {name: module.state_dict()[name] for name in program.state_dict})
     return model
 
@@ -244,6 +244,7 @@ def test_a_library_and_an_object_of_its_class():
         return self.gain.apply(torch.ops.myops.scale(x, 0.5))
 
     gain = torch.classes.probes.Gain(torch.arange(4.0), 3)
-    model = check(function, False, ["call_torchbind"], gain=gain)
-    with refused("'gain' is an object of a C.. class"):
-        model.save("again.pt2")
+    model = check(function, False, ["call_torchbind"], can_freeze=False, gain=gain)
+    for step in (lambda: model.save("again.pt2"), model.frozen):
+        with refused("'gain' is an object of a C.. class"):
+            step()

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -26,6 +27,14 @@ class Model:
 
     def __call__(self, *inputs):
         return self.run(list(inputs))
+
+    def frozen(self, precision=None, **options):
+        """By rule, so that a test meets the same kernels every time. No pass may have failed."""
+        model = Model(self.optimize(precision, **{"timed": False, **options}))
+        assert not re.search(r"^ +no (?!weights)", model.optimization_report(), re.M), (
+            model.optimization_report()
+        )
+        return model
 
     def in_python(self, path="ours.pt2"):
         self.save(path)
@@ -68,15 +77,31 @@ def flat(results):
     return [leaf for leaf in tree_leaves(results) if leaf is not None]
 
 
-def check_runs(model, module, *calls):
-    """Each side has its own copy of the inputs, and what it writes to them is compared too."""
+def close(got, wanted, tolerance=2e-5):
+    """Within a part of the largest value, and laid out in the same way."""
+    for ours, theirs in zip(flat(got), flat(wanted), strict=True):
+        if not torch.is_tensor(theirs) or not theirs.is_floating_point() or not theirs.numel():
+            torch.testing.assert_close(ours, theirs)
+            continue
+        scale = theirs.detach().nan_to_num(0, 0, 0).abs().max().item()
+        margin = scale * max(tolerance, 4 * torch.finfo(theirs.dtype).eps)
+        torch.testing.assert_close(ours, theirs, rtol=0, atol=margin, equal_nan=True)
+        assert ours.is_contiguous() or not theirs.is_contiguous()
+
+
+def check_runs(model, module, *calls, can_freeze=True):
+    """Each side has its own copy of the inputs, and what it writes to them is compared too. The
+    model must give the module's bits, and an optimised copy of it must come close."""
+    sides = [(model, same), *([(model.frozen(), close)] if can_freeze else [])]
     for inputs in calls:
-        ours, theirs = copy.deepcopy(inputs), copy.deepcopy(inputs)
+        theirs = copy.deepcopy(inputs)
         torch.manual_seed(1)
         wanted = flat(module(*theirs))
-        torch.manual_seed(1)
-        same([*model.run_with_keywords(list(ours), {}).values()], wanted)
-        same(ours, theirs)
+        for side, compare in sides:
+            ours = copy.deepcopy(inputs)
+            torch.manual_seed(1)
+            compare([*side.run_with_keywords(list(ours), {}).values()], wanted)
+            compare(ours, theirs)
 
 
 def refused(pattern, kind=None):

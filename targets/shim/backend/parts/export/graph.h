@@ -5,6 +5,7 @@
 #include "numbers.h"
 
 #include <ATen/core/dispatch/Dispatcher.h>
+#include <c10/util/FunctionRef.h>
 
 namespace atb::program {
 
@@ -14,6 +15,7 @@ using Stack = std::vector<IValue>;
 
 struct Graph;
 struct Frame;
+struct Node;
 
 // An argument or a result of a node.
 struct Operand {
@@ -52,6 +54,13 @@ struct Value {
   Optional<Example> example = {};
 };
 
+// A call that was worked out beforehand, when a model was optimised.
+class Prepared {
+public:
+  virtual ~Prepared() = default;
+  virtual void run(const Node &node, const Frame &frame, Stack &stack) const = 0;
+};
+
 struct Node {
   std::string name, target;
   std::string layer, layer_class;
@@ -61,6 +70,7 @@ struct Node {
   void (*run)(const Node &, const Frame &, Stack &) = nullptr;
   Optional<c10::OperatorHandle> op = {}; // its target, or else the operator that it wraps
   const NumberFunction *function = nullptr;
+  std::shared_ptr<const Prepared> prepared = {};
   std::vector<size_t> last_reads = {}, unread_results = {};
 };
 
@@ -86,7 +96,9 @@ struct Frame {
   Stack values = {};
 };
 
-Stack run_graph(const Graph &graph, c10::Device device, Stack inputs);
+// `watch` is shown each input and each result that something reads.
+using Watcher = c10::function_ref<void(size_t, const IValue &)>;
+Stack run_graph(const Graph &graph, c10::Device device, Stack inputs, Watcher watch = {});
 
 // Runs a node whose operands are all constants, or are in the frame.
 void run_node(const Node &node, Frame &frame, Stack &stack);
