@@ -1503,6 +1503,45 @@ func (o *ExportedModel) Save(path string) error {
 	return c.End()
 }
 
+// ExportedModelOptimizeOptions holds the arguments of [ExportedModel.Optimize] that have a default.
+type ExportedModelOptimizeOptions struct {
+	// Precision is "bfloat16" or "int8", to trade digits for speed and memory. Default: None.
+	Precision Opt[string]
+	// Example has the inputs to check and time the model on. Default: [].
+	Example []*Tensor
+	// Timed can be false to choose kernels by rule, and so the same ones every time. Default: true.
+	Timed Opt[bool]
+}
+
+// Optimize returns a frozen, faster copy for inference. Its results stay within rounding, unless
+// precision is bfloat16 or int8. It is checked and timed on an example, by default the one that
+// was exported.
+//
+//	exported_model_optimize(ExportedModel self, str? precision=None, Tensor[] example=[], bool timed=True) -> ExportedModel
+func (o *ExportedModel) Optimize(options ...ExportedModelOptimizeOptions) (*ExportedModel, error) {
+	c := call.Begin(0xcd22b58fe59daed1)
+	var given ExportedModelOptimizeOptions
+	if c.HasOptions(len(options)) {
+		given = options[0]
+	}
+	call.PutObject(c, o)
+	call.PutStringOpt(c, given.Precision)
+	call.PutObjectsOrNil(c, given.Example)
+	call.PutBoolOpt(c, given.Timed)
+	c.Run()
+	return call.TakeObject[ExportedModel](c), c.End()
+}
+
+// OptimizationReport tells what optimize did to make this model, and what it left out.
+//
+//	exported_model_optimization_report(ExportedModel self) -> str
+func (o *ExportedModel) OptimizationReport() (string, error) {
+	c := call.Begin(0xe258ae7f1d490189)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeString(c), c.End()
+}
+
 // ExportModel records a function as a model, which shares the tensors that the function uses. Each
 // example is a list of inputs, and the sizes that differ between them are dynamic. The function is
 // run several times, also at other sizes.

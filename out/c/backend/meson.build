@@ -69,6 +69,7 @@ runtime_glue = files(
 ) + generated_runtime
 parts_glue = []
 export_glue = []
+optimize_glue = []
 dist_glue = []
 
 # Without this, some of libtorch's headers include every operator's.
@@ -95,6 +96,7 @@ backend_batches = [
   {'name': 'runtime_glue', 'sources': runtime_glue, 'is_glue': true},
   {'name': 'parts_glue', 'sources': parts_glue, 'is_glue': true},
   {'name': 'export_glue', 'sources': export_glue, 'is_glue': true},
+  {'name': 'optimize_glue', 'sources': optimize_glue, 'is_glue': true},
   {'name': 'dist_glue', 'sources': dist_glue, 'is_glue': true},
 ]
 

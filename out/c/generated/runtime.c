@@ -753,6 +753,25 @@ atb_error *atb_exported_model_save(atb_exported_model self, const char *path) {
   return atb_invoke(0x4d35b9b826a0321b, arguments, "", NULL);
 }
 
+atb_error *atb_exported_model_optimize(atb_exported_model *result, atb_exported_model self, const atb_exported_model_optimize_options *options) {
+  static const atb_exported_model_optimize_options omitted;
+  options = options ? options : &omitted;
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      STRING(IF_GIVEN(options->precision, ATB_STRING), options->precision.value),
+      DATA(IF_GIVEN(options->example, ATB_HANDLES), options->example.value.items, options->example.value.count),
+      INTEGER(IF_GIVEN(options->timed, ATB_BOOL), options->timed.value),
+  };
+  return atb_invoke_for_handle(0xcd22b58fe59daed1, arguments, result);
+}
+
+atb_error *atb_exported_model_optimization_report(const char **result, atb_exported_model self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0xe258ae7f1d490189, arguments, "s", (void *[]){result});
+}
+
 atb_error *atb_export_model(atb_exported_model *result, atb_tensor_function function, atb_value examples) {
   const atb_value arguments[] = {
       atb_lend(atb_adapt_tensor_function, (atb_any_function)function.function, (atb_loan){function.data, function.release}),
@@ -1751,6 +1770,8 @@ const atb_function atb_table_runtime[] = {
     {0x70d05e4ab910ae47, "exported_model_load_state_dict", "self state strict", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 3, 2, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x8ece28dd1d1ba4b8, "exported_model_to_device", "self device", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x4d35b9b826a0321b, "exported_model_save", "self path", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0xcd22b58fe59daed1, "exported_model_optimize", "self precision example timed", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, true)}, NULL, 4, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0xe258ae7f1d490189, "exported_model_optimization_report", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0xfcd767193438f7e0, "export_model", "function examples", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
     {0xf17d72996ac58bbf, "function_context_save_for_backward", "self tensors", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME, NULL},
     {0x33e2346fccc02bfc, "function_context_saved_tensors", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},

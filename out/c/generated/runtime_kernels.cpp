@@ -345,6 +345,8 @@ extern const Kernel runtime_kernels[] = {
     ATB_LEFT_OUT("exported_model_load_state_dict", part_export),
     ATB_LEFT_OUT("exported_model_to_device", part_export),
     ATB_LEFT_OUT("exported_model_save", part_export),
+    ATB_LEFT_OUT("exported_model_optimize", part_export),
+    ATB_LEFT_OUT("exported_model_optimization_report", part_export),
     ATB_LEFT_OUT("export_model", part_export),
 #else
     ATB_KERNEL("exported_model_run_with_keywords", runtime::exported_model_run_with_keywords),
@@ -357,6 +359,8 @@ extern const Kernel runtime_kernels[] = {
     ATB_KERNEL("exported_model_load_state_dict", runtime::exported_model_load_state_dict),
     ATB_KERNEL("exported_model_to_device", runtime::exported_model_to_device),
     ATB_KERNEL("exported_model_save", runtime::exported_model_save),
+    ATB_KERNEL("exported_model_optimize", runtime::exported_model_optimize),
+    ATB_KERNEL("exported_model_optimization_report", runtime::exported_model_optimization_report),
     ATB_KERNEL("export_model", runtime::export_model),
 #endif
 #ifdef ATB_WITHOUT_MODELS

@@ -86,6 +86,25 @@ module Functions =
         member self.save(path: string) : unit =
             Call.Start(0x4d35b9b826a0321bUL).ExportedModel(self).String(path).Run()
 
+        /// <summary>Returns a frozen, faster copy for inference. Its results stay within rounding, unless precision is
+        /// bfloat16 or int8. It is checked and timed on an example, by default the one that was exported. By
+        /// default example = [], timed = true.</summary>
+        /// <param name="precision">Is "bfloat16" or "int8", to trade digits for speed and memory. By default None.</param>
+        /// <param name="example">Has the inputs to check and time the model on. By default [].</param>
+        /// <param name="timed">Can be false to choose kernels by rule, and so the same ones every time. By default true.</param>
+        member self.optimize(?precision: string, ?example: seq<Tensor>, ?timed: bool) : ExportedModel =
+            Call.Start(0xcd22b58fe59daed1UL)
+                .ExportedModel(self)
+                .StringOrDefault(precision)
+                .TensorListOrDefault(example)
+                .BoolOrDefault(timed)
+                .Run(1)
+                .TakeExportedModel()
+
+        /// <summary>Tells what optimize did to make this model, and what it left out.</summary>
+        member self.optimization_report() : string =
+            Call.Start(0xe258ae7f1d490189UL).ExportedModel(self).Run(1).TakeString()
+
     type FunctionContext with
         /// <summary>Keeps tensors for backward, which fails if one has been changed in place since.</summary>
         member self.save_for_backward(tensors: seq<Tensor>) : unit =

@@ -681,6 +681,29 @@ ATB_API atb_error *atb_exported_model_to_device(atb_exported_model self, atb_dev
 /// ``exported_model_save(ExportedModel self, str path) -> ()``
 ATB_API atb_error *atb_exported_model_save(atb_exported_model self, const char *path);
 
+/// The arguments of atb_exported_model_optimize() that have a default.
+typedef struct {
+  /// precision is "bfloat16" or "int8", to trade digits for speed and memory. Default: None.
+  atb_optional_string precision;
+  /// example has the inputs to check and time the model on. Default: [].
+  atb_optional_tensor_list example;
+  /// timed can be false to choose kernels by rule, and so the same ones every time. Default: true.
+  atb_optional_bool timed;
+} atb_exported_model_optimize_options;
+
+/// atb_exported_model_optimize returns a frozen, faster copy for inference. Its results stay within
+/// rounding, unless precision is bfloat16 or int8. It is checked and timed on an example, by
+/// default the one that was exported.
+///
+/// ``exported_model_optimize(ExportedModel self, str? precision=None, Tensor[] example=[], bool timed=True) -> ExportedModel``
+ATB_API atb_error *atb_exported_model_optimize(atb_exported_model *result, atb_exported_model self, const atb_exported_model_optimize_options *options);
+
+/// atb_exported_model_optimization_report tells what optimize did to make this model, and what it
+/// left out.
+///
+/// ``exported_model_optimization_report(ExportedModel self) -> str``
+ATB_API atb_error *atb_exported_model_optimization_report(const char **result, atb_exported_model self);
+
 /// atb_export_model records a function as a model, which shares the tensors that the function uses.
 /// Each example is a list of inputs, and the sizes that differ between them are dynamic. The
 /// function is run several times, also at other sizes.

@@ -109,6 +109,11 @@ module Torch.Runtime
     ExportedModelLoadStateDictOptions (exportedModelLoadStateDictStrict),
     exportedModelToDevice,
     exportedModelSave,
+    exportedModelOptimize,
+    exportedModelOptimizeWith,
+    exportedModelOptimizeOptions,
+    ExportedModelOptimizeOptions (exportedModelOptimizePrecision, exportedModelOptimizeExample, exportedModelOptimizeTimed),
+    exportedModelOptimizationReport,
     exportModel,
     functionContextSaveForBackward,
     functionContextSavedTensors,
@@ -1259,6 +1264,59 @@ exportedModelToDevice self device =
 exportedModelSave :: ExportedModel -> String -> IO ()
 exportedModelSave self path =
   Shim.call 0x4d35b9b826a0321b [Arg.Object self, Arg.String path] Result.none
+
+-- | The arguments that 'exportedModelOptimize' leaves at their defaults.
+-- By default example = [], timed = true.
+data ExportedModelOptimizeOptions = ExportedModelOptimizeOptions
+  { -- | @precision@ is \"bfloat16\" or \"int8\", to trade digits for speed and memory.
+    -- Default: @Nothing@.
+    exportedModelOptimizePrecision :: Maybe String,
+    -- | @example@ has the inputs to check and time the model on.
+    -- Default: @[]@.
+    exportedModelOptimizeExample :: [Tensor],
+    -- | @timed@ can be false to choose kernels by rule, and so the same ones every time.
+    -- Default: @True@.
+    exportedModelOptimizeTimed :: Bool
+  }
+
+-- | The defaults of 'exportedModelOptimize', to update for 'exportedModelOptimizeWith'.
+-- By default example = [], timed = true.
+exportedModelOptimizeOptions :: ExportedModelOptimizeOptions
+exportedModelOptimizeOptions =
+  ExportedModelOptimizeOptions
+    { exportedModelOptimizePrecision = Nothing,
+      exportedModelOptimizeExample = [],
+      exportedModelOptimizeTimed = True
+    }
+
+-- | 'exportedModelOptimize' with options, such as 'exportedModelOptimizeOptions'.
+-- It returns a frozen, faster copy for inference. Its results stay within rounding, unless
+-- precision is bfloat16 or int8. It is checked and timed on an example, by default the one that
+-- was exported.
+-- By default example = [], timed = true.
+exportedModelOptimizeWith :: ExportedModelOptimizeOptions -> ExportedModel -> IO ExportedModel
+exportedModelOptimizeWith (ExportedModelOptimizeOptions precision example timed) self =
+  Shim.call
+    0xcd22b58fe59daed1
+    [Arg.Object self, Arg.Maybe Arg.String precision, Arg.List Arg.Tensor example, Arg.Bool timed]
+    Result.object
+
+-- | @exportedModelOptimize@ returns a frozen, faster copy for inference. Its results stay within
+-- rounding, unless precision is bfloat16 or int8. It is checked and timed on an example, by
+-- default the one that was exported.
+-- 'exportedModelOptimizeWith' changes the defaults in its schema:
+--
+-- > exported_model_optimize(ExportedModel self, str? precision=None, Tensor[] example=[], bool timed=True) -> ExportedModel
+exportedModelOptimize :: ExportedModel -> IO ExportedModel
+exportedModelOptimize = exportedModelOptimizeWith exportedModelOptimizeOptions
+
+-- | @exportedModelOptimizationReport@ tells what optimize did to make this model, and what it left
+-- out.
+--
+-- > exported_model_optimization_report(ExportedModel self) -> str
+exportedModelOptimizationReport :: ExportedModel -> IO String
+exportedModelOptimizationReport self =
+  Shim.call 0xe258ae7f1d490189 [Arg.Object self] Result.string
 
 -- | @exportModel@ records a function as a model, which shares the tensors that the function uses.
 -- Each example is a list of inputs, and the sizes that differ between them are dynamic. The

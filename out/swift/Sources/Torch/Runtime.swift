@@ -1722,6 +1722,39 @@ extension ExportedModel {
       .putString(path)
       .run()
   }
+
+  /// Returns a frozen, faster copy for inference. Its results stay within rounding, unless
+  /// precision is bfloat16 or int8. It is checked and timed on an example, by default the one that
+  /// was exported.
+  ///
+  ///     exported_model_optimize(ExportedModel self, str? precision=None, Tensor[] example=[], bool timed=True) -> ExportedModel
+  ///
+  /// - `precision` is "bfloat16" or "int8", to trade digits for speed and memory. The default is
+  ///   `nil`.
+  /// - `example` has the inputs to check and time the model on. The default is `[]`.
+  /// - `timed` can be false to choose kernels by rule, and so the same ones every time. The default
+  ///   is `true`.
+  public func optimize(
+    precision: String? = nil,
+    example: [Tensor] = [],
+    timed: Bool = true
+  ) throws -> ExportedModel {
+    try Call(0xcd22b58fe59daed1, arguments: 4, results: 1)
+      .putExportedModel(self)
+      .putOptionalString(precision)
+      .putTensorList(example)
+      .putBool(timed)
+      .run().takeExportedModel()
+  }
+
+  /// Tells what optimize did to make this model, and what it left out.
+  ///
+  ///     exported_model_optimization_report(ExportedModel self) -> str
+  public func optimizationReport() throws -> String {
+    try Call(0xe258ae7f1d490189, arguments: 1, results: 1)
+      .putExportedModel(self)
+      .run().takeString()
+  }
 }
 
 extension FunctionContext {

@@ -31,6 +31,12 @@ std::tuple<Strings, Strings> exported_model_load_state_dict(const ExportedModel 
 void exported_model_to_device(const ExportedModel &self, c10::Device device);
 void exported_model_save(const ExportedModel &self, const std::string &path);
 
+// optimize/optimize.cpp
+ExportedModel exported_model_optimize(const ExportedModel &self,
+                                      const Optional<std::string> &precision,
+                                      at::TensorList example, bool timed);
+std::string exported_model_optimization_report(const ExportedModel &self);
+
 // recording/export_model.cpp
 ExportedModel export_model(const TensorFunction &function,
                            const std::vector<std::vector<Tensor>> &examples);

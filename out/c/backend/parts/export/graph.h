@@ -7,6 +7,7 @@
 #include "numbers.h"
 
 #include <ATen/core/dispatch/Dispatcher.h>
+#include <c10/util/FunctionRef.h>
 
 namespace atb::program {
 
@@ -16,6 +17,7 @@ using Stack = std::vector<IValue>;
 
 struct Graph;
 struct Frame;
+struct Node;
 
 // An argument or a result of a node.
 struct Operand {
@@ -54,6 +56,13 @@ struct Value {
   Optional<Example> example = {};
 };
 
+// A call that was worked out beforehand, when a model was optimised.
+class Prepared {
+public:
+  virtual ~Prepared() = default;
+  virtual void run(const Node &node, const Frame &frame, Stack &stack) const = 0;
+};
+
 struct Node {
   std::string name, target;
   std::string layer, layer_class;
@@ -63,6 +72,7 @@ struct Node {
   void (*run)(const Node &, const Frame &, Stack &) = nullptr;
   Optional<c10::OperatorHandle> op = {}; // its target, or else the operator that it wraps
   const NumberFunction *function = nullptr;
+  std::shared_ptr<const Prepared> prepared = {};
   std::vector<size_t> last_reads = {}, unread_results = {};
 };
 
@@ -88,7 +98,9 @@ struct Frame {
   Stack values = {};
 };
 
-Stack run_graph(const Graph &graph, c10::Device device, Stack inputs);
+// `watch` is shown each input and each result that something reads.
+using Watcher = c10::function_ref<void(size_t, const IValue &)>;
+Stack run_graph(const Graph &graph, c10::Device device, Stack inputs, Watcher watch = {});
 
 // Runs a node whose operands are all constants, or are in the frame.
 void run_node(const Node &node, Frame &frame, Stack &stack);

@@ -171,4 +171,14 @@ void check_inputs(const Program &program, const Stack &values, c10::Device devic
   InputChecker(program, values).check(device);
 }
 
+Stack graph_inputs(const Program &program, const std::vector<Member> &members,
+                   const Stack &values) {
+  Stack all(program.graph.inputs.size());
+  for (size_t i = 0; i < values.size(); i++)
+    all[program.inputs[i].place] = values[i];
+  for (const auto &[place, member] : program.member_places)
+    all[place] = members[member].value;
+  return all;
+}
+
 } // namespace atb::program

@@ -6,9 +6,6 @@
 #include "../../functions/source.h"
 #include "operators.h"
 
-#include <torch/csrc/utils/schema_info.h>
-
-#include <numeric>
 #include <set>
 
 namespace atb::program {
@@ -93,51 +90,6 @@ private:
   std::set<std::string> allowed_;
 };
 
-// Sets of values that may share memory.
-class Aliases {
-public:
-  explicit Aliases(size_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
-
-  size_t root(size_t value) {
-    while (parents_[value] != value)
-      value = parents_[value] = parents_[parents_[value]];
-    return value;
-  }
-
-  void join(c10::ArrayRef<Operand> sources, const std::vector<Operand> &results) {
-    each_value(sources, [&](size_t source) {
-      each_value(results, [&](size_t result) { parents_[root(result)] = root(source); });
-    });
-  }
-
-private:
-  std::vector<size_t> parents_;
-};
-
-bool is_builtin(const Node &node) {
-  return !node.function && !operator_name_of(node.target);
-}
-
-// These composite operators may hand an argument back, or a view of it, and their schemas do not
-// say.
-bool may_return_argument(const Node &node) {
-  for (const char *part :
-       {"dropout", "type_as", "atleast_", "broadcast_tensors", "meshgrid", "einsum", "unsafe_",
-        "sum_to_size", "cartesian_prod", "to_dense", "dequantize", "conj_physical", "aten.data."})
-    if (node.target.find(part) != std::string::npos)
-      return true;
-  return false;
-}
-
-bool may_write(const Graph &graph) {
-  std::vector<bool> written = find_written_values(graph);
-  bool found = false;
-  each_value(graph.inputs, [&](size_t value) { found |= written[value]; });
-  return found;
-}
-
 } // namespace
 
 void link_graph(Graph &graph, const runtime::Strings &allowed) {
@@ -171,42 +123,6 @@ void plan_releases(Graph &graph) {
       is_read[value] = true;
     });
   }
-}
-
-// SchemaInfo also knows the operators that write to an argument without saying so.
-std::vector<bool> find_written_values(const Graph &graph) {
-  Aliases aliases(graph.values.size());
-  std::vector<size_t> written;
-  auto note = [&](c10::ArrayRef<Operand> operands) {
-    each_value(operands, [&](size_t value) { written.push_back(value); });
-  };
-  for (const Node &node : graph.nodes) {
-    if (is_builtin(node)) {
-      aliases.join(node.arguments, node.results);
-      if (std::any_of(node.arguments.begin(), node.arguments.end(),
-                      [](const Operand &each) { return each.graph && may_write(*each.graph); }))
-        note(node.arguments);
-    } else if (node.op) {
-      torch::utils::SchemaInfo info(node.op->schema());
-      for (const Operand &argument : node.arguments)
-        if (argument.constant.isBool())
-          info.addArgumentValue(argument.name, argument.constant);
-      for (size_t i = 0; i < node.arguments.size(); i++) {
-        if (node.arguments[i].kind == Operand::kConstant)
-          continue;
-        if (info.is_mutable({c10::SchemaArgType::input, i}))
-          note(node.arguments[i]);
-        if (node.op->schema().arguments()[i].alias_info() || may_return_argument(node))
-          aliases.join(node.arguments[i], node.results);
-      }
-    }
-  }
-  std::vector<bool> is_written(graph.values.size());
-  for (size_t value : written)
-    is_written[aliases.root(value)] = true;
-  for (size_t value = 0; value < is_written.size(); value++)
-    is_written[value] = is_written[aliases.root(value)];
-  return is_written;
 }
 
 } // namespace atb::program

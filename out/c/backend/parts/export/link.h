@@ -18,9 +18,6 @@ void link_graph(Graph &graph, const runtime::Strings &allowed);
 // Has each value dropped at its last use. A graph that has been rewritten needs this again.
 void plan_releases(Graph &graph);
 
-// Tells for each value whether a node may write to its memory.
-std::vector<bool> find_written_values(const Graph &graph);
-
 // What a node may call that is no operator, by the last part of its target.
 struct Builtin {
   std::string_view name;

@@ -95,6 +95,7 @@ std::vector<Tensor> exported_model_parameters(const ExportedModel &self) {
 }
 
 Dict<std::string, Tensor> exported_model_state_dict(const ExportedModel &self) {
+  model_of(self).refuse_if_frozen("give its weights");
   Dict<std::string, Tensor> state = state_of(model_of(self).claimed());
   for (auto &entry : state)
     entry.second = entry.second.detach();
@@ -104,6 +105,7 @@ Dict<std::string, Tensor> exported_model_state_dict(const ExportedModel &self) {
 std::tuple<Strings, Strings> exported_model_load_state_dict(const ExportedModel &self,
                                                             const Dict<std::string, Tensor> &state,
                                                             bool strict) {
+  model_of(self).refuse_if_frozen("take other weights");
   ModelEdit edit(model_of(self));
   return copy_state(state_of(model_of(self)), state, strict);
 }
@@ -111,6 +113,7 @@ std::tuple<Strings, Strings> exported_model_load_state_dict(const ExportedModel 
 // All are copied before any is replaced, so a device that is too small changes nothing.
 void exported_model_to_device(const ExportedModel &self, c10::Device device) {
   Model &model = model_of(self);
+  model.refuse_if_frozen("be moved");
   device = resolve_device(device);
   ModelEdit edit(model);
   c10::InferenceMode for_any_later_use(false);
@@ -146,6 +149,7 @@ void exported_model_to_device(const ExportedModel &self, c10::Device device) {
 
 void exported_model_save(const ExportedModel &self, const std::string &path) {
   const Model &model = model_of(self).claimed();
+  model.refuse_if_frozen("be saved");
   refuse_misleading_name(path, FileKind::ExportedProgram);
   write_package(path, model.documents, model.members);
 }

@@ -8,7 +8,27 @@ if not json.found()
   )
 endif
 backend_dependencies += json
+calls += files('operators.cpp', 'run.cpp')
+optimize_glue += files(
+  'optimize/activations.cpp',
+  'optimize/affine.cpp',
+  'optimize/bfloat16.cpp',
+  'optimize/buffers.cpp',
+  'optimize/choice.cpp',
+  'optimize/editor.cpp',
+  'optimize/example.cpp',
+  'optimize/freeze.cpp',
+  'optimize/fusion.cpp',
+  'optimize/kernel.cpp',
+  'optimize/layouts.cpp',
+  'optimize/matching.cpp',
+  'optimize/optimize.cpp',
+  'optimize/projections.cpp',
+  'optimize/simplify.cpp',
+  'optimize/trial.cpp',
+)
 export_glue += files(
+  'aliasing.cpp',
   'control_flow.cpp',
   'expression.cpp',
   'inputs.cpp',
@@ -16,7 +36,6 @@ export_glue += files(
   'members.cpp',
   'model.cpp',
   'numbers.cpp',
-  'operators.cpp',
   'parse_expression.cpp',
   'port_names.cpp',
   'read_graph.cpp',
@@ -32,7 +51,6 @@ export_glue += files(
   'recording/write_graph.cpp',
   'recording/write_nodes.cpp',
   'recording/write_program.cpp',
-  'run.cpp',
   'schema.cpp',
   'text.cpp',
   'wrappers.cpp',

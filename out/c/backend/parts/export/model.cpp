@@ -4,6 +4,7 @@
 #include "model.h"
 
 #include "../../core/casts.h"
+#include "../../core/recording.h"
 #include "../../functions/files.h"
 #include "../../functions/stored_tensors.h"
 #include "export.h"
@@ -49,6 +50,14 @@ std::string names_of(const std::vector<Port> &ports) {
     if (port.kind != Port::kFixed)
       names.push_back(port.name);
   return c10::Join(", ", names);
+}
+
+void refuse_gradients(const std::vector<Port> &ports, const Stack &inputs) {
+  for (size_t i = 0; c10::GradMode::is_enabled() && i < inputs.size(); i++)
+    if (inputs[i].isTensor() && inputs[i].toTensor().requires_grad())
+      fail(ATB_KIND_VALUE, "the input '" + ports[i].name +
+                               "' requires gradients, and an optimised model computes none. Detach "
+                               "it, turn gradients off, or run the original model");
 }
 
 } // namespace
@@ -104,17 +113,28 @@ Stack Model::arrange(Stack positional, const Dict<std::string, IValue> &named) c
   return inputs;
 }
 
+std::unique_lock<std::recursive_mutex> Model::take_turn() {
+  return program.changes_members ? std::unique_lock(turn_) : std::unique_lock<decltype(turn_)>();
+}
+
+void Model::refuse_if_frozen(const char *what) const {
+  if (optimization_report)
+    fail(ATB_KIND_VALUE, c10::str("an optimised model is frozen, and cannot ", what,
+                                  ". Do that with the original, and then optimise it"));
+}
+
 Stack Model::run_values(const Stack &inputs) {
   claimed();
   check_inputs(program, inputs, device);
-  std::unique_lock<std::recursive_mutex> lock(turn_, std::defer_lock);
-  if (program.changes_members)
-    lock.lock();
-  Stack all(program.graph.inputs.size());
-  for (size_t i = 0; i < inputs.size(); i++)
-    all[program.inputs[i].place] = inputs[i];
-  for (const auto &[place, member] : program.member_places)
-    all[place] = members[member].value;
+  Optional<FrozenModes> frozen;
+  if (optimization_report) {
+    if (is_recording())
+      refuse_if_frozen("be exported");
+    refuse_gradients(program.inputs, inputs);
+    frozen.emplace();
+  }
+  auto turn = take_turn();
+  Stack all = graph_inputs(program, members, inputs);
   std::vector<Tensor> targets;
   for (const auto &[output, input] : program.write_backs)
     targets.push_back(all[input].toTensor());
@@ -136,15 +156,18 @@ Stack Model::run_values(const Stack &inputs) {
   return outputs;
 }
 
-// A list of tensors has a number as a tensor with no dimensions.
-std::vector<Tensor> Model::run(at::TensorList inputs) {
+Stack Model::arrange_tensors(at::TensorList inputs) const {
   Stack values = arrange(Stack(inputs.begin(), inputs.end()), {});
   for (size_t i = 0; i < values.size(); i++)
     if (program.inputs[i].kind == Port::kNumber && values[i].isTensor() &&
         !values[i].toTensor().dim())
       values[i] = values[i].toTensor().item();
+  return values;
+}
+
+std::vector<Tensor> Model::run(at::TensorList inputs) {
   std::vector<Tensor> outputs;
-  for (const IValue &output : run_values(values))
+  for (const IValue &output : run_values(arrange_tensors(inputs)))
     outputs.push_back(output.isTensor()
                           ? output.toTensor()
                           : at::scalar_tensor(output.toScalar(), output.toScalar().type()));

@@ -53,6 +53,9 @@ struct Program {
 // inputs.cpp. The values are in the order of the program's inputs.
 void check_inputs(const Program &program, const Stack &values, c10::Device device);
 
+// The graph's inputs, from the program's.
+Stack graph_inputs(const Program &program, const std::vector<Member> &members, const Stack &values);
+
 // text.cpp. Such as float32[s0, 4].
 std::string type_text(const Program &program, const Port &port);
 

@@ -2,6 +2,7 @@
 
 // Reads a program's signature: what each of its graph's inputs and outputs is, and their rules.
 #include "../../functions/source.h"
+#include "aliasing.h"
 #include "link.h"
 #include "reading.h"
 
@@ -228,14 +229,15 @@ private:
   }
 
   void note_writes() {
-    std::vector<bool> written = find_written_values(program_.graph),
-                      is_replaced(program_.graph.inputs.size());
+    Aliasing aliasing = find_aliasing(program_.graph);
+    std::vector<bool> is_replaced(program_.graph.inputs.size());
     for (const auto &[output, input] : program_.write_backs)
       is_replaced[input] = true;
     for (const auto &[place, member] : program_.member_places) {
       const Operand &input = program_.graph.inputs[place];
-      program_.changes_members |= is_replaced[place] || members_[member].value.isObject() ||
-                                  (input.kind == Operand::kValue && written[input.value]);
+      program_.changes_members |=
+          is_replaced[place] || members_[member].value.isObject() ||
+          (input.kind == Operand::kValue && aliasing.is_written(input.value));
     }
   }
 

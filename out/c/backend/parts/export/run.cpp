@@ -62,13 +62,20 @@ void run_node(const Node &node, Frame &frame, Stack &stack) try {
   throw;
 }
 
-Stack run_graph(const Graph &graph, c10::Device device, Stack inputs) {
+Stack run_graph(const Graph &graph, c10::Device device, Stack inputs, Watcher watch) {
   Frame frame{device, Stack(graph.values.size())};
   Stack stack = std::move(inputs);
   store_all(graph.inputs, stack, frame);
   stack.clear();
-  for (const Node &node : graph.nodes)
+  auto show = [&](const std::vector<Operand> &operands) {
+    if (watch)
+      each_value(operands, [&](size_t value) { watch(value, frame.values[value]); });
+  };
+  show(graph.inputs);
+  for (const Node &node : graph.nodes) {
     run_node(node, frame, stack);
+    show(node.results);
+  }
   for (const Operand &output : graph.outputs)
     stack.push_back(value_of(output, frame));
   return stack;

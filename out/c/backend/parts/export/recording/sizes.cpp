@@ -140,7 +140,16 @@ std::vector<Expression> DynamicSizes::relations_for(size_t symbol) const {
   return found;
 }
 
-// Floats keep to the range from 0 to 1 if they had it, and indices stay below the largest or 2.
+// Indices stay below the largest or 2. A list that starts at 0 still does, since it may be offsets,
+// which some of libtorch's kernels trust.
+static Tensor varied_integers(const Tensor &input) {
+  Tensor varied = input.sub(input.sign()).add(input.eq(0));
+  if (input.dim() == 1 && input.numel() > 1)
+    varied[0].mul_(input[0].ne(0));
+  return varied;
+}
+
+// Floats keep to the range from 0 to 1 if they had it.
 std::vector<Tensors> variations_of(const Tensors &inputs) {
   Tensors floats, all;
   for (const Tensor &example : inputs) {
@@ -148,7 +157,7 @@ std::vector<Tensors> variations_of(const Tensors &inputs) {
     bool is_real = (input.is_floating_point() || input.is_complex()) && input.itemsize() > 1;
     floats.push_back(is_real ? input.mul(0.75).add(0.125) : input);
     all.push_back(input.scalar_type() == at::kBool   ? input.logical_not()
-                  : input.scalar_type() <= at::kLong ? input.sub(input.sign()).add(input.eq(0))
+                  : input.scalar_type() <= at::kLong ? varied_integers(input)
                                                      : floats.back());
   }
   return {all, floats, inputs};
