@@ -1,6 +1,6 @@
 """Measures the bindings and the generator, and prints tables. Run it on an idle machine.
 
-TARGETS limits the languages, and ROWS the rows of calls, instructions, models and training:
+TARGETS limits the languages, and ROWS the rows of a part that takes turns:
 
     TARGETS=go ROWS='add_free threads' scripts/bench calls
 """
@@ -9,12 +9,15 @@ import argparse
 import os
 import resource
 import subprocess
+import unittest.mock
 
 import pytest
+from benchmarks.feature_programs import build_features
 from harness.commands import apt_install, conda_install, run
 from harness.files import emptied, made, write
 from harness.libtorch import bundled
 from harness.package import LANGUAGES, bundled_package, toolchain_of
+from harness.packages import HUB_CACHE, beside
 from harness.places import ATENBIND, ROOT, SO, TESTS, WORK
 
 BENCH = made(WORK / "bench")
@@ -34,16 +37,20 @@ def for_each_language(step):
             print(f"skipped {language}: {reason}")
 
 
-def programs(folder="tests/targets/{}/bench"):
+def programs(build=lambda package: package.program("bench")):
     """Each is named after its language, as its column will be."""
 
-    def build(language):
+    def linked(language):
         link = made(BENCH / "programs") / language
         link.unlink(missing_ok=True)
-        link.symlink_to(bundled_package(language).program(ROOT / folder.format(language)))
+        link.symlink_to(build(bundled_package(language)))
         return link
 
-    return [*for_each_language(build)]
+    return [*for_each_language(linked)]
+
+
+def rounds():
+    script("features", "time", *programs(build_features))
 
 
 def calls():
@@ -56,7 +63,22 @@ def instructions():
     script("instructions", libtorch.build_native("baseline"), library, *programs())
 
 
-def models():
+def with_published_models():
+    folders = (str(beside(libtorch, name)) for name in ("transformers", "onnx"))
+    os.environ.update(PYTHONPATH=":".join(folders), HUB_CACHE=str(HUB_CACHE))
+
+
+def optimized():
+    with_published_models()
+    script("optimized", *programs(build_features))
+
+
+def chat():
+    with_published_models()
+    script("chatting", bundled_package("go").example("chat"))
+
+
+def inference():
     script("models", "inference", *programs())
 
 
@@ -66,7 +88,7 @@ def training():
 
 def parallel():
     os.environ["PYTHONPATH"] += f":{TESTS}/bindings/dist"  # for the example's twin in Python
-    script("parallel", *programs("examples/{}/parallel"))
+    script("parallel", *programs(lambda package: package.example("parallel")))
 
 
 def loading():
@@ -118,15 +140,22 @@ def builds():
 
 
 if __name__ == "__main__":
-    parts = "calls instructions models training parallel loading scaling memory allocators generator builds"
+    groups = {"models": "optimized chat inference", "features": "rounds generator"}
+    parts = " ".join(groups.values())
+    parts += " calls instructions training parallel loading scaling memory allocators builds"
+    told = "".join(f"\n{name} stands for: {each}" for name, each in groups.items())
     layout = argparse.RawTextHelpFormatter
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__, formatter_class=layout)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"all by default: {parts}")
-    chosen = parser.parse_args().parts or parts.split()
-    if unknown := set(chosen) - set(parts.split()):
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"all by default: {parts}{told}")
+    chosen = " ".join(groups.get(word, word) for word in parser.parse_args().parts) or parts
+    if unknown := set(chosen.split()) - set(parts.split()):
         parser.error(f"there is no benchmark '{unknown.pop()}'; there are: {parts}")
     os.environ["CCACHE_DISABLE"] = "1"  # a cold build must be cold
     libtorch = bundled()
     library = libtorch.use_shim() / f"lib/libatenbind.{SO}"
-    for part in chosen:
-        globals()[part]()
+    for part in chosen.split():
+        with unittest.mock.patch.dict(os.environ):
+            try:
+                globals()[part]()
+            except pytest.skip.Exception as reason:
+                print(f"skipped {part}: {reason}")

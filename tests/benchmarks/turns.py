@@ -15,15 +15,19 @@ from typing import NamedTuple
 from usage import Conversation
 
 WARM_SECONDS = 1
+SPIN_SECONDS = 0.25  # for which the last program's idle threads may keep their cores
 
 
 class Turn(NamedTuple):
     program: Conversation
     work: str
     rounds: int
+    threads: int = 1
 
     def take(self) -> float:
         """Nanoseconds a round."""
+        if self.threads > 1:
+            time.sleep(SPIN_SECONDS)
         return self.program.ask(self.work, self.rounds) / self.rounds
 
 
@@ -83,7 +87,7 @@ def compare(
     turns = [baseline, *rivals.values()]
     warm_up(turns)
     ratios = {name: [] for name in rivals}
-    with on_one_core([turn.program for turn in turns], all_threads):
+    with on_one_core([turn.program for turn in turns if turn.threads == 1], all_threads):
         times = [baseline.take()]
         for _ in range(count):
             for name, turn in rivals.items():

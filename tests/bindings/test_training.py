@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from benchmarks.feature_programs import build_features
 from harness.commands import run
 from harness.files import made
 from harness.packages import HUB_CACHE, beside
@@ -31,6 +32,19 @@ def test_finetuning_resumes_with_pythons_bits(package, libtorch):
 @pytest.mark.nn
 def test_the_benchmarks_models_give_pythons_bits(package, libtorch):
     libtorch.python(TESTS / "benchmarks/models.py", "check", package.program("bench"))
+
+
+@pytest.mark.exported
+def test_every_round_of_the_benchmark_of_features_runs(package, libtorch):
+    libtorch.python(TESTS / "benchmarks/features.py", "check", build_features(package))
+
+
+@pytest.mark.weights
+@pytest.mark.languages("go")
+@pytest.mark.long
+def test_chat_equals_transformers(package, libtorch):
+    words = [HERE / "nn/chat.py", package.example("chat"), Path.cwd(), HUB_CACHE]
+    libtorch.python(*words, env={"PYTHONPATH": beside(libtorch, "transformers")})
 
 
 @pytest.mark.weights

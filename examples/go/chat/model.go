@@ -162,20 +162,18 @@ func (m *model) next(tokens, angles, cache *torch.Tensor) *torch.Tensor {
 }
 
 // optimised records next for one token and a cache of any length, and returns a faster copy of that.
-func (m *model) optimised(precision string) (*torch.ExportedModel, error) {
+func (m *model) optimised(precision string) *torch.ExportedModel {
 	var examples [][]*torch.Tensor
 	for _, length := range []int{5, 7} {
 		token := torch.Must(torch.FromSlice([]int64{0}))
 		examples = append(examples, []*torch.Tensor{token, m.angles(length-1, 1), m.newCache(length).ZeroInPlace()})
 	}
 	function := func(in []*torch.Tensor) []*torch.Tensor { return []*torch.Tensor{m.next(in[0], in[1], in[2])} }
-	recorded, err := torch.ExportModel(function, examples)
-	if err != nil {
-		return nil, err
-	}
+	recorded := torch.Must(torch.ExportModel(function, examples))
+	defer recorded.Free()
 	var options torch.ExportedModelOptimizeOptions
 	if precision != "" {
 		options.Precision = torch.Some(precision)
 	}
-	return recorded.Optimize(options)
+	return torch.Must(recorded.Optimize(options))
 }

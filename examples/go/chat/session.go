@@ -25,8 +25,8 @@ type session struct {
 // prepare makes the fast step, once. Until then, and if it fails, the model runs call by call.
 func (s *session) prepare(precision string) {
 	s.prepared.Do(func() {
-		step, err := s.optimised(precision)
-		if err != nil {
+		var step *torch.ExportedModel
+		if err := torch.Try(func() { step = s.optimised(precision) }); err != nil {
 			log.Printf("the model runs without being optimised: %v", err)
 		}
 		s.step.Store(step)

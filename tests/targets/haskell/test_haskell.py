@@ -98,5 +98,6 @@ def test_ghc_has_no_warning(package):
     package.install_hspec()
     mains = [*HERE.glob("*/Main.hs"), *ROOT.glob("examples/haskell/*/Main.hs")]
     for folder in [HERE / "cases/main", *(file.parent for file in mains)]:
-        if folder.name not in ("extension", "registered", "consumer"):  # they use other packages
+        # Three use other packages, and `features` is built with warnings as errors once it is filled.
+        if folder.name not in ("extension", "registered", "consumer", "features"):
             package.ghc(folder, "-fno-code", f"-i{HERE}/cases")
