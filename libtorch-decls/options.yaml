@@ -23,6 +23,7 @@ adjust_lr_fn: names the rule that fits the rate to a matrix's shape.
 affine: learns a scale and a shift for each channel.
 align_corners: lines up the centres of the corner pixels.
 align_to_window: places frames by the window's length, not by n_fft.
+allow: names operators that may use files or the network.
 allow_unused: accepts an input that no output depends on.
 alpha:
   add index_add sub subtract: multiplies the second operand first.

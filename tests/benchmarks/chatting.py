@@ -55,7 +55,13 @@ def token_row(model, chat, label, flags, path):
     """The texts are drawn from the model at full temperature, so perplexity has much to tell."""
     theirs, ratios, perplexities = [], [], []
     for seed in range(TURNS):
-        options = ["-wait", "-temperature=1", f"-seed={seed}", f"-tokens={TOKENS}", f"-trace={path}"]
+        options = [
+            "-wait",
+            "-temperature=1",
+            f"-seed={seed}",
+            f"-tokens={TOKENS}",
+            f"-trace={path}",
+        ]
         subprocess.run(chat(*options, *flags), check=True, stdout=subprocess.DEVNULL)
         trace = torch.load(path)
         seconds, logits = zip(*replay(model, trace))
@@ -70,7 +76,10 @@ def token_row(model, chat, label, flags, path):
 def main(program, scratch):
     try:
         model = pretrained(transformers.AutoModelForCausalLM, "smollm")
-        wanted = {"allow_patterns": ["*.json", "*.safetensors"], "cache_dir": os.environ["HUB_CACHE"]}
+        wanted = {
+            "allow_patterns": ["*.json", "*.safetensors"],
+            "cache_dir": os.environ["HUB_CACHE"],
+        }
         folder = huggingface_hub.snapshot_download(NAMES["smollm"], **wanted)
     except OSError as error:
         return print(f"skipped chat: the model hub did not answer ({type(error).__name__})")
@@ -78,7 +87,9 @@ def main(program, scratch):
     def chat(*flags):
         return [program, *flags, folder, PROMPT]
 
-    print_header("The example chat", "transformers", "Go", "Their perplexity on our text, against ours")
+    print_header(
+        "The example chat", "transformers", "Go", "Their perplexity on our text, against ours"
+    )
     python = [sys.executable, "-c", FIRST_TOKEN, folder, PROMPT]
     times = [[*map(seconds_to_first_byte, (python, chat("-tokens=1")))] for _ in range(TURNS)]
     theirs, ours = map(statistics.median, zip(*times))

@@ -1,8 +1,8 @@
 """Builds a language's program for the rounds of features.toml."""
 
 import re
-import tomllib
 
+import tomllib
 from harness.files import made, read
 from harness.places import TESTS
 

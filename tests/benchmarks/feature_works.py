@@ -5,10 +5,10 @@ usage: python feature_works.py N
 
 import sys
 import time
-import tomllib
 from contextlib import suppress
 from pathlib import Path
 
+import tomllib
 import torch
 from safetensors.torch import load_file, save_file
 from torch import nn

@@ -50,7 +50,9 @@ def main(manner, paths):
     for n in map(int, os.environ.get("SIZES", "4 512" if manner == "time" else "4").split()):
         if rows := [*table(n, paths, manner == "time")]:
             columns = [[row[path.name] for row in rows] for path in paths]
-            print_row("geometric mean", "", *(f"{statistics.geometric_mean(c):.2f}x" for c in columns))
+            print_row(
+                "geometric mean", "", *(f"{statistics.geometric_mean(c):.2f}x" for c in columns)
+            )
             print_row("worst", "", *(f"{max(column):.2f}x" for column in columns))
 
 

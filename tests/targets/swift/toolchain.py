@@ -69,7 +69,10 @@ class Toolchain(Package):
     def compile(self, source, output):
         if not is_fresh(output, source, self.work / "build/release/Modules", *self.objects):
             sources = [file for file in source.glob("*.swift") if file.name != "Package.swift"]
-            flags = ["-O" if source.name in ("bench", "features") else "-Onone", "-warnings-as-errors"]
+            flags = [
+                "-O" if source.name in ("bench", "features") else "-Onone",
+                "-warnings-as-errors",
+            ]
             flags += [*self.includes, *self.linked, "-o", output]
             run(*self.swiftc("Program"), *flags, *sources)
 

@@ -62,9 +62,9 @@ static atb_error *square_backward(void *data, atb_function_context context,
 }
 
 static atb_tensor square(atb_tensor input) {
-  return only(
-      ATB_GET(atb_tensor_list, atb_apply_function, (atb_forward_function){.function = square_forward},
-              (atb_backward_function){.function = square_backward}, ATB_TENSOR_LIST(input)));
+  return only(ATB_GET(
+      atb_tensor_list, atb_apply_function, (atb_forward_function){.function = square_forward},
+      (atb_backward_function){.function = square_backward}, ATB_TENSOR_LIST(input)));
 }
 
 static atb_tensor randn(bool requires_grad) {
