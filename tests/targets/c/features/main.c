@@ -87,8 +87,8 @@ static void set_up(const char *precision) {
   atb_memory_free(weights.items);
   script = ATB_NEW(atb_load_script_module, "script.pt", NULL);
   model = ATB_NEW(atb_load_exported_model, "model.pt2", NULL);
-  frozen = ATB_NEW(atb_exported_model_optimize, model,
-                   &(atb_exported_model_optimize_options){.precision = precision});
+  atb_exported_model_optimize_options options = {.precision = ATB_SOME(precision)};
+  frozen = ATB_NEW(atb_exported_model_optimize, model, precision ? &options : NULL);
   sample = ATB_GET(atb_value, atb_load_checkpoint, "sample.pt", NULL).handle;
   ATB_CHECK(atb_save_checkpoint("result.pt", atb_handle_value(run(frozen))));
 }
