@@ -1237,7 +1237,7 @@ type LoadExportedModelOptions struct {
 	Runners Opt[int]
 	// Device is where the tensors go. Default: None.
 	Device Opt[Device]
-	// Allow is the argument allow. Default: [].
+	// Allow names operators that may use files or the network. Default: [].
 	Allow []string
 }
 
@@ -1270,7 +1270,7 @@ type LoadExportedModelFromBytesOptions struct {
 	Runners Opt[int]
 	// Device is where the tensors go. Default: None.
 	Device Opt[Device]
-	// Allow is the argument allow. Default: [].
+	// Allow names operators that may use files or the network. Default: [].
 	Allow []string
 }
 

@@ -925,10 +925,11 @@ module Functions =
         /// and may use files or the network only through the operators in allow. One from AOTInductor serves
         /// up to runners calls at once, and holds machine code, so load only one that you trust.
         /// <c>load_exported_model(str path, str name="model", int runners=1, Device? device=None, str[] allow=[]) -> ExportedModel</c></summary>
-        /// <param name="path"/><param name="allow"/>
+        /// <param name="path"/>
         /// <param name="name">Chooses among the models in the file. By default "model".</param>
         /// <param name="runners">Is how many calls may run at once. By default 1.</param>
         /// <param name="device">Is where the tensors go. By default None.</param>
+        /// <param name="allow">Names operators that may use files or the network. By default [].</param>
         static member load_exported_model
             (
                 path: string,
@@ -948,10 +949,11 @@ module Functions =
 
         /// <summary>Is load_exported_model for a file's contents.
         /// <c>load_exported_model_from_bytes(Bytes data, str name="model", int runners=1, Device? device=None, str[] allow=[]) -> ExportedModel</c></summary>
-        /// <param name="data"/><param name="allow"/>
+        /// <param name="data"/>
         /// <param name="name">Chooses among the models in the file. By default "model".</param>
         /// <param name="runners">Is how many calls may run at once. By default 1.</param>
         /// <param name="device">Is where the tensors go. By default None.</param>
+        /// <param name="allow">Names operators that may use files or the network. By default [].</param>
         static member load_exported_model_from_bytes
             (
                 data: System.ReadOnlyMemory<byte>,

@@ -550,7 +550,7 @@ typedef struct {
   atb_optional_int runners;
   /// device is where the tensors go. Default: None.
   atb_optional_device device;
-  /// Default: [].
+  /// allow names operators that may use files or the network. Default: [].
   atb_optional_string_list allow;
 } atb_load_exported_model_options;
 
@@ -570,7 +570,7 @@ typedef struct {
   atb_optional_int runners;
   /// device is where the tensors go. Default: None.
   atb_optional_device device;
-  /// Default: [].
+  /// allow names operators that may use files or the network. Default: [].
   atb_optional_string_list allow;
 } atb_load_exported_model_from_bytes_options;
 

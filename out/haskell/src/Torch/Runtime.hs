@@ -994,7 +994,8 @@ data LoadExportedModelOptions = LoadExportedModelOptions
     -- | @device@ is where the tensors go.
     -- Default: @Nothing@.
     loadExportedModelDevice :: Maybe Device,
-    -- | Default: @[]@.
+    -- | @allow@ names operators that may use files or the network.
+    -- Default: @[]@.
     loadExportedModelAllow :: [String]
   }
 
@@ -1049,7 +1050,8 @@ data LoadExportedModelFromBytesOptions = LoadExportedModelFromBytesOptions
     -- | @device@ is where the tensors go.
     -- Default: @Nothing@.
     loadExportedModelFromBytesDevice :: Maybe Device,
-    -- | Default: @[]@.
+    -- | @allow@ names operators that may use files or the network.
+    -- Default: @[]@.
     loadExportedModelFromBytesAllow :: [String]
   }
 

@@ -613,6 +613,7 @@ public func scriptObjectRun(
 /// - `name` chooses among the models in the file. The default is `"model"`.
 /// - `runners` is how many calls may run at once. The default is `1`.
 /// - `device` is where the tensors go. The default is `nil`.
+/// - `allow` names operators that may use files or the network. The default is `[]`.
 public func loadExportedModel(
   _ path: String,
   name: String = "model",
@@ -636,6 +637,7 @@ public func loadExportedModel(
 /// - `name` chooses among the models in the file. The default is `"model"`.
 /// - `runners` is how many calls may run at once. The default is `1`.
 /// - `device` is where the tensors go. The default is `nil`.
+/// - `allow` names operators that may use files or the network. The default is `[]`.
 public func loadExportedModelFromBytes(
   _ data: UnsafeRawBufferPointer,
   name: String = "model",

@@ -36,7 +36,8 @@ bool fuse_activation(Editor &editor, const Node &node, const Activation &activat
   if (!kernel.combination.empty() && !(kernel.convolution && activation.name == "relu"))
     return false;
   kernel.activation = activation;
-  work_in_place(kernel.activation_node.emplace(node));
+  kernel.activation_node = node;
+  work_in_place(*kernel.activation_node);
   Node fused = *layer;
   kernel.install(fused);
   return editor.become(std::move(fused));

@@ -164,7 +164,11 @@ ExportedModel optimized(Model &model, const Optional<std::string> &precision,
   Trial trial(draft, graph_inputs(program, members, example_for(model, example)));
 
   Optional<Optimizer> optimizer;
-  if (!optimizer.emplace(draft, trial, false).run() && !optimizer.emplace(draft, trial, true).run())
+  auto attempt = [&](bool checks_each) {
+    optimizer.emplace(draft, trial, checks_each);
+    return optimizer->run();
+  };
+  if (!attempt(false) && !attempt(true))
     fail(ATB_KIND_RUNTIME,
          "the model cannot be checked on its example, even with no rewrite: " + optimizer->problem +
              ". It may read memory that it has not written, or keep some state in an operator");

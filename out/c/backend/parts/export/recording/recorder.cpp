@@ -100,6 +100,7 @@ public:
 
   void watch(Call &call, c10::function_ref<void()> invoke) override {
     Tensors arguments = call.borrowed_tensors();
+    bool was_refused = is_refused();
     {
       // A custom function's forward has gradients off only because its backward stands for it.
       Watch own{this, current_watch != nullptr,
@@ -120,7 +121,8 @@ public:
     std::lock_guard<std::mutex> lock(mutex_);
     if (!arguments.empty() && !call.has_made_a_tensor())
       check_reads(call.function(), arguments);
-    if (!problem_.empty())
+    // Later calls work, so that the host can handle the error. finish() repeats it.
+    if (!was_refused && !problem_.empty())
       fail(ATB_KIND_VALUE, "the function cannot be exported: " + problem_);
   }
 
@@ -183,6 +185,11 @@ private:
       note_problem(c10::toString(op.operator_name()) + ": " + text.substr(0, text.find('\n')));
     }
     current_watch->is_busy = false;
+  }
+
+  bool is_refused() {
+    std::lock_guard<std::mutex> lock(mutex_);
+    return !problem_.empty();
   }
 
   void note_problem(const std::string &problem) {
