@@ -109,7 +109,9 @@ function types.writer(type, absence)
   return "Put" .. (writers[name] and name or absence)
 end
 
-local readers = { Any = "Any", Scalar = "Any", Bool = "Bool", Float = "Float", Ints = "Ints", String = "String" }
+local readers = {
+  Any = "Any", Anys = "Anys", Scalar = "Any", Bool = "Bool", Float = "Float", Ints = "Ints", String = "String",
+}
 
 function types.reader(type, place)
   local name = carrier(type.bare)

@@ -15,6 +15,7 @@ from turns import Turn, chosen, compare, print_header, print_ratios, print_row
 from usage import Conversation
 
 TURNS, TURN_NANOSECONDS = 7, 8e6
+MOST_PER_SCOPE = 100  # rounds; fewer if each makes a large tensor
 
 
 def started(path, wanted, *words, **tolerances):
@@ -29,10 +30,14 @@ def started(path, wanted, *words, **tolerances):
 def table(n, paths, is_timed):
     wanted = write_files(Path.cwd(), n)
     python = Conversation([sys.executable, Path(__file__).with_name("feature_works.py"), str(n)])
-    per_scope = max(1, min(100, 20_000 // n**2))
-    programs = {path.name: started(path, wanted, n, per_scope, 1) for path in paths}
-    print_header(f"{n} × {n}", "Python", *programs)
+    per_scope = {True: MOST_PER_SCOPE, False: max(1, min(MOST_PER_SCOPE, 20_000 // n**2))}
+    teams = {
+        count: {path.name: started(path, wanted, n, count, 1) for path in paths}
+        for count in {*per_scope.values()}
+    }
+    print_header(f"{n} × {n}", "Python", *(path.name for path in paths))
     for work in chosen([*ROUNDS]):
+        programs = teams[per_scope[ROUNDS[work].get("is_light", False)]]
         for program in [python, *programs.values()]:
             assert program.ask(work, 3) > 0
         if is_timed:
@@ -42,7 +47,7 @@ def table(n, paths, is_timed):
             time, ratios = compare(Turn(python, work, rounds), rivals, TURNS, all_threads=True)
             print_ratios(work, time, ratios, programs)
             yield ratios
-    for program in [python, *programs.values()]:
+    for program in [python, *(each for team in teams.values() for each in team.values())]:
         program.finish()
 
 

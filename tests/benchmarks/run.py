@@ -24,7 +24,12 @@ BENCH = made(WORK / "bench")
 
 
 def script(name, *words):
-    command = [libtorch.interpreter, TESTS / f"benchmarks/{name}.py", *words]
+    command = [
+        libtorch.interpreter,
+        "-Wignore::FutureWarning",
+        TESTS / f"benchmarks/{name}.py",
+        *words,
+    ]
     subprocess.run([*map(str, command)], check=True, cwd=ROOT)
 
 
