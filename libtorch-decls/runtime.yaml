@@ -140,10 +140,11 @@ functions:
   - func: nested_shape(int[] lengths, int[] fallback) -> int[]
     doc: returns the shape of nested lists, and fails if they are ragged. The fallback has a size for each level, which counts only inside an empty list.
     internal: true
+    tags: bounded
   - func: from_numbers(Scalar[] numbers, int[] shape) -> Tensor
     doc: makes a tensor of the dtype that Python's torch.tensor chooses for these numbers.
     internal: true
-    tags: [repeatable, sized]
+    tags: [repeatable, sized, bounded]
   - func: converted(Tensor self, ScalarType dtype) -> Tensor
     doc: is Python's self.to(dtype).
     internal: true
@@ -155,6 +156,7 @@ functions:
   - func: only_element(Tensor self) -> Scalar
     doc: returns the element of a tensor that has just one.
     internal: true
+    tags: bounded
 
   # Indexing. An index is an integer, a bool, a tensor, a list of integers or bools, which may be
   # nested, None for a new axis, the string "...", or a slice: a tuple of start, stop and step,
@@ -162,7 +164,7 @@ functions:
   - func: index_get(Tensor self, Any[] indices) -> Tensor
     doc: is Python's self[indices].
     internal: true
-    tags: repeatable
+    tags: [repeatable, bounded]
   - func: index_set(Tensor self, Any[] indices, Any value) -> ()
     doc: is Python's self[indices] = value, for a tensor or a number.
     internal: true
