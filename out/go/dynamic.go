@@ -47,6 +47,8 @@ func putAny(f *abi.Frame, slot *abi.Value, value any) {
 		*slot = abi.Value{Tag: abi.TagInt, First: int64(v)}
 	case float64:
 		*slot = abi.FloatValue(v)
+	case *Tensor:
+		f.PutObject(slot, v.object())
 	case Float16Bits:
 		*slot = abi.FloatValue(float64(v.Float32()))
 	case Bfloat16Bits:
@@ -56,7 +58,10 @@ func putAny(f *abi.Frame, slot *abi.Value, value any) {
 	case Device:
 		*slot = abi.Value{Tag: abi.TagDevice, First: int64(v.Type), Second: int64(v.Index)}
 	case Span:
-		putAny(f, slot, Tuple{v.start, v.stop, v.step})
+		items := f.PutItems(slot, abi.TagTuple, 3)
+		putAny(f, &items[0], v.start)
+		putAny(f, &items[1], v.stop)
+		putAny(f, &items[2], v.step)
 	case []int:
 		f.PutInts(slot, v)
 	default:

@@ -78,6 +78,7 @@ func (t *Tensor) Rows() iter.Seq2[int, *Tensor] {
 func checkIndices(indices []any) error {
 	for _, index := range indices {
 		switch index.(type) {
+		case int, Span: // much quicker to rule out than an interface
 		case nil, error, optional: // as in x.At(f()), where f also returns an error
 			return errorf(KindType, "%v is no index: NewAxis adds an axis, and Must drops a function's error", index)
 		case Tuple, enum:

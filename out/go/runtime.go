@@ -1339,7 +1339,7 @@ func CallOperator(name string, arguments []any, options ...CallOperatorOptions) 
 	call.PutOrNil(c, o.Keywords)
 	c.NoteWrites()
 	c.Run()
-	return call.Take[[]any](c), c.End()
+	return call.TakeAnys(c), c.End()
 }
 
 // callbackFail ends the callback that is running with an error of the host's.

@@ -16,12 +16,17 @@ let private itemTypeOf (collection: Type) =
     |> Option.map _.GenericTypeArguments[0]
 
 /// The types of collection from the outermost in, and that of the elements.
-let rec private levelsOf (outer: Type) : Type list * Type =
+let rec private findLevels (outer: Type) : Type list * Type =
     match itemTypeOf outer with
     | Some item when item <> outer ->
-        let levels, element = levelsOf item
+        let levels, element = findLevels item
         outer :: levels, element
     | _ -> [], outer
+
+// Reflection takes longer than the rest of a small literal does.
+let private knownLevels = Runtime.CompilerServices.ConditionalWeakTable<Type, Type list * Type>()
+
+let private levelsOf (outer: Type) = knownLevels.GetValue(outer, fun each -> findLevels each)
 
 let private refuse kind name (reason: string) = raise (TorchException(kind, name, reason))
 

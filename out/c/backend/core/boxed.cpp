@@ -80,6 +80,11 @@ c10::IValue convert_argument(const Any &any, const c10::Argument &parameter) {
   return to_ivalue(any, parameter.real_type());
 }
 
+c10::IValue default_of(const c10::Argument &parameter) {
+  const c10::IValue &value = *parameter.default_value();
+  return value.isPtrType() ? value.deepcopy() : value;
+}
+
 std::vector<c10::IValue> bind_arguments(const c10::FunctionSchema &schema, size_t first,
                                         const List &given, at::ArrayRef<std::string> keywords) {
   const auto &parameters = schema.arguments();
@@ -87,6 +92,7 @@ std::vector<c10::IValue> bind_arguments(const c10::FunctionSchema &schema, size_
     fail(ATB_KIND_TYPE, c10::str("too many arguments or keywords for ", schema));
   size_t positional = given.size() - keywords.size(), keywords_used = 0;
   std::vector<c10::IValue> stack;
+  stack.reserve(parameters.size());
   for (size_t i = 0; first + i < parameters.size(); i++) {
     const c10::Argument &parameter = parameters[first + i];
     size_t keyword =
@@ -96,7 +102,7 @@ std::vector<c10::IValue> bind_arguments(const c10::FunctionSchema &schema, size_
       stack.push_back(
           bind_argument(schema, parameter, given[i < positional ? i : positional + keyword]));
     else if (parameter.default_value())
-      stack.push_back(parameter.default_value()->deepcopy());
+      stack.push_back(default_of(parameter));
     else
       fail(ATB_KIND_TYPE,
            c10::str("the argument '", parameter.name(), "' is missing for ", schema));
@@ -114,9 +120,10 @@ void call_boxed(const c10::OperatorHandle &op, std::vector<c10::IValue> &stack) 
         written.emplace_back(tensor, tensor.grad_fn().get());
       });
   {
-    ForeignCode guard;
-    Drawing drawing(op.hasTag(at::Tag::nondeterministic_seeded) ||
-                    op.schema().name().rfind("aten::", 0) != 0);
+    Optional<ForeignCode> guard;
+    if (std::string_view(op.schema().name()).substr(0, 6) != "aten::")
+      guard.emplace();
+    Drawing drawing(guard || op.hasTag(at::Tag::nondeterministic_seeded));
     op.callBoxed(stack);
   }
   for (const auto &entry : written)

@@ -22,6 +22,9 @@ c10::IValue convert_argument(const Any &any, const c10::Argument &parameter);
 // The value as `type`, which may be null to go by what the value is.
 c10::IValue to_ivalue(const Any &any, const c10::TypePtr &type);
 
+// A copy, which the callee may change.
+c10::IValue default_of(const c10::Argument &parameter);
+
 // The arguments of a call to `schema`, from its parameter `first` on, with defaults filled in.
 // The keywords name the last of the `given`.
 std::vector<c10::IValue> bind_arguments(const c10::FunctionSchema &schema, size_t first,

@@ -37,6 +37,7 @@ void collect() noexcept {
   atb_collector collector = hosts_collector.load();
   uint64_t first_new_loan = count_loans();
   int64_t heap_bytes = 0;
+  note_start_of_collection();
   take_oldest_returned_loan();
   while (collector) {
     run_host_code([&] { heap_bytes = collector(); });

@@ -64,8 +64,9 @@ void check_data(Call &call, const atb_value &value, int64_t tag, const char *exp
   return place_scalar(call, c10::complex<double>(value.real, value.imaginary));
 }
 
+// glibc's calloc passes by the thread's cache.
 void *allocate(size_t count, size_t size) {
-  void *memory = calloc(count ? count : 1, size);
+  void *memory = count < SIZE_MAX / size ? malloc((count ? count : 1) * size) : nullptr;
   if (!memory)
     throw std::bad_alloc();
   return memory;
@@ -300,10 +301,14 @@ void write(Call &call, atb_value &out, at::Tensor &&tensor) {
 
 atb_value *write_items(atb_value &out, int64_t tag, size_t count) {
   auto *items = static_cast<atb_value *>(allocate(count, sizeof(atb_value)));
+  std::fill_n(items, count, atb_none_value());
   out = atb_data_value(tag, items, static_cast<int64_t>(count));
   return items;
 }
 
-template void write(Call &, atb_value &, std::vector<int64_t> &&);
+void write(Call &, atb_value &out, at::IntArrayRef numbers) {
+  std::transform(numbers.begin(), numbers.end(), write_items(out, ATB_LIST, numbers.size()),
+                 atb_int_value);
+}
 
 } // namespace atb

@@ -183,6 +183,7 @@ void write(Call &, atb_value &out, const c10::SymInt &);
 void write(Call &, atb_value &out, const c10::SymBool &);
 void write(Call &, atb_value &out, const at::Scalar &);
 void write(Call &, atb_value &out, const std::string &);
+void write(Call &, atb_value &out, at::IntArrayRef);
 void write(Call &, atb_value &out, c10::Device);
 void write(Call &, atb_value &out, at::Tensor &&);
 void write(Call &, atb_value &out, c10::IValue &&);
@@ -210,9 +211,6 @@ template <class T> [[gnu::noinline]] void write(Call &call, atb_value &out, std:
   for (size_t i = 0; i < list.size(); i++)
     write(call, items[i], T(std::move(list[i])));
 }
-
-// A shape is asked for often, and its kernel is in a batch that is less optimised than convert.cpp.
-extern template void write(Call &, atb_value &, std::vector<int64_t> &&);
 
 template <class K, class V> void write(Call &call, atb_value &out, Dict<K, V> &&dict) {
   atb_value *items = write_items(out, ATB_DICT, 2 * dict.size());

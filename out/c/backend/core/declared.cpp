@@ -134,7 +134,7 @@ void call_declared(Call &call) {
   for (const c10::Argument &parameter : schema.arguments()) {
     int source = adapter.sources[stack.size()];
     stack.push_back(source == kItsDefault
-                        ? parameter.default_value()->deepcopy()
+                        ? default_of(parameter)
                         : convert_argument({&call, call.argument(source)}, parameter));
   }
   call_boxed(adapter.op, stack);

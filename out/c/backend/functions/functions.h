@@ -27,8 +27,8 @@ using StringList = at::ArrayRef<std::string>;
 using NamedTensors = std::tuple<Strings, std::vector<Tensor>>;
 
 // tensors.cpp
-std::vector<int64_t> shape(const Tensor &self);
-std::vector<int64_t> strides(const Tensor &self);
+at::IntArrayRef shape(const Tensor &self);
+at::IntArrayRef strides(const Tensor &self);
 at::ScalarType dtype(const Tensor &self);
 c10::Device device_of(const Tensor &self);
 at::Layout layout_of(const Tensor &self);

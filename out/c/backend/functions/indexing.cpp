@@ -11,6 +11,7 @@ namespace atb::runtime {
 namespace {
 
 using at::indexing::TensorIndex;
+using Indices = c10::SmallVector<TensorIndex, 4>;
 
 TensorIndex to_slice(const Any &any) {
   List parts(*any.call, any.value);
@@ -75,8 +76,8 @@ TensorIndex to_index(const Any &any) {
   }
 }
 
-std::vector<TensorIndex> to_indices(const Tensor &self, const List &list) {
-  std::vector<TensorIndex> indices;
+Indices to_indices(const Tensor &self, const List &list) {
+  Indices indices;
   for (size_t i = 0; i < list.size(); i++) {
     list[i].call->argument(1); // so that an error names the indices
     indices.push_back(to_index(list[i]));
@@ -90,8 +91,7 @@ std::vector<TensorIndex> to_indices(const Tensor &self, const List &list) {
 }
 
 // libtorch's own assignment asks for the sizes, which a nested tensor does not have.
-void assign_to_nested(const Tensor &self, const std::vector<TensorIndex> &indices,
-                      const Any &value) {
+void assign_to_nested(const Tensor &self, const Indices &indices, const Any &value) {
   for (const TensorIndex &index : indices)
     if (index.is_tensor() || index.is_boolean())
       fail(ATB_KIND_NOT_IMPLEMENTED, "a nested tensor can be assigned to only through a view");

@@ -17,12 +17,12 @@ std::string dtype_name(at::ScalarType dtype) {
   return name;
 }
 
-std::vector<int64_t> shape(const Tensor &self) {
-  return self.sizes().vec();
+at::IntArrayRef shape(const Tensor &self) {
+  return self.sizes();
 }
 
-std::vector<int64_t> strides(const Tensor &self) {
-  return self.strides().vec();
+at::IntArrayRef strides(const Tensor &self) {
+  return self.strides();
 }
 
 at::ScalarType dtype(const Tensor &self) {

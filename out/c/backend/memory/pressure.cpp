@@ -109,6 +109,11 @@ uint64_t collection_flags() noexcept {
   return C10_UNLIKELY(may_be_over.load(std::memory_order_relaxed)) ? flags_if_over() : 0;
 }
 
+void note_start_of_collection() noexcept {
+  if (int64_t line = wait_above.load(); line && total() > line)
+    wait_above = 1;
+}
+
 // The lines do not fall when memory is freed by hand or by a scope. So a step that needs more than
 // the budget, and gives it back, is collected in once and not every time.
 void note_collection(const Survivors &survivors) noexcept {

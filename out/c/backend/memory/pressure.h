@@ -26,6 +26,10 @@ int64_t budget();
 // 0 brings back the default.
 void choose_budget(int64_t bytes);
 
+// Callers that allocate go on waiting, even once the collection has freed some memory. Their
+// garbage would otherwise count as what survived it, and raise the next line.
+void note_start_of_collection() noexcept;
+
 // What a collection has left.
 struct Survivors {
   int64_t other_tensor_bytes; // than those of the shim's allocator

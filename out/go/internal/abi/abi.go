@@ -8,13 +8,37 @@ package abi
 #include <atenbind/abi.h>
 #include <stdlib.h>
 
+enum { SHORT_LIST = 8 };
+
+// What follows a frame in its memory.
+typedef struct {
+	atb_error *error;
+	atb_value items[SHORT_LIST];
+} outcome;
+
+// Moves a short list of plain values out of the shim's memory, which would take another call to free.
+static void move_if_short(atb_value *list, atb_value *room) {
+	const atb_value *items = list->data;
+	if (list->count > SHORT_LIST)
+		return;
+	for (int64_t i = 0; i < list->count; i++)
+		if ((room[i] = items[i]).tag >= ATB_STRING)
+			return;
+	atb_memory_free(items);
+	list->data = room;
+}
+
 // cgo is quickest for a function that takes no pointer and returns nothing. The frame is C
-// memory, and the error goes just after it. A handle to release, or zero, rides along.
+// memory. A handle to release, or zero, rides along.
 static void call_frame(uintptr_t address, atb_handle freed) {
 	if (freed)
 		atb_free(freed);
 	atb_frame *frame = (atb_frame *)address;
-	*(atb_error **)(frame + 1) = atb_call(frame);
+	outcome *after = (outcome *)(frame + 1);
+	frame->results->tag = ATB_OMITTED;
+	after->error = atb_call(frame);
+	if (!after->error && frame->results->tag == ATB_LIST)
+		move_if_short(frame->results, after->items);
 }
 
 static void free_handle(atb_handle handle) { atb_free(handle); }
@@ -71,6 +95,8 @@ const (
 	flagSmall      = C.ATB_SMALL
 	flagCallsBack  = C.ATB_CALLS_BACK
 )
+
+const shortList = C.SHORT_LIST
 
 // An int is passed as an int64_t, so this fails to compile where it is narrower.
 const _ = unsafe.Sizeof(int(0)) - 8

@@ -43,9 +43,14 @@ type frameMemory struct {
 	argumentsAt, resultsAt *Value
 	flags                  uint64
 	failure                *failure
-	arguments              [64]Value // the generator's limits
+	items                  [shortList]Value // of a first result that needs no freeing
+	arguments              [64]Value        // the generator's limits
 	results                [32]Value
 	room                   [4096]byte // for lists and strings
+}
+
+func (m *frameMemory) mustFree(result *Value) bool {
+	return result.Tag >= TagString && result.First != int64(uintptr(unsafe.Pointer(&m.items)))
 }
 
 // A Frame is one call. After an error its methods do nothing and return zeros, and End reports it.
@@ -189,7 +194,7 @@ func (f *Frame) Take() *Value {
 	slot := &f.memory.results[f.taken-1]
 	if !f.succeeded {
 		*slot = Value{}
-	} else if slot.Tag >= TagString {
+	} else if f.memory.mustFree(slot) {
 		f.untidy = true
 	}
 	return slot
@@ -253,7 +258,7 @@ func (f *Frame) End() error {
 
 func (f *Frame) tidy() {
 	for i := range f.taken {
-		if result := &f.memory.results[i]; result.Tag >= TagString {
+		if result := &f.memory.results[i]; f.memory.mustFree(result) {
 			freeResult(result)
 		}
 	}

@@ -22,6 +22,14 @@ func Take[T any](c Call) (v T) {
 //go:noinline
 func TakeAny(c Call) any { return abi.Hooks.TakeAny(c.Frame, c.Take()) }
 
+// TakeAnys reads a list of dynamic values.
+//
+//go:noinline
+func TakeAnys(c Call) []any {
+	list, _ := TakeAny(c).([]any)
+	return list
+}
+
 // TakeBool reads a bool.
 //
 //go:noinline

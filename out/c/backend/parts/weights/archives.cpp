@@ -5,6 +5,9 @@
 #include "literals.h"
 
 #include <zlib.h>
+#ifdef ATB_HAS_LIBDEFLATE
+#include <libdeflate.h>
+#endif
 
 #include <algorithm>
 #include <charconv>
@@ -19,6 +22,14 @@ constexpr uint64_t kEndBytes = 22, kLocatorBytes = 20, kMemberHeaderBytes = 30;
 constexpr uint64_t kWidened = 0xffffffff;     // the number is in the entry's zip64 field
 constexpr uint64_t kBestRatio = 1032;         // of deflate
 constexpr uint64_t kSummedAtOnce = 256 << 10; // so that it is still in the cache
+
+uint32_t add_to_checksum(uint32_t checksum, const char *data, unsigned size) {
+#ifdef ATB_HAS_LIBDEFLATE
+  return libdeflate_crc32(checksum, data, size);
+#else
+  return static_cast<uint32_t>(crc32(checksum, reinterpret_cast<const Bytef *>(data), size));
+#endif
+}
 
 struct Directory {
   uint64_t size, offset;
@@ -189,15 +200,15 @@ void MemberReader::read(char *into, uint64_t size) {
 }
 
 void MemberReader::read_share(uint64_t start, char *into, uint64_t size) {
-  uLong checksum = 0;
+  uint32_t checksum = 0;
   for (uint64_t done = 0; done < size; done += kSummedAtOnce) {
     auto count = static_cast<unsigned>(std::min(size - done, kSummedAtOnce));
     source_.read(member_.offset + position_ + start + done, into + done, count);
     if (member_.checksum)
-      checksum = crc32(checksum, reinterpret_cast<Bytef *>(into + done), count);
+      checksum = add_to_checksum(checksum, into + done, count);
   }
   std::lock_guard<std::mutex> guard(mutex_);
-  shares_[start] = {size, static_cast<uint32_t>(checksum)};
+  shares_[start] = {size, checksum};
 }
 
 void MemberReader::join_shares() {
@@ -239,7 +250,7 @@ void MemberReader::inflate_into(char *into, unsigned size) {
     if (status != Z_OK && (status != Z_STREAM_END || stream.avail_out))
       refuse_content("compressed data is damaged: ", stream.msg ? stream.msg : "it ends early");
   }
-  checksum_ = static_cast<uint32_t>(crc32(checksum_, reinterpret_cast<Bytef *>(into), size));
+  checksum_ = add_to_checksum(checksum_, into, size);
 }
 
 } // namespace atb::weights
