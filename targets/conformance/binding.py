@@ -141,6 +141,11 @@ class Binding:
                 self.send("$return", {"value": callback(*mapped(values, self.to_remote))})
             except OwnError:
                 self.send("$raise", {})
+            except (BindingError, NotOffered):
+                self.send("$raise", {})  # the driver must leave the callback, as a program would
+                with contextlib.suppress(OwnError):
+                    self.finish(name, keep)
+                raise
             token, values = self.receive(name)
         return mapped(values, self.to_remote) if keep else values
 
