@@ -58,7 +58,7 @@ class Members(Case):
 
     def test_a_name_that_promises_a_whole_model_is_refused(self):
         with tempfile.TemporaryDirectory() as folder:
-            for name, writer in ("m.onnx", "torch.onnx.export"), ("m.pt2", "torch.export"):
+            for name, writer in ("m.onnx", "torch.onnx.export"), ("m.pt2", "export_model"):
                 with pytest.raises(ShimError, match=writer):
                     do(make("Linear", 1, 1), "save", f"{folder}/{name}")
             assert list(Path(folder).iterdir()) == []

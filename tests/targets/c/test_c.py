@@ -80,8 +80,7 @@ def test_the_shim_exports_each_function_and_lacks_no_symbol(language, shim):
 def test_the_cases_under_address_sanitizer_and_ubsan(toolchain, libtorch, fixtures, monkeypatch):
     package = toolchain(ROOT / "out/c", libtorch.work / "sanitized")
     options = ["-Db_sanitize=address,undefined", "-Db_lundef=false", *QUICK]
-    parts = ["-Dnn=disabled", "-Dweights=disabled"]
-    use(libtorch.install_shim(package.source, package.work / "shim", *options, *parts))
+    use(libtorch.install_shim(package.source, package.work / "shim", *options, "-Dnn=disabled"))
     monkeypatch.setenv("ATENBIND_ALLOCATOR", "off")
     # GCC 12's leak checker misreads the thread-local blocks of a library that was loaded late.
     monkeypatch.setenv("ASAN_OPTIONS", "allocator_may_return_null=1:intercept_tls_get_addr=0")

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-static int64_t n;
+static int64_t n, per_scope, count;
 static atb_tensor x, y, leaf, hooked, sample;
 static atb_bytes host;
 static atb_module layers;
@@ -111,12 +111,13 @@ static int64_t now(void) {
 
 int main(int argc, char **argv) {
   n = strtoll(argv[1], NULL, 10);
-  int64_t per_scope = strtoll(argv[2], NULL, 10);
+  per_scope = strtoll(argv[2], NULL, 10);
   ATB_CHECK(atb_set_num_threads(strtoll(argv[3], NULL, 10)));
   set_up(argc > 4 ? argv[4] : NULL);
   for (char name[64]; fgets(name, sizeof name, stdin); fflush(stdout)) {
     char *space = name + strcspn(name, " ");
-    int64_t count = strtoll(space, NULL, 10), start = now();
+    count = strtoll(space, NULL, 10);
+    int64_t start = now();
     *space = '\0';
     // WORKS
     printf("%" PRId64 "\n", now() - start);
