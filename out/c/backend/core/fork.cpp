@@ -40,8 +40,8 @@ thread_local bool is_forking = false;
 // A thread whose callback is running the host's code holds none of libtorch's locks.
 bool others_are_in_libtorch() {
   for (Thread *thread = Thread::first(); thread; thread = thread->next)
-    if (int depth = thread->depth; thread != Thread::own_if_any() && depth &&
-                                   depth >= thread->callback_depth)
+    if (int depth = thread->depth;
+        thread != Thread::own_if_any() && depth && depth >= thread->callback_depth)
       return true;
   return false;
 }

@@ -6,6 +6,8 @@
 #include "errors.h"
 
 #include <ATen/SequenceNumber.h>
+// A backend that is one unit needs this header, which does not compile after the next one.
+#include <ATen/functorch/BatchedTensorImpl.h>
 #include <torch/csrc/autograd/functions/accumulate_grad.h>
 
 #include <cstring>

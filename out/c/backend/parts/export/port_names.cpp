@@ -89,7 +89,7 @@ Strings output_names(const Json &module) {
     add_leaves(tree_in(signature, "out_spec"), module, "", 0, names);
   for (std::string &name : names)
     if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])))
-      name = name.empty() ? "output" : "output_" + name;
+      name.insert(0, name.empty() ? "output" : "output_");
   return names;
 }
 

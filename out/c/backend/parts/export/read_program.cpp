@@ -144,7 +144,7 @@ private:
         check_member(found.mapped(), program_.graph.inputs[place]);
         program_.member_places.emplace_back(place, placed.size());
         placed.push_back(found.mapped());
-        targets_[kind + " " + name] = place;
+        targets_[c10::str(kind, " ", name)] = place;
       }
     }
     for (Member &member : members_)

@@ -35,7 +35,7 @@ double difference_of(const IValue &got, const IValue &wanted, bool is_lossy) {
   // Masks fill with the dtype's extremes, which would hide any error.
   Tensor sizes = b.abs();
   auto scale = sizes.masked_fill_(sizes.lt(1e30).logical_not_(), 0).max().item<double>();
-  return std::isnan(error) ? INFINITY : error ? error / scale : 0;
+  return std::isnan(error) ? INFINITY : error > 0 ? error / scale : 0;
 }
 
 } // namespace

@@ -175,7 +175,7 @@ private:
   }
 
   // libtorch would only log what an observer throws.
-  void guarded(c10::OperatorHandle op, c10::function_ref<void()> work) {
+  void guarded(const c10::OperatorHandle &op, c10::function_ref<void()> work) {
     std::lock_guard<std::mutex> lock(mutex_);
     current_watch->is_busy = true;
     try {

@@ -12,6 +12,7 @@
 namespace atb::program {
 
 // The descriptions of a graph's values, by name.
+// NOLINTNEXTLINE(bugprone-exception-escape): the checker misreads the move of a Json
 struct Described {
   const char *table; // the graph's key for values of this kind
   Json meta;
