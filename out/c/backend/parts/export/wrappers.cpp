@@ -7,6 +7,7 @@
 #include "link.h"
 #include "operators.h"
 
+#include <ATen/core/class_type.h>
 #include <ATen/core/function.h>
 #include <ATen/functorch/BatchedTensorImpl.h>
 #include <ATen/functorch/DynamicLayer.h>

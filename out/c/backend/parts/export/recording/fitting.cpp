@@ -160,11 +160,13 @@ Fits fit_numbers(const std::vector<const Tape *> &tapes) {
         fits.sizes.push_back({value, static_cast<int64_t>(dimension), *series});
 
   std::vector<std::vector<const TapeCall *>> calls;
+  calls.reserve(tapes.size());
   for (const Tape *tape : tapes)
     calls.push_back(tape->main_calls());
   std::map<std::pair<Series, bool>, Expression> known;
   for (size_t i = 0; i < calls[0].size(); i++) {
     std::vector<std::vector<const Operand *>> numbers;
+    numbers.reserve(calls.size());
     for (const auto &run : calls)
       numbers.push_back(numbers_in(run[i]->arguments));
     for (size_t j = 0; j < numbers[0].size(); j++) {
