@@ -22,7 +22,8 @@ class Seed(torch.nn.Module):
     def forward(self, x, more, count, word="a"):
         self.total.add_(x.sum(0))
         with torch.autocast("cpu"):
-            y = torch.cond(x.sum() > 0, torch.sin, torch.cos, (x @ self.weight,))
+            y = x @ self.weight
+        y = torch.cond(x.sum() > 0, torch.sin, torch.cos, (y.float(),))
         if x.shape[0] % 3 == 0:
             y = y[:, [0, 2]].to(torch.float64) * (count / x.shape[0])
         return {"y": y, "kept": more["z"][x > 0]}

@@ -52,7 +52,7 @@ def build_loader_fuzzer(libtorch, reader):
     sources += [BACKEND / f"parts/weights/{name}.cpp" for name in loader.split()]
     flags = ["-DATB_WITHOUT_EXPORT"]
     if reader == "program":
-        part = "control_flow expression inputs link numbers operators parse_expression port_names"
+        part = "aliasing control_flow expression inputs link numbers operators parse_expression port_names"
         part += " read_graph read_package read_program run schema text wrappers"
         sources += [BACKEND / f"parts/export/{name}.cpp" for name in part.split()]
         flags = ["-Wl,--unresolved-symbols=ignore-all", "-no-pie"]
