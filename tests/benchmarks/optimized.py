@@ -39,6 +39,7 @@ def measure(row, paths, peers):
     wanted = write_files(Path.cwd(), 4, model, sample)
     is_exact = wanted.dtype == torch.float32 and not row.precision
     limits = {"rtol": 0, "atol": float(wanted.abs().max()) * (1e-4 if is_exact else 0.1)}
+    os.environ["TORCHINDUCTOR_FREEZING"] = "1"  # as an option of compile, it comes too late
     script = Path(__file__).with_name("published.py")
     python = Conversation([sys.executable, script, *map(str, row[:3])])
     words = [4, 1, row.threads, *row.precision]

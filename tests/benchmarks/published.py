@@ -77,7 +77,7 @@ def main(name, batch, threads):
 
     @cache
     def compiled():
-        return torch.compile(model, options={"freezing": True})
+        return torch.compile(model)
 
     @cache
     def onnx():
