@@ -1,4 +1,4 @@
-"""The works of `scripts/bench models training`, in Python. usage: model_works.py RESULT
+"""The works of `scripts/bench inference training`, in Python. usage: model_works.py RESULT
 
 Each language repeats them layer for layer, and draws the same weights from the same seed.
 """
