@@ -17,13 +17,16 @@ foreach prefix : llvm_prefixes
     llvm = prefix
   endif
 endforeach
-if llvm == ''
+if not get_option('libclang')
+  libclang = declare_dependency()
+elif llvm == ''
   error('libclang was not found: install libclang-dev (Homebrew: llvm), or give -Dllvm=PREFIX')
+else
+  libclang = declare_dependency(
+    compile_args: ['-isystem', llvm / 'include'],
+    dependencies: cc.find_library('clang', dirs: llvm / 'lib'),
+  )
 endif
-libclang = declare_dependency(
-  compile_args: ['-isystem', llvm / 'include'],
-  dependencies: cc.find_library('clang', dirs: llvm / 'lib'),
-)
 
 if get_option('lua') != ''
   lua = declare_dependency(
@@ -120,7 +123,7 @@ generator_sources = files(
   'ir/types.c',
   'read/autogen.c',
   'read/decls.c',
-  'read/headers.c',
+  get_option('libclang') ? 'read/headers.c' : 'read/no_headers.c',
   'read/inspect.c',
   'read/locate.c',
   'read/native_functions.c',

@@ -62,7 +62,9 @@ brew_name() {
 # apt_install PACKAGE...: installs those of Debian's packages that are missing.
 apt_install() {
   local package missing=()
-  if has dpkg-query; then
+  if [ -n "${OFFLINE_TOOLS:-}" ]; then
+    return 0
+  elif has dpkg-query; then
     for package in $(apt_missing "$@"); do missing+=("$package"); done
     [ ${#missing[@]} -gt 0 ] || return 0
     say "installing from Debian: ${missing[*]}"
@@ -118,6 +120,18 @@ build_generator() {
   [ -x "$ATENBIND" ] || say "building the generator"
   [ -f "$BUILD/build.ninja" ] || quietly meson setup "$BUILD" "$ROOT" || die "meson setup failed"
   quietly meson compile -C "$BUILD" atenbind:executable || die "the generator did not build"
+}
+
+# Takes the generator, pytest and the libraries from a folder that scripts/offline-tools has filled.
+use_offline_tools() {
+  local tools wheel
+  tools=$(cd "$OFFLINE_TOOLS" && pwd) || die "OFFLINE_TOOLS must name a folder from scripts/offline-tools"
+  export PYTHON=${CUDA_PYTHON:-python3} PYTHONDONTWRITEBYTECODE=1 PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 PYTEST_PLUGINS=xdist.plugin
+  export PATH=$tools/bin:$PATH CPATH=$tools/include LIBRARY_PATH=$tools/lib PKG_CONFIG_LIBDIR=$tools/lib/pkgconfig
+  export LD_LIBRARY_PATH=$tools/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} PYTHONPATH=$BUILD/offline-packages
+  export OFFLINE_TOOLS=$tools ATENBIND_DATA=$ROOT TARGETS=c
+  for wheel in "$tools"/wheels/*.whl; do "$PYTHON" -m zipfile -e "$wheel" "$PYTHONPATH"; done
+  cp "$tools/bin/atenbind" "$ATENBIND"
 }
 
 # Sets PYTHON to one with pytest. The tests that need PyTorch start its Python themselves.

@@ -62,7 +62,8 @@ class Preparer:
 
     def run_python(self, module: str, *words: str | Path) -> subprocess.CompletedProcess[str]:
         command: list[str | Path] = [str(self.python), "-m", module, *words]
-        environment = os.environ | {"PYTHONPATH": str(KIT), "ATB_IR": str(self.folder / "ir.json")}
+        paths = os.pathsep.join(filter(None, [str(KIT), os.environ.get("PYTHONPATH")]))
+        environment = os.environ | {"PYTHONPATH": paths, "ATB_IR": str(self.folder / "ir.json")}
         return subprocess.run(command, env=environment, capture_output=True, errors="replace")
 
     def unless_done(self, step: Callable[[], None], files: list[Path]) -> None:

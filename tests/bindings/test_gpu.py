@@ -1,5 +1,6 @@
 """On CUDA. Any release will do, so these tests have builds of their own."""
 
+import dataclasses
 import json
 import os
 import re
@@ -8,64 +9,87 @@ from pathlib import Path
 
 import pytest
 from harness.commands import attempt
-from harness.files import read, write
+from harness.files import made, read, write
 from harness.libtorch import ir_file, of_interpreter
 from harness.package import bundled_package
 from harness.places import ROOT, TESTS
 from harness.workers import locked, shared
 
 pytestmark = [pytest.mark.gpu, pytest.mark.long]
-PROBE = "import sys, torch; assert torch.cuda.is_available(); print(torch.__path__[0])"
+PARTS = "layers modules initialisers optimisers training weights torchscript exported".split()
+DEVICE = os.environ.get("ATB_DEVICE", "cuda")  # cpu tries the suite itself, with no GPU
+
+
+@shared
+def libtorch_on_device():
+    if DEVICE == "cuda" and not shutil.which("nvidia-smi"):
+        pytest.skip("there is no CUDA device")
+    python = Path(shutil.which(os.environ.get("CUDA_PYTHON", "python3")))
+    probe = f"import sys, torch; torch.ones(1, device='{DEVICE}'); print(sys.executable, *torch.__path__, sep='\\n')"
+    if not (found := attempt(python, "-c", probe).stdout.splitlines()):
+        pytest.skip(f"{python} has no PyTorch that sees a CUDA device; CUDA_PYTHON names another")
+    # A warning from an unknown compiler should not cost a run on a rented machine.
+    return dataclasses.replace(of_interpreter("gpu", *map(Path, found)), strict=False)
 
 
 @pytest.fixture
 def libtorch(monkeypatch):
     """The other fixtures build on this one, in place of the bundled release."""
-    if not shutil.which("nvidia-smi"):
-        pytest.skip("there is no CUDA device")
-    python = Path(shutil.which(os.environ.get("CUDA_PYTHON", "python3")))
-    if not (found := attempt(python, "-c", PROBE).stdout.strip()):
-        pytest.skip(f"{python} has no PyTorch that sees a CUDA device; CUDA_PYTHON names another")
-    monkeypatch.setenv("ATB_DEVICE", "cuda")
+    monkeypatch.setenv("ATB_DEVICE", DEVICE)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    return of_interpreter("gpu", python, Path(found))
+    return libtorch_on_device()
 
 
 @pytest.fixture
 def package(language, libtorch, shim):
-    with locked("device"):  # some tests fill its memory
-        yield bundled_package(language, libtorch.work)
+    return bundled_package(language, libtorch.work)
 
 
-def test_the_shim(libtorch, shim):
+@shared
+def driver_of(language, libtorch):
+    return bundled_package(language, libtorch.work).driver()
+
+
+@pytest.mark.parametrize("file", sorted(TESTS.glob("shim/test_*.py")), ids=lambda f: f.stem[5:])
+def test_the_shim(libtorch, shim, file):
+    with locked("device", alone=False):
+        libtorch.pytest(file)
+
+
+def test_a_full_device(libtorch, shim):
     with locked("device"):
-        for file in [
-            *TESTS.glob("shim/test_*.py"),
-            TESTS / "shim/on_request/test_device_memory.py",
-        ]:
-            libtorch.pytest(file)
+        libtorch.pytest(TESTS / "shim/on_request/test_device_memory.py")
 
 
 def test_cases(fixtures, package):
-    assert package.run_cases()[0]
+    with locked("device", alone=package.language != "c"):  # the others' cases fill its memory
+        assert package.run_cases()[0]
 
 
-def test_layers_optimisers_and_files_conform(package, libtorch):
+@pytest.mark.parametrize("part", PARTS)
+def test_conformance(libtorch, language, part):
     libtorch.kit()
-    parts = "layers modules initialisers optimisers training weights".split()
-    print(libtorch.conform(*(f"--part={part}" for part in parts), "--", package.driver()))
+    libtorch.use_shim()
+    with locked("device", alone=False):
+        table = libtorch.conform(f"--part={part}", "--", driver_of(language, libtorch))
+    print(re.search(f"^{part} +passed.*", table, re.M)[0])
 
 
 @shared
 def record_on_cuda(libtorch):
     """Of the operators that this libtorch declares as the binding does."""
     bound = {function["schema"] for function in json.loads(read(ir_file()))["operators"]}
-    kit, paths = libtorch.kit(), {"PYTHONPATH": ROOT / "targets/conformance"}
+    kit = made(libtorch.work / "samples")
+    paths = {"PYTHONPATH": ROOT / "targets/conformance", "ATB_IR": ir_file()}
     listing = write(kit / "shared.txt", *sorted(bound.intersection(libtorch.schemas())))
     libtorch.python("-m", "samples.record", listing, kit / "cuda.bin", kit / "cuda.txt", env=paths)
     return kit / "cuda.bin"
 
 
-def test_samples_replay(package, libtorch):
-    output = libtorch.replay(package.driver(), f"replay:{record_on_cuda(libtorch)}")
+@pytest.mark.long(2)
+def test_samples_replay(libtorch, language):
+    with locked("device", alone=False):
+        recording = record_on_cuda(libtorch)
+        libtorch.use_shim()
+        output = libtorch.replay(driver_of(language, libtorch), f"replay:{recording}")
     print(re.search(r"^\d{4} overloads replayed bit for bit.*", output, re.M)[0])

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from .places import ATENBIND, CACHE, ROOT
+from .places import ATENBIND, BUILD, CACHE, ROOT
 
 STRICT = ["-Wall", "-Wextra", "-Werror"]
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="this uses what only Linux has")
@@ -22,6 +22,8 @@ def words_of(first, *rest):
 def attempt(*words, env=None, input="", merged=False, **options):
     """Runs a program, whatever comes of it. `env` changes variables, and None removes one."""
     changed = os.environ | (env or {})
+    if "OFFLINE_TOOLS" in changed:  # its packages stay within reach, whatever path a test sets
+        changed["PYTHONPATH"] = f"{changed['PYTHONPATH']}:{BUILD / 'offline-packages'}"
     return subprocess.run(
         [str(word) for word in words_of(*words)],
         env={name: str(value) for name, value in changed.items() if value is not None},

@@ -27,6 +27,7 @@ class Libtorch:
     name: str
     folder: Path
     interpreter: Path | None = None
+    strict: bool = True  # whether a compiler's warning fails a build
 
     def __str__(self):
         return self.name
@@ -34,6 +35,10 @@ class Libtorch:
     @property
     def work(self):
         return made(WORK / self.name)
+
+    @property
+    def werror(self):
+        return f"-Dwerror={str(self.strict).lower()}"
 
     @property
     def includes(self):
@@ -81,7 +86,7 @@ class Libtorch:
     def install_shim(self, source, prefix, *options):
         install('apt_install "${SHIM_PACKAGES[@]}"')
         with locked("shim"):  # one build keeps every core busy, and several exhaust the memory
-            run("sh", source / "install.sh", self.folder, prefix, "-Dwerror=true", *options)
+            run("sh", source / "install.sh", self.folder, prefix, self.werror, *options)
         return prefix
 
     def install_small_shim(self, source, prefix, *parts):
@@ -109,7 +114,7 @@ class Libtorch:
             project = copy(TESTS / "harness/native", folder / "project")
             copy(ROOT / "targets/shim/libtorch", project / "libtorch")
             if not self.has_made(folder):
-                options = [f"-Dlibtorch={self.folder}", f"-Dtests={TESTS}"]
+                options = [f"-Dlibtorch={self.folder}", f"-Dtests={TESTS}", self.werror]
                 run("meson setup", folder, project, *options)
                 write(folder / "made-with", self.folder)
             run("ninja -C", folder, name)
@@ -147,7 +152,7 @@ class Libtorch:
     @shared
     def kit(self):
         """The conformance kit's folder, with its library."""
-        self.conform("--no-samples", env={"CXXFLAGS": "-Werror"})
+        self.conform("--no-samples", env={"CXXFLAGS": "-Werror" * self.strict})
         return self.work / "kit"
 
     @shared

@@ -12,9 +12,9 @@ from .places import RUN
 
 
 @contextlib.contextmanager
-def locked(name):
+def locked(name, alone=True):
     with open(RUN / f"{name}.lock", "w") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+        fcntl.flock(file, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
         yield
 
 

@@ -36,7 +36,7 @@ class Embedder(nn.Module):
 def write(folder, encoder=None):
     torch.manual_seed(3)
     model, ids = Embedder(encoder or SmallEncoder()).eval(), torch.ones(2, 8, dtype=torch.int64)
-    sizes = {0: Dim("batch"), 1: Dim("length", max=512)}
+    sizes = {0: Dim("batch"), 1: Dim.DYNAMIC(max=512)}
     program = torch.export.export(model, (ids, ids.clone()), dynamic_shapes=(sizes, sizes))
     torch.export.save(program, folder / "encoder.pt2")
     requests = [torch.arange(3 + worker).unsqueeze(0) + 1000 + 7 * worker for worker in range(32)]
