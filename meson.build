@@ -17,9 +17,10 @@ data_folder = get_option('datadir') / 'atenbind'
 atenbind = executable(
   'atenbind',
   'generator/main.c',
+  resources,
   c_args: [
-    '-DATENBIND_SOURCE_DATA="@0@"'.format(meson.project_source_root()),
-    '-DATENBIND_INSTALLED_DATA="@0@"'.format(get_option('prefix') / data_folder),
+    '-DATENBIND_SOURCE_DATA="@0@"'.format(fs.as_posix(meson.project_source_root())),
+    '-DATENBIND_INSTALLED_DATA="@0@"'.format(fs.as_posix(get_option('prefix') / data_folder)),
   ],
   dependencies: generator,
   install: true,

@@ -1,23 +1,8 @@
 // Finds atenbind's data, and hands over to the library.
+#include "../targets/shim/system/loading.h"
 #include "base/files.h"
+#include "base/system.h"
 #include "cli/commands.h"
-
-#include <limits.h>
-#include <signal.h>
-
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
-
-static bool find_executable(char path[PATH_MAX]) {
-#ifdef __APPLE__
-  char link[PATH_MAX];
-  uint32_t size = sizeof link;
-  return _NSGetExecutablePath(link, &size) == 0 && realpath(link, path);
-#else
-  return realpath("/proc/self/exe", path);
-#endif
-}
 
 // An installed program has its data beside it, wherever the prefix has moved. One in a build
 // folder uses its checkout.
@@ -36,10 +21,10 @@ static const char *find_data(Arena *arena, const char *program) {
 }
 
 int main(int argc, char **argv) {
-  signal(SIGXFSZ, SIG_IGN); // a file size limit is then an error that we can clean up after
+  start_system();
   Context context = context_open(stdout, stderr, NULL);
-  char path[PATH_MAX];
-  const char *program = find_executable(path) ? path : NULL;
+  char path[LONGEST_PATH];
+  const char *program = sys_executable(path) ? path : NULL;
   context.program = program ? program : argv[0];
   context.data = find_data(context.arena, program);
   int status = run_atenbind(&context, argc - 1, argv + 1);

@@ -1,5 +1,6 @@
 cc = meson.get_compiler('c')
 fs = import('fs')
+is_windows = host_machine.system() == 'windows'
 
 # libclang has no pkg-config file. These are the places of Debian, Homebrew and conda.
 llvm_prefixes = get_option('llvm') != '' ? [get_option('llvm')] : []
@@ -46,12 +47,12 @@ generator_dependencies = [
 ]
 
 generator_arguments = [
-  '-D_XOPEN_SOURCE=700',
+  '-D_GNU_SOURCE',
   '-DATENBIND_VERSION="@0@"'.format(meson.project_version()),
 ]
 if host_machine.system() == 'darwin'
   sdk = run_command('xcrun', '--show-sdk-path', check: true).stdout().strip()
-  generator_arguments += ['-D_DARWIN_C_SOURCE', '-DATENBIND_SYSROOT="@0@"'.format(sdk)]
+  generator_arguments += '-DATENBIND_SYSROOT="@0@"'.format(sdk)
 endif
 
 # Generated packages hold copies of the runtime, so they carry its licence.
@@ -66,6 +67,7 @@ generator_sources = files(
   'base/json.c',
   'base/map.c',
   'base/process.c',
+  is_windows ? 'base/system_windows.c' : 'base/system_posix.c',
   'base/text.c',
   'cli/check.c',
   'cli/commands.c',
@@ -81,7 +83,7 @@ generator_sources = files(
   'cli/options.c',
   'cli/print_ir.c',
   'cli/render.c',
-  'cli/render_parallel.c',
+  is_windows ? 'cli/render_in_turn.c' : 'cli/render_parallel.c',
   'cli/schemas.c',
   'cli/show.c',
   'cli/show_find.c',
@@ -145,6 +147,8 @@ generator_sources = files(
   'upgrade/uses.c',
   'upgrade/verdict.c',
 )
+
+resources = is_windows ? import('windows').compile_resources('windows.rc', depend_files: 'windows.manifest') : []
 
 generator_settings = declare_dependency(
   compile_args: generator_arguments,

@@ -262,6 +262,10 @@ functions:
     doc: tells whether there is a usable device of a kind.
   - func: device_count(DeviceType device_type) -> int
     doc: counts the usable devices of a kind.
+  - func: set_device(Device device) -> ()
+    doc: chooses the accelerator that a device with no index stands for, in every thread of the process.
+  - func: current_device(DeviceType device_type) -> Device
+    doc: returns the device of a kind that one with no index stands for.
   - func: synchronize(Device device) -> ()
     doc: waits for all the work that is queued on a device.
   - func: empty_cache(DeviceType device_type) -> ()

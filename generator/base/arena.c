@@ -1,4 +1,3 @@
-#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for madvise
 #include "base/arena.h"
 
 #include <stdalign.h>
@@ -6,7 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef __linux__
 #include <sys/mman.h>
+#endif
 
 // AddressSanitizer sees an overflow only if each allocation is a block of its own.
 enum { SMALLEST_BLOCK = 256 << 10, LARGEST_BLOCK = IS_SANITIZED ? 0 : 32 << 20 };

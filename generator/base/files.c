@@ -1,26 +1,33 @@
 #include "base/files.h"
 
+#include "../../targets/shim/system/loading.h"
+#include "base/system.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+static bool is_separator(char letter) {
+  return letter && strchr(SEPARATORS, letter);
+}
+
 const char *path_join(Arena *arena, const char *folder, const char *path) {
-  if (path[0] == '/' || same(folder, "."))
+  if (is_separator(*path) || sys_is_absolute(path) || same(folder, "."))
     return path;
   return format(arena, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", path);
 }
 
 static size_t without_slashes(const char *path, size_t length) {
-  while (length > 1 && path[length - 1] == '/')
+  while (length > 1 && is_separator(path[length - 1]))
     length--;
   return length;
 }
 
 static size_t name_start(const char *path) {
   size_t start = without_slashes(path, strlen(path));
-  while (start && path[start - 1] != '/')
+  while (start && !is_separator(path[start - 1]))
     start--;
   return start;
 }
@@ -32,7 +39,7 @@ const char *path_parent(Arena *arena, const char *path) {
 
 const char *path_name(Arena *arena, const char *path) {
   const char *name = path + name_start(path);
-  return copy_bytes(arena, name, strcspn(name, "/"));
+  return copy_bytes(arena, name, strcspn(name, SEPARATORS));
 }
 
 bool path_stays_inside(const char *path) {
@@ -41,7 +48,7 @@ bool path_stays_inside(const char *path) {
     if (strspn(part, ".") >= length)
       return false;
     for (; length; length--, part++)
-      if ((unsigned char)*part < ' ' || *part == '\\')
+      if ((unsigned char)*part < ' ' || *part == '\\' || (IS_WINDOWS && *part == ':'))
         return false;
     if (!*part)
       return true;
@@ -49,18 +56,17 @@ bool path_stays_inside(const char *path) {
 }
 
 const char *real_path(Arena *arena, const char *path) {
-  char *real = realpath(path, NULL);
-  const char *copy = real ? format(arena, "%s", real) : NULL;
-  free(real);
-  return copy;
+  char real[LONGEST_PATH];
+  return sys_real_path(path, real) ? format(arena, "%s", real) : NULL;
 }
 
 const char *repository_root(Arena *arena) {
   for (const char *folder = ".", *real; (real = real_path(arena, folder));
        folder = path_join(arena, folder, "..")) {
-    if (access(path_join(arena, folder, ".git"), F_OK) == 0) // a file, in a worktree or submodule
+    if (sys_exists(path_join(arena, folder, ".git"))) // a file, in a worktree or submodule
       return folder;
-    if (same(real, "/"))
+    const char *above = real_path(arena, path_join(arena, folder, ".."));
+    if (!above || same(above, real))
       break;
   }
   return NULL;
@@ -141,7 +147,7 @@ bool make_folder(Arena *arena, const char *path) {
     return true;
   const char *parent = path_parent(arena, path);
   return (same(parent, path) || make_folder(arena, parent)) &&
-         (mkdir(path, 0777) == 0 || (errno == EEXIST && is_folder(path)));
+         (make_one_folder(path) || (errno == EEXIST && is_folder(path)));
 }
 
 const char *staging_path(Arena *arena, const char *path) {
@@ -184,7 +190,7 @@ bool stage_file(Context *context, const char *path, Bytes content) {
 }
 
 bool commit_file(Context *context, const char *path) {
-  return rename(staging_path(context->arena, path), path) == 0 || give_up(context, path);
+  return move_file(staging_path(context->arena, path), path) || give_up(context, path);
 }
 
 bool write_file(Context *context, const char *path, const char *content) {

@@ -1,42 +1,22 @@
 #include "base/process.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include "../../targets/shim/system/running.h"
 
-extern char **environ;
+static void add_output(const char *bytes, size_t count, void *text) {
+  text_add_bytes(text, bytes, count);
+}
 
 static const char *run(Arena *arena, const char *const *arguments, bool with_errors,
                        bool *succeeded) {
-  int ends[2];
-  *succeeded = false;
-  if (pipe(ends) != 0)
-    return strerror(errno);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  if (with_errors)
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-  else
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t child;
-  int failure =
-      posix_spawnp(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-
   Text output = {.arena = arena};
-  char chunk[4096];
-  for (ssize_t count; !failure && (count = read(ends[0], chunk, sizeof chunk)) > 0;)
-    text_add_bytes(&output, chunk, (size_t)count);
-  close(ends[0]);
-  int status;
-  *succeeded =
-      !failure && waitpid(child, &status, 0) >= 0 && WIFEXITED(status) && !WEXITSTATUS(status);
-  return failure ? format(arena, "%s: %s", arguments[0], strerror(failure)) : text_string(&output);
+  int status = sys_run(arguments, with_errors ? SYS_OUTPUT_AND_ERRORS : SYS_OUTPUT, add_output, &output);
+  *succeeded = status == 0;
+  return status < 0 ? format(arena, "%s: %s", arguments[0], strerror(errno)) : text_string(&output);
+}
+
+int run_program(const char *const *arguments) {
+  fflush(NULL);
+  return sys_run(arguments, SYS_NO_STREAM, add_output, NULL);
 }
 
 const char *first_line_of(Arena *arena, const char *const *arguments) {

@@ -1,7 +1,10 @@
-// Asks another program a question.
+// Runs another program, or asks it a question.
 #pragma once
 
 #include "base/text.h"
+
+// Lets it use this program's own streams. Returns its status, or -1 with errno set.
+int run_program(const char *const *arguments);
 
 // Runs `arguments`, which end with NULL, from PATH and with no shell. Returns the first line of
 // its standard output, or NULL if it is missing or fails.

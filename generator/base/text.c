@@ -218,3 +218,34 @@ const char *near_miss(Arena *arena, const char *word, Strings candidates) {
   }
   return best ? format(arena, "; did you mean '%s'?", best) : "";
 }
+
+// Returns the rest of the glob if its first item takes the letter, and otherwise NULL.
+static const char *after_item(const char *glob, char letter) {
+  const char *first = glob + 1 + (glob[1] == '!' || glob[1] == '^');
+  const char *end = *glob == '[' && *first ? strchr(first + 1, ']') : NULL;
+  if (!end)
+    return *glob == '?' || *glob == letter ? glob + 1 : NULL;
+  bool has = false;
+  for (const char *item = first; item < end; item++) {
+    const char *last = item[1] == '-' && item + 2 < end ? item + 2 : item;
+    has = has || (*item <= letter && letter <= *last);
+    item = last;
+  }
+  return has == (first == glob + 1) ? end + 1 : NULL;
+}
+
+bool matches_glob(const char *glob, const char *text) {
+  const char *after_star = NULL, *retry = NULL;
+  while (*text) {
+    const char *rest = *glob && *glob != '*' ? after_item(glob, *text) : NULL;
+    if (*glob == '*')
+      after_star = ++glob, retry = text;
+    else if (rest)
+      glob = rest, text++;
+    else if (after_star)
+      glob = after_star, text = ++retry;
+    else
+      return false;
+  }
+  return !glob[strspn(glob, "*")];
+}

@@ -81,3 +81,6 @@ uint64_t hash_string(const char *string);
 
 // Returns "; did you mean 'x'?" if a candidate is close to `word`, and "" otherwise.
 const char *near_miss(Arena *arena, const char *word, Strings candidates);
+
+// As fnmatch, which Windows lacks: a glob may have *, ? and sets such as [a-c] or [!_].
+bool matches_glob(const char *glob, const char *text);

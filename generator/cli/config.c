@@ -1,4 +1,5 @@
 // atenbind.yaml. A value from it counts only where no flag gave one.
+#include "base/system.h"
 #include "base/files.h"
 #include "cli/options.h"
 
@@ -70,7 +71,7 @@ static void apply_choices(const Config *config, Options *options) {
   Strings targets = get_list(config, "targets", false), only = get_list(config, "only", false);
   EACH (target, targets) {
     const char *folder = path_join(context->arena, config->folder, *target);
-    if (strchr(*target, '/') || is_file(path_join(context->arena, folder, "target.lua")))
+    if (strpbrk(*target, SEPARATORS) || is_file(path_join(context->arena, folder, "target.lua")))
       *target = folder;
   }
   const char *output = get_path(config, "output"), *templates = get_path(config, "templates");

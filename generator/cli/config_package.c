@@ -2,33 +2,56 @@
 #include "base/files.h"
 #include "cli/options.h"
 
-#include <regex.h>
+#define DIGITS "0123456789"
+#define ALPHANUMERIC DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+static bool is_version(const char *text) {
+  for (int part = 0; part < 3; part++) {
+    size_t digits = strspn(text, DIGITS);
+    if (digits < 1 || digits > (*text == '0' ? 1 : 9) || text[digits] != (part < 2 ? '.' : '\0'))
+      return false;
+    text += digits + 1;
+  }
+  return true;
+}
+
+static bool is_one_line(const char *text) {
+  return text[strspn(text, " ")] && !matches_glob("*[\x01-\x1f\x7f]*", text);
+}
+
+static bool is_license(const char *text) {
+  return strspn(text, ALPHANUMERIC "(") && !text[strspn(text, ALPHANUMERIC " .+()-")];
+}
+
+static bool is_url(const char *text) {
+  static const char *const globs[] = {"http://?*", "https://?*", "ssh://?*", "git://?*", "file://?*"};
+  for (size_t i = 0; i < COUNT(globs); i++)
+    if (matches_glob(globs[i], text))
+      return is_one_line(text) && !strpbrk(text, " \"<>\\");
+  return false;
+}
+
+static bool is_wheel_name(const char *text) {
+  return strspn(text, ALPHANUMERIC) && !text[strspn(text, ALPHANUMERIC "._-")] &&
+         !matches_glob("*[._-]", text);
+}
 
 typedef struct {
-  const char *key, *pattern, *expected;
+  const char *key;
+  bool (*fits)(const char *text);
+  const char *expected;
 } Field;
 
-#define NUMBER "(0|[1-9][0-9]{0,8})"
-#define ONE_LINE "^[^[:cntrl:]]*[^[:cntrl:] ][^[:cntrl:]]*$"
-
-static const Field VERSION = {"version", "^" NUMBER "\\." NUMBER "\\." NUMBER "$",
-                              "three numbers, such as 1.4.0"};
-static const Field LICENSE = {"license", "^[A-Za-z0-9(][A-Za-z0-9 .+()-]*$",
-                              "an SPDX expression, such as MIT or Apache-2.0"};
-static const Field REPOSITORY = {"repository", "^(https?|ssh|git|file)://[^[:cntrl:] \"<>\\]+$",
-                                 "a URL, such as https://example.org/torch.git"};
-static const Field DESCRIPTION = {"description", ONE_LINE, "some text"};
-static const Field WHEEL = {"wheel", "^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$",
-                            "a Python package's name, such as my-torch-shim"};
-static const Field AUTHORS = {"authors", ONE_LINE, "a list of names, each on one line"};
+static const Field VERSION = {"version", is_version, "three numbers, such as 1.4.0"};
+static const Field LICENSE = {"license", is_license, "an SPDX expression, such as MIT or Apache-2.0"};
+static const Field REPOSITORY = {"repository", is_url, "a URL, such as https://example.org/torch.git"};
+static const Field DESCRIPTION = {"description", is_one_line, "some text"};
+static const Field WHEEL = {"wheel", is_wheel_name, "a Python package's name, such as my-torch-shim"};
+static const Field AUTHORS = {"authors", is_one_line, "a list of names, each on one line"};
 
 static const char *checked(Context *context, const Node *node, const char *text, Field field) {
-  regex_t pattern;
-  if (!text || regcomp(&pattern, field.pattern, REG_EXTENDED | REG_NOSUB) != 0)
-    return NULL;
-  if (regexec(&pattern, text, 0, NULL, 0) != 0)
+  if (text && !field.fits(text))
     error_at(context, node->where, "'%s' must be %s, not '%s'", field.key, field.expected, text);
-  regfree(&pattern);
   return text;
 }
 

@@ -1,10 +1,11 @@
 // atenbind conform: finds the libtorch, and hands over to the conformance kit.
 #include "base/files.h"
+#include "base/process.h"
+#include "base/system.h"
 #include "cli/commands.h"
 #include "read/locate.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 int run_conform(Context *context, const Options *options) {
   Arena *arena = context->arena;
@@ -18,7 +19,7 @@ int run_conform(Context *context, const Options *options) {
     return EXIT_BAD_INPUT;
 
   Strings words = {0};
-  PUSH(arena, words, "python3");
+  PUSH(arena, words, PYTHON);
   PUSH(arena, words, "-B");
   PUSH(arena, words, script);
   PUSH(arena, words, format(arena, "--atenbind=%s", context->program));
@@ -36,9 +37,10 @@ int run_conform(Context *context, const Options *options) {
     PUSH(arena, words, *word);
   PUSH(arena, words, NULL);
 
-  fflush(NULL);
-  execvp(words.items[0], (char *const *)words.items);
-  error_at(context, NOWHERE, "the conformance kit needs python3, meson and a C++ compiler: %s",
+  int status = run_program(words.items);
+  if (status >= 0)
+    return status;
+  error_at(context, NOWHERE, "the conformance kit needs " PYTHON ", meson and a C++ compiler: %s",
            strerror(errno));
   return EXIT_BAD_INPUT;
 }

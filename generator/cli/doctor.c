@@ -1,7 +1,5 @@
 // atenbind doctor. Something that is missing is only mentioned; something that is there and cannot
 // work is a problem, and comes with its fix.
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for dladdr
-
 #include "../../targets/common/search.h"
 #include "base/process.h"
 #include "cli/commands.h"
@@ -88,7 +86,7 @@ static bool examine_linked_shim(Doctor *doctor, const char *release) {
                            "The shim is for libtorch %s, and the libtorch above is %s. To move to "
                            "that, build the shim again for it.",
                            version, release));
-  examine_loading(doctor, path_join(doctor->arena, folder, "atenbind/probe"));
+  examine_loading(doctor, path_join(doctor->arena, folder, "atenbind/probe" PROGRAM_SUFFIX));
   return true;
 }
 
@@ -105,17 +103,18 @@ static void examine_portable_shim(Doctor *doctor, const Project *project, bool i
   if (!search->library && !is_wanted)
     return;
   fputs("\nshim, as a portable package finds it\n", doctor->context->out);
-  Dl_info shim;
+  char file[LONGEST_PATH];
+  sys_function call = search->library ? sys_symbol(search->library, "atb_call") : NULL;
   if (!search->library) {
     Strings lines = split(doctor->arena, search->report, "\n");
     EACH (line, lines)
       fact(doctor, line == lines.items ? "not found" : "", *line);
-  } else if (!dladdr(dlsym(search->library, "atb_call"), &shim)) {
+  } else if (!call || !sys_library_of((const void *)(uintptr_t)call, file)) {
     problem(doctor, format(doctor->arena, "The library from %s is no shim.", search->place));
   } else {
-    fact(doctor, "file", format(doctor->arena, "%s (%s)", shim.dli_fname, search->place));
-    const char *folder = path_parent(doctor->arena, shim.dli_fname);
-    const char *probe = path_join(doctor->arena, folder, "atenbind/probe");
+    fact(doctor, "file", format(doctor->arena, "%s (%s)", file, search->place));
+    const char *folder = path_parent(doctor->arena, file);
+    const char *probe = path_join(doctor->arena, folder, "atenbind/probe" PROGRAM_SUFFIX);
     if (is_file(probe))
       examine_loading(doctor, probe);
     else

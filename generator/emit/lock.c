@@ -1,8 +1,6 @@
 #include "emit/lock.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
+#include "base/system.h"
 
 // A folder that cannot be made is reported by the write that follows.
 Locks lock_outputs(Arena *arena, Outputs outputs, bool writing) {
@@ -17,16 +15,14 @@ Locks lock_outputs(Arena *arena, Outputs outputs, bool writing) {
   sort_unique(&folders); // in one order, so that no two runs wait for each other
   Locks locks = {0};
   EACH (folder, folders) {
-    int file = open(*folder, O_RDONLY | O_CLOEXEC);
-    if (file >= 0) {
-      flock(file, writing ? LOCK_EX : LOCK_SH);
-      PUSH(arena, locks, file);
-    }
+    intptr_t lock = lock_folder(*folder, writing);
+    if (lock != -1)
+      PUSH(arena, locks, lock);
   }
   return locks;
 }
 
 void unlock_outputs(Locks locks) {
-  EACH (file, locks)
-    close(*file);
+  EACH (lock, locks)
+    unlock_folder(*lock);
 }

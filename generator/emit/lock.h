@@ -3,7 +3,7 @@
 
 #include "emit/output.h"
 
-typedef VECTOR(int) Locks;
+typedef VECTOR(intptr_t) Locks;
 
 // Waits for each output's folder. A writer makes the folder first, and readers share it.
 Locks lock_outputs(Arena *arena, Outputs outputs, bool writing);

@@ -8,8 +8,6 @@
 #include "ir/signature.h"
 #include "ir/summaries.h"
 
-#include <fnmatch.h>
-
 typedef struct {
   Context *context;
   Arena *arena;
@@ -21,7 +19,7 @@ static bool matches(const char *glob, const Schema *schema) {
   glob += starts_with(glob, "aten::") ? strlen("aten::") : 0;
   char family[3 * LONGEST_NAME];
   snprintf(family, sizeof family, "%.*s", (int)strcspn(schema->name, "."), schema->name);
-  return fnmatch(glob, schema->name, 0) == 0 || fnmatch(glob, family, 0) == 0;
+  return matches_glob(glob, schema->name) || matches_glob(glob, family);
 }
 
 bool is_chosen(Strings globs, const Schema *schema) {

@@ -2,8 +2,6 @@
 
 #include "ir/tables.h"
 
-#include <fnmatch.h>
-
 typedef struct {
   const char *glob, *sentence;
 } Meaning;
@@ -27,7 +25,7 @@ static Meanings *load_meanings(Context *context, const Node *row) {
 static const char *sentence_for(const Meanings *meanings, const char *family) {
   if (meanings)
     EACH (meaning, *meanings)
-      if (fnmatch(meaning->glob, family, 0) == 0)
+      if (matches_glob(meaning->glob, family))
         return meaning->sentence;
   return NULL;
 }

@@ -29,6 +29,8 @@ static const char *find_version(Context *context, const char *include) {
 static const char *find_abi(Context *context, const char *root) {
   if (is_file(path_join(context->arena, root, "lib/libc10.dylib")))
     return "libc++";
+  if (is_file(path_join(context->arena, root, "lib/c10.lib")))
+    return "MSVC";
   Bytes library = contents(context, root, "lib/libc10.so");
   if (!library.data)
     return NULL;
@@ -45,7 +47,8 @@ Inspection inspect_libtorch(Context *context, Libtorch libtorch) {
   Strings backends = split(context->arena, "cpu cuda hip xpu", " ");
   EACH (backend, backends)
     if (contains(files, format(context->arena, "libtorch_%s.so", *backend)) ||
-        contains(files, format(context->arena, "libtorch_%s.dylib", *backend)))
+        contains(files, format(context->arena, "libtorch_%s.dylib", *backend)) ||
+        contains(files, format(context->arena, "torch_%s.lib", *backend)))
       PUSH(context->arena, found.backends, *backend);
   return found;
 }

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/process.h"
+#include "base/system.h"
 
 static const char YAML_IN_PACKAGES[] = "torchgen/packaged/ATen/native/native_functions.yaml";
 
@@ -36,19 +37,22 @@ Libtorch find_libtorch(Arena *arena, const char *folder) {
   Strings packages = package_folders(arena, folder), roots = {0};
   PUSH(arena, roots, folder);
   PUSH(arena, roots, path_join(arena, folder, "libtorch"));
+  PUSH(arena, roots, path_join(arena, folder, "Library")); // conda's, on Windows
   EACH (package, packages) {
     PUSH(arena, roots, path_join(arena, *package, "torch"));
     if (!found.yaml && is_file(path_join(arena, *package, YAML_IN_PACKAGES)))
       found.yaml = path_join(arena, *package, YAML_IN_PACKAGES);
   }
   // conda's site-packages/torch leaves the headers and the libraries in the prefix.
-  if (is_file(path_join(arena, folder, "__init__.py")))
+  if (is_file(path_join(arena, folder, "__init__.py"))) {
     PUSH(arena, roots, path_join(arena, folder, "../../../.."));
+    PUSH(arena, roots, path_join(arena, folder, "../../../Library"));
+  }
   EACH (root, roots)
     if (is_file(path_join(arena, *root, "include/ATen/Operators.h"))) {
       // Where several Pythons share a prefix, a package's YAML is the one beside it.
       const char *beside = path_join(arena, path_parent(arena, *root), YAML_IN_PACKAGES);
-      if (root - roots.items >= 2 && is_file(beside))
+      if (root - roots.items >= 3 && is_file(beside))
         found.yaml = beside;
       found.root = *root;
       found.include = path_join(arena, *root, "include");
@@ -61,7 +65,7 @@ Libtorch find_libtorch(Arena *arena, const char *folder) {
 static const char *torch_of_python(Arena *arena) {
   static const char program[] =
       "import importlib.util as u; print(u.find_spec('torch').submodule_search_locations[0])";
-  return first_line_of(arena, (const char *const[]){"python3", "-c", program, NULL});
+  return first_line_of(arena, (const char *const[]){PYTHON, "-c", program, NULL});
 }
 
 static Libtorch try_source(Context *context, const char *source, const char *folder) {

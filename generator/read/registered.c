@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/process.h"
+#include "base/system.h"
 #include "read/inspect.h"
 
 #include <errno.h>
@@ -28,6 +29,12 @@ static bool compile(Context *context, Libtorch libtorch, const char *program) {
              *lib = real_path(arena, path_join(arena, libtorch.root, "lib"));
   if (!found.abi) {
     error_at(context, IN_FILE(libtorch.root), "this libtorch has headers, but no libraries");
+    return false;
+  }
+  if (same(found.abi, "MSVC")) {
+    error_at(context, IN_FILE(libtorch.root),
+             "a libtorch for Windows cannot be asked for its schemas; run this on Linux, under WSL "
+             "or on macOS, and commit the result");
     return false;
   }
   Strings words = split(arena, compiler && *compiler ? compiler : "c++", " ");
@@ -77,11 +84,9 @@ Registered read_registered(Context *context, Libtorch libtorch, Strings librarie
       error_at(context, IN_FILE(*library), "there is no such library");
   if (context->errors)
     return registered;
-  const char *temporary = getenv("TMPDIR");
-  char *folder =
-      (char *)format(arena, "%s/atenbind-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-  if (!mkdtemp(folder)) {
-    error_at(context, IN_FILE(folder), "cannot make a temporary folder: %s", strerror(errno));
+  const char *folder = make_temporary_folder(arena);
+  if (!folder) {
+    error_at(context, NOWHERE, "cannot make a temporary folder: %s", strerror(errno));
     return registered;
   }
   const char *program = path_join(arena, folder, "list_schemas");

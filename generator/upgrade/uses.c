@@ -1,9 +1,8 @@
 // diff --used-in: finds the report's items in a user's sources.
+#include "base/system.h"
 #include "emit/marks.h"
 #include "upgrade/report.h"
 #include "upgrade/sites.h"
-
-#include <sys/stat.h>
 
 // One language's old names, by the word that a caller writes.
 typedef struct {
@@ -128,12 +127,10 @@ static void search_file(Search *search, const char *path) {
 static bool is_foreign(Arena *arena, const char *folder) {
   static const char *const signs[] = {"pyvenv.cfg", "conda-meta/history", "CMakeCache.txt",
                                       "meson-info/meson-info.json", "project.assets.json"};
-  struct stat status;
   for (size_t i = 0; i < COUNT(signs); i++)
     if (is_file(path_join(arena, folder, signs[i])))
       return true;
-  return same(path_name(arena, folder), "dist-newstyle") || lstat(folder, &status) != 0 ||
-         S_ISLNK(status.st_mode);
+  return same(path_name(arena, folder), "dist-newstyle") || is_link(folder);
 }
 
 static void search_folder(Search *search, const char *folder) {

@@ -3,24 +3,11 @@
 #ifndef ATENBIND_SEARCH_H
 #define ATENBIND_SEARCH_H
 
-#include <dirent.h>
-#include <dlfcn.h>
+#include "../shim/system/loading.h"
+
 #include <stdarg.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#define SHIM_FILE "libatenbind.dylib"
-#else
-#define SHIM_FILE "libatenbind.so"
-#endif
-
-enum { LONGEST_PATH = 4096 };
+#define SHIM_FILE LIBRARY_FILE("atenbind")
 
 typedef struct {
   void *library;
@@ -28,7 +15,7 @@ typedef struct {
   char report[4 * LONGEST_PATH]; // if it was not, what was tried and what to do
 } Search;
 
-__attribute__((format(printf, 2, 3))) static void report(Search *search, const char *pattern, ...) {
+SYS_PRINTF(2, 3) static void report(Search *search, const char *pattern, ...) {
   size_t used = strlen(search->report);
   va_list arguments;
   va_start(arguments, pattern);
@@ -39,77 +26,69 @@ __attribute__((format(printf, 2, 3))) static void report(Search *search, const c
 // Tries the file whose path is the three parts.
 static void try_file(Search *search, const char *place, const char *a, const char *b,
                      const char *c) {
-  char path[2 * LONGEST_PATH];
+  char path[2 * LONGEST_PATH], cause[LONGEST_PATH];
   if (search->library)
     return;
   snprintf(path, sizeof path, "%s%s%s", a, b, c);
-  search->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  search->library = sys_load(path, SYS_LOCAL_NOW, cause);
   search->place = place;
   if (!search->library)
-    report(search, "\n  %s: %s", place, dlerror());
-}
-
-// Like the system's loader, a program that runs with raised rights trusts no variable.
-static const char *variable(const char *name) {
-  const char *value = getuid() == geteuid() && getgid() == getegid() ? getenv(name) : NULL;
-  return value ? value : "";
+    report(search, "\n  %s: %s", place, cause);
 }
 
 static void try_beside_executable(Search *search) {
-  char path[LONGEST_PATH] = "";
-#ifdef __APPLE__
-  char given[LONGEST_PATH];
-  uint32_t size = sizeof given;
-  bool known = _NSGetExecutablePath(given, &size) == 0 && realpath(given, path);
-#else
-  bool known = readlink("/proc/self/exe", path, sizeof path - 1) > 0;
-#endif
-  if (!known) {
+  char path[LONGEST_PATH];
+  if (sys_executable(path))
+    try_file(search, "beside the executable", sys_to_folder(path), "/", SHIM_FILE);
+  else
     report(search, "\n  beside the executable: its path is not known");
-    return;
-  }
-  *strrchr(path, '/') = '\0';
-  try_file(search, "beside the executable", path, "/", SHIM_FILE);
 }
+
+typedef struct {
+  Search *search;
+  const char *place, *lib;
+} Prefix;
 
 // conda also has links such as python3.1, which would only repeat a place.
-static bool is_python_folder(const struct dirent *entry) {
-  return strncmp(entry->d_name, "python3", strlen("python3")) == 0 && entry->d_type != DT_LNK;
+static void try_python(const char *name, void *data) {
+  const Prefix *prefix = (const Prefix *)data;
+  char path[2 * LONGEST_PATH], real[LONGEST_PATH];
+  snprintf(path, sizeof path, "%s%s", prefix->lib, name);
+  if (strncmp(name, "python3", strlen("python3")) == 0 && sys_real_path(path, real) &&
+      strcmp(strrchr(real, '/') + 1, name) == 0)
+    try_file(prefix->search, prefix->place, path, "", "/site-packages/atenbind/lib/" SHIM_FILE);
 }
 
-// The wheel's place in a prefix, and then install.sh's.
+// The wheel's place in a prefix, and then meson's.
 static void try_prefix(Search *search, const char *name) {
-  const char *prefix = variable(name);
+  char prefix[LONGEST_PATH], lib[LONGEST_PATH + 8];
   if (search->library)
     return;
-  if (*prefix != '/') {
+  if (!sys_is_absolute(sys_variable(name, prefix))) {
     report(search, "\n  %s: it is not %s", name, *prefix ? "an absolute path" : "set");
     return;
   }
-  char lib[LONGEST_PATH];
   snprintf(lib, sizeof lib, "%s/lib/", prefix);
-  struct dirent **entries = NULL;
-  for (int i = 0, count = scandir(lib, &entries, NULL, alphasort); i < count; i++) {
-    if (is_python_folder(entries[i]))
-      try_file(search, name, lib, entries[i]->d_name, "/site-packages/atenbind/lib/" SHIM_FILE);
-    free(entries[i]);
-  }
-  free(entries);
+  if (IS_WINDOWS)
+    try_file(search, name, prefix, "", "/Lib/site-packages/atenbind/lib/" SHIM_FILE);
+  else
+    sys_each_child(lib, try_python, &(Prefix){search, name, lib});
   try_file(search, name, lib, "", SHIM_FILE);
 }
 
 // macOS always looks in the current folder. Linux does if the library path has a relative entry,
-// which an empty one is.
+// which an empty one is. Windows is told not to.
 static bool system_would_use_current_folder(void) {
 #ifdef __APPLE__
-  return access(SHIM_FILE, F_OK) == 0;
+  return sys_exists(SHIM_FILE);
 #else
-  const char *entry = variable("LD_LIBRARY_PATH");
+  char list[LONGEST_PATH];
+  const char *entry = sys_variable(LIBRARY_PATH, list);
   for (bool more = *entry != '\0'; more; entry += strcspn(entry, ":;") + 1) {
     char path[LONGEST_PATH];
     int length = (int)strcspn(entry, ":;");
     snprintf(path, sizeof path, "./%.*s/" SHIM_FILE, length, entry);
-    if (*entry != '/' && access(path, F_OK) == 0)
+    if (*entry != '/' && sys_exists(path))
       return true;
     more = entry[length] != '\0';
   }
@@ -120,8 +99,8 @@ static bool system_would_use_current_folder(void) {
 // `wheel` is the shim's requirement for pip, or "" if the package's maintainer publishes none.
 static void search_for_shim(Search *search, const char *wheel) {
   report(search, "cannot load the shim, " SHIM_FILE ". Tried:");
-  const char *file = variable("ATENBIND_LIBRARY");
-  if (*file) { // whoever names a file does not want another one in its place
+  char file[LONGEST_PATH];
+  if (*sys_variable("ATENBIND_LIBRARY", file)) { // whoever names a file does not want another one in its place
     try_file(search, "ATENBIND_LIBRARY", file, "", "");
   } else {
     report(search, "\n  ATENBIND_LIBRARY: it is not set");
@@ -134,7 +113,9 @@ static void search_for_shim(Search *search, const char *wheel) {
       try_file(search, "the system's loader", SHIM_FILE, "", "");
   }
   report(search, "\nActivate the virtualenv or conda environment that has PyTorch, and run:\n  ");
-  if (*wheel)
+  if (*wheel && IS_WINDOWS)
+    report(search, "pip install \"%s\"", wheel);
+  else if (*wheel)
     report(search, "pip install '%s' \"$(pip list --format=freeze | grep ^torch==)\"", wheel);
   else
     report(search, "pip install meson-python ninja && pip install --no-build-isolation out/c");

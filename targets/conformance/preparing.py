@@ -82,8 +82,9 @@ class Preparer:
             if missing := [package for tool, package in TOOLS.items() if not shutil.which(tool)]:
                 raise CannotRun(f"the kit needs what Debian calls: {' '.join(missing)}")
             print(f"Building the library that judges, in {self.folder}", file=sys.stderr)
-            folder, project = self.library.parent, self.library.parent / "project"
-            shutil.rmtree(folder, ignore_errors=True)
+            folder, project = self.library.parent, self.folder / "atenbind-project"
+            for each in (folder, project):
+                shutil.rmtree(each, ignore_errors=True)
             # Meson cannot reach above a project, so the shim's search for a libtorch is copied in.
             shutil.copytree(KIT / "library", project)
             shutil.copytree(KIT.parent / "shim/libtorch", project / "libtorch")

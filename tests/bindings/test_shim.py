@@ -3,15 +3,23 @@
 import os
 
 import pytest
-from harness.places import TESTS
+from harness.places import SO, TESTS
 
 SHIM = TESTS / "shim"
+ON_MOCK = [SHIM / "on_request/test_accelerator.py"]
 
 
 @pytest.mark.shim
 @pytest.mark.parametrize("file", sorted(SHIM.glob("test_*.py")), ids=lambda file: file.stem[5:])
 def test_shim(libtorch, shim, file):
     libtorch.pytest(file)
+
+
+@pytest.mark.shim
+@pytest.mark.parametrize("file", ON_MOCK, ids=lambda file: file.stem[5:])
+def test_on_the_mock_accelerator(libtorch, shim, file):
+    mock = libtorch.build_native(f"libmock.{SO}")
+    libtorch.pytest(file, env={"ATB_DEVICE": "mock:1", "ATB_MOCK": mock})
 
 
 @pytest.mark.weights

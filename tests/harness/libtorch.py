@@ -111,7 +111,7 @@ class Libtorch:
         with locked("native"):
             if not self.has_made(folder):
                 emptied(folder)
-            project = copy(TESTS / "harness/native", folder / "project")
+            project = copy(TESTS / "harness/native", self.work / "native-project")
             copy(ROOT / "targets/shim/libtorch", project / "libtorch")
             if not self.has_made(folder):
                 options = [f"-Dlibtorch={self.folder}", f"-Dtests={TESTS}", self.werror]

@@ -1,20 +1,26 @@
 # Finds the libtorch that the option names, and how code must be compiled for it.
-# Sets libtorch and libtorch_beside_wheel (dependencies), libtorch_root, libtorch_version and libtorch_options.
+# Sets the dependencies libtorch, libtorch_for_cpu and libtorch_beside_wheel, and libtorch_root,
+# libtorch_version, libtorch_options and libtorch_abi.
 fs = import('fs')
 cpp = meson.get_compiler('cpp')
+is_apple = host_machine.system() == 'darwin'
+is_windows = host_machine.system() == 'windows'
+is_msvc_like = cpp.get_argument_syntax() == 'msvc'
 
 given = fs.expanduser(get_option('libtorch'))
+given = is_windows ? fs.as_posix(given) : given
 if not fs.is_absolute(given)
   error('Say where libtorch is, as an absolute path: -Dlibtorch=DIR')
 endif
-roots = [given, given / 'libtorch', given / 'torch']
+roots = [given, given / 'libtorch', given / 'torch', given / 'Lib/site-packages/torch', given / 'Library']
 foreach minor : range(8, 30)
   foreach packages : ['/site-packages', 't/site-packages', '/dist-packages'] # t is free-threaded
     roots += given / 'lib/python3.@0@@1@/torch'.format(minor, packages)
   endforeach
 endforeach
 if fs.is_file(given / '__init__.py') # conda keeps the rest in the prefix
-  roots += fs.parent(fs.parent(fs.parent(fs.parent(given))))
+  above = fs.parent(fs.parent(fs.parent(given)))
+  roots += is_windows ? fs.as_posix(above) / 'Library' : fs.parent(above)
 endif
 libtorch_root = ''
 foreach root : roots
@@ -28,8 +34,16 @@ endif
 
 libtorch_flags = []
 foreach folder : ['include', 'include/torch/csrc/api/include']
-  libtorch_flags += ['-isystem', libtorch_root / folder]
+  if is_msvc_like
+    libtorch_flags += ['/external:W0', '/external:I' + libtorch_root / folder]
+  else
+    libtorch_flags += ['-isystem', libtorch_root / folder]
+  endif
 endforeach
+if is_windows
+  libtorch_flags += ['-DNOMINMAX', '-DWIN32_LEAN_AND_MEAN', '-D_USE_MATH_DEFINES', '-D_CRT_SECURE_NO_WARNINGS']
+  libtorch_flags += is_msvc_like ? ['/bigobj', '/utf-8', '/Zc:__cplusplus'] : []
+endif
 libtorch_version = cpp.get_define(
   'TORCH_VERSION',
   prefix: '#include <torch/version.h>',
@@ -47,10 +61,10 @@ libtorch_options = ['cpp_std=c++' + libtorch_standard]
 
 # No symbol of a GPU backend's library is used: loading it is what registers the backend. So a
 # linker must not drop it, as --as-needed would.
-is_apple = host_machine.system() == 'darwin'
+pattern = {'darwin': 'lib@0@.dylib', 'windows': '@0@.lib'}.get(host_machine.system(), 'lib@0@.so')
 libtorch_files = []
 foreach name : ['c10', 'torch_cpu', 'torch', 'torch_cuda', 'torch_hip', 'torch_xpu']
-  file = libtorch_root / 'lib/lib@0@.@1@'.format(name, is_apple ? 'dylib' : 'so')
+  file = libtorch_root / 'lib' / pattern.format(name)
   if fs.is_file(file)
     libtorch_files += file
   elif name in ['c10', 'torch_cpu']
@@ -58,7 +72,8 @@ foreach name : ['c10', 'torch_cpu', 'torch', 'torch_cuda', 'torch_hip', 'torch_x
   endif
 endforeach
 libtorch_links = libtorch_files
-if not is_apple
+libtorch_abi = []
+if not is_apple and not is_windows
   libtorch_links = ['-Wl,--push-state,--no-as-needed'] + libtorch_files + ['-Wl,--pop-state']
 
   # Before 2.7, many builds used libstdc++'s old ABI. The name of a symbol tells which.
@@ -68,22 +83,27 @@ if not is_apple
     args: [libtorch_files[0], '-Wl,--allow-shlib-undefined'],
     name: 'libtorch with the C++11 ABI',
   )
-  libtorch_flags += '-D_GLIBCXX_USE_CXX11_ABI=@0@'.format(new_abi.to_int())
+  libtorch_abi += '-D_GLIBCXX_USE_CXX11_ABI=@0@'.format(new_abi.to_int())
 endif
+libtorch_flags += libtorch_abi
 
-libtorch = declare_dependency(
+run_path = is_windows ? [] : ['-Wl,-rpath,' + libtorch_root / 'lib']
+libtorch = declare_dependency(compile_args: libtorch_flags, link_args: libtorch_links + run_path)
+
+# For the shim, whose front loads the accelerators' libraries. So one wheel serves every build of a release.
+libtorch_for_cpu = declare_dependency(
   compile_args: libtorch_flags,
-  link_args: libtorch_links + ['-Wl,-rpath,' + libtorch_root / 'lib'],
+  link_args: [libtorch_files[0], libtorch_files[1], run_path],
 )
 
-# The front loads the accelerators' libraries, so one wheel serves every build of a release. Meson
-# would add the folder of a library that is named by its path to the run path.
-libtorch_beside_wheel = declare_dependency(
+# Meson would add the folder of a library that is named by its path to the run path.
+own_folder = is_apple ? '@loader_path' : '$ORIGIN'
+libtorch_beside_wheel = is_windows ? libtorch_for_cpu : declare_dependency(
   compile_args: libtorch_flags + ['-ffile-prefix-map=@0@=torch'.format(libtorch_root)],
   link_args: [
     '-L' + libtorch_root / 'lib',
     '-lc10',
     '-ltorch_cpu',
-    '-Wl,-rpath,@0@/../../torch/lib'.format(is_apple ? '@loader_path' : '$ORIGIN'),
+    '-Wl,-rpath,@0@/../../torch/lib'.format(own_folder),
   ],
 )

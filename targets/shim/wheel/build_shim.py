@@ -85,7 +85,6 @@ def build_wheel(
     start = os.getcwd()
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(shutil.copytree(SOURCES, Path(folder, "shim"), copy_function=shutil.copyfile))
-        (copy / "bundle.sh").chmod(0o755)
         project = copy / "pyproject.toml"
         project.write_text(for_release(project.read_text("utf-8"), release), "utf-8")
         settings.setdefault("build-dir", os.path.join(folder, "build"))

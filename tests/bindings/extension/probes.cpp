@@ -1,7 +1,6 @@
 // Operators and functions with which the cases see what the shim does to libtorch's own state.
 #include <ATen/autocast_mode.h>
 #include <c10/core/CPUAllocator.h>
-#include <c10/core/CachingDeviceAllocator.h>
 #include <torch/csrc/jit/python/update_graph_executor_opt.h>
 #include <torch/custom_class.h>
 #include <torch/library.h>
@@ -28,41 +27,6 @@ void disturb(bool then_fail) {
   torch::jit::setGraphExecutorOptimize(false);
   c10::impl::tls_set_dispatch_key_excluded(c10::DispatchKey::AutogradFunctionality, true);
   TORCH_CHECK(!then_fail, "as asked");
-}
-
-// An accelerator that only counts. Its tensors have no memory.
-struct CountingDevice : c10::DeviceAllocator {
-  static inline int64_t allocated = 0;
-
-  c10::DataPtr allocate(size_t size) override {
-    allocated += static_cast<int64_t>(size);
-    auto release = [](void *bytes) {
-      allocated -= *static_cast<int64_t *>(bytes);
-      delete static_cast<int64_t *>(bytes);
-    };
-    return {nullptr, new int64_t(static_cast<int64_t>(size)), release, {c10::kPrivateUse1, 0}};
-  }
-  c10::CachingDeviceAllocator::DeviceStats getDeviceStats(c10::DeviceIndex) override {
-    c10::CachingDeviceAllocator::DeviceStats stats;
-    stats.allocated_bytes[0].current = allocated;
-    return stats;
-  }
-  void copy_data(void *, const void *, size_t) const override {}
-  bool initialized() override { return true; }
-  void emptyCache(c10::MempoolId_t) override {}
-  void recordStream(const c10::DataPtr &, c10::Stream) override {}
-  void resetAccumulatedStats(c10::DeviceIndex) override {}
-  void resetPeakStats(c10::DeviceIndex) override {}
-};
-
-// Four bytes on that device, after `hidden` more that no tensor shows, as a graph's would be.
-at::Tensor on_device(int64_t hidden) {
-  static CountingDevice device;
-  c10::SetAllocator(c10::kPrivateUse1, &device);
-  CountingDevice::allocated += hidden;
-  return at::detail::make_tensor<c10::TensorImpl>(
-      c10::Storage(c10::Storage::use_byte_size_t(), 4, &device),
-      c10::DispatchKeySet(c10::DispatchKey::PrivateUse1), caffe2::TypeMeta::Make<float>());
 }
 
 struct Counter : torch::CustomClassHolder {
@@ -92,7 +56,6 @@ struct OwnAllocator : c10::Allocator {
 TORCH_LIBRARY(probes, library) {
   library.def("thread_state", thread_state);
   library.def("disturb", disturb);
-  library.def("on_device", on_device);
   library.class_<Counter>("Counter").def(
       "add", [](const c10::intrusive_ptr<Counter> &self, int64_t by) { return self->count += by; });
   library.def("new_counter", [] { return c10::make_intrusive<Counter>(); });

@@ -17,6 +17,15 @@ shared_library(
   override_options: libtorch_options + ['unity=on'],
 )
 
+shared_library(
+  'mock',
+  tests / 'shim/mock/memory.cpp',
+  tests / 'shim/mock/operators.cpp',
+  tests / 'shim/mock/streams.cpp',
+  dependencies: libtorch,
+  override_options: libtorch_options + ['unity=on'],
+)
+
 foreach name : ['baseline', 'allocators']
   executable(
     name,

@@ -69,17 +69,17 @@ def constants(rows):
 class Place(threading.local):
     scope = modes = 0
     base = 0  # the modes of the callback that is running
-    crossing = None
 
 
 place = Place()
 
 # An argument of type Any takes no part in dispatch, so nothing is done to a tensor on its way.
 operators = torch.library.Library("crossing", "DEF")
-operators.define("take() -> Tensor")
-operators.define("give(Any tensor) -> ()")
-operators.impl("take", lambda: place.crossing, "CompositeImplicitAutograd")
-operators.impl("give", lambda t: setattr(place, "crossing", t), "CompositeImplicitAutograd")
+operators.define("take(int key) -> Tensor")
+operators.define("give(int key, Any tensor) -> ()")
+crossing = {}  # by the calling thread, which may not be the one that runs the operator
+operators.impl("take", lambda key: crossing.pop(key), "CompositeImplicitAutograd")
+operators.impl("give", lambda key, t: crossing.update({key: t}), "CompositeImplicitAutograd")
 
 
 class Shim:
@@ -134,7 +134,7 @@ class Shim:
 
     def cross(self, name, *arguments):
         kept = []
-        values = [self.encode(name, None, kept), self.encode(list(arguments), None, kept)]
+        values = [self.encode(name, None, kept), self.encode([threading.get_native_id(), *arguments], None, kept)]
         (results,) = self.send(self.functions["call_operator"], values, modes=0)
         first = (Value * 1).from_address(results.first)[0].first if results.second else None
         self.c.atb_value_free(ctypes.byref(results))
@@ -190,9 +190,8 @@ class Shim:
                 index = -1 if value.index is None else value.index
                 return Value(tag.DEVICE, self.enums["DeviceType"][value.type], index)
             case torch.Tensor():
-                place.crossing = value
+                crossing[threading.get_native_id()] = value
                 kept.append(Handle(self.c, self.cross("crossing::take")))
-                place.crossing = None
                 return Value(tag.HANDLE, kept[-1].number)
             case slice():
                 return self.encode((value.start, value.stop, value.step), None, kept)
@@ -222,8 +221,7 @@ class Shim:
             if value.tag == tag.OBJECT or (type and type["name"] not in ("Tensor", "any")):
                 return handle
             self.cross("crossing::give", handle)
-            tensor, place.crossing = place.crossing, None
-            return tensor
+            return crossing.pop(threading.get_native_id())
         if value.tag == tag.DEVICE:
             (name,) = (k for k, v in self.enums["DeviceType"].items() if v == value.first)
             return torch.device(name) if value.second < 0 else torch.device(name, value.second)

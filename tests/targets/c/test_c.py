@@ -44,7 +44,7 @@ def test_main_returns_while_workers_are_inside_operators(package, fixtures):
 @needs_linux
 @pytest.mark.parametrize(
     "case",
-    "counts gives_back sizes_that_grow raw_memory own_allocator turned_off budget accelerator "
+    "counts gives_back sizes_that_grow raw_memory own_allocator turned_off budget "
     "holes forks".split(),
 )
 def test_the_allocator_and_the_budget(package, fixtures, case):

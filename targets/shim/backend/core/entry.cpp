@@ -1,10 +1,13 @@
 // The backend's entry points: runs a call's function, and turns what it throws into an error.
+#include "../memory/accelerators.h"
 #include "../memory/allocator.h"
 #include "../memory/pressure.h"
 #include "boxed.h"
 #include "casts.h"
 #include "collections.h"
+#include "default_device.h"
 #include "denormals.h"
+#include "device_threads.h"
 #include "draws.h"
 #include "exit.h"
 #include "fork.h"
@@ -32,6 +35,7 @@ namespace {
   }
   if (error->kind != ATB_KIND_OUT_OF_MEMORY)
     return error;
+  make_room_on_accelerators();
   // A repeated call would pass its tokens twice.
   bool can_repeat =
       !(this_thread().call_flags & kChangedState) &&
@@ -80,7 +84,7 @@ bool may_write_to_arguments(const atb_function &function) {
   return function.mutates || (function.flags & (ATB_IS_RUNTIME | ATB_IS_BOUNDED)) == ATB_IS_RUNTIME;
 }
 
-[[gnu::hot, gnu::flatten]] atb_error *run(atb_frame *frame) noexcept {
+[[gnu::hot, gnu::flatten, gnu::noinline]] atb_error *run_here(atb_frame *frame) noexcept {
   Route &route = find_route(frame->function);
   if (!route.function)
     return report_unknown();
@@ -102,6 +106,8 @@ bool may_write_to_arguments(const atb_function &function) {
     if (C10_UNLIKELY(borrows))
       call.begin_loans();
     follow_thread_count(thread);
+    if (C10_UNLIKELY(needs_attention() & kHasDefaultDevice))
+      follow_default_device(thread);
     if (C10_UNLIKELY(route.function->enum_sizes))
       call.check_enums();
     ModeGuard guard(thread, frame->modes);
@@ -130,6 +136,14 @@ bool may_write_to_arguments(const atb_function &function) {
   return error;
 }
 
+[[gnu::hot]] atb_error *run(atb_frame *frame) noexcept {
+  if (C10_UNLIKELY(uses_accelerator()) && !(frame->flags & ATB_ONLY_QUICK))
+    if (Route &route = find_route(frame->function);
+        route.function && needs_device_thread(this_thread(), route, frame->arguments))
+      return run_on_device_thread(run_here, frame);
+  return run_here(frame);
+}
+
 // Releasing a tensor runs libtorch's code as well.
 template <auto function, class Id> [[gnu::hot, gnu::flatten]] auto releasing(Id id) noexcept {
   Inside inside(this_thread());
@@ -145,7 +159,7 @@ template <auto function, class Id> [[gnu::hot, gnu::flatten]] auto releasing(Id 
 } // namespace
 } // namespace atb
 
-const atb_backend *atb_open_backend(const atb_function *const *tables) {
+extern "C" ATB_API const atb_backend *atb_open_backend(const atb_function *const *tables) {
   using namespace atb;
   try {
     static const std::string *loaded = new std::string(runtime::libtorch_version());

@@ -47,11 +47,10 @@ c10::AutogradState autograd_state(atb_modes modes) {
 }
 
 // The key that libtorch reserves for tests is theirs to leave on. The conformance check does.
-void restore_keys(c10::impl::PODLocalDispatchKeySet &keys,
-                  c10::impl::PODLocalDispatchKeySet found) {
+void restore_keys(const DispatchKeys &keys, DispatchKeys::Sets found) {
   const uint64_t testing =
       c10::DispatchKeySet(c10::DispatchKey::TESTING_ONLY_GenericMode).raw_repr();
-  keys = {(found.included_ & ~testing) | (keys.included_ & testing), found.excluded_};
+  keys.set({(found.included_ & ~testing) | (keys.get().included_ & testing), found.excluded_});
 }
 
 } // namespace
@@ -77,7 +76,7 @@ atb_modes with_autocast(atb_modes modes, int64_t device_type, int64_t dtype) {
 }
 
 void ModeGuard::enter(atb_modes modes) {
-  c10::impl::PODLocalDispatchKeySet &keys = *thread_.keys;
+  DispatchKeys::Sets keys = thread_.keys.get();
   found_.emplace(Found{*thread_.autograd, keys, std::exchange(thread_.modes, modes), {}, false});
   *thread_.autograd = autograd_state(modes);
   // What is excluded by default is autocast, for every type of device.
@@ -90,9 +89,11 @@ void ModeGuard::enter(atb_modes modes) {
     keys.set_included(keys.included() | kViews);
     keys.set_excluded(excluded - c10::autograd_dispatch_keyset - kViews);
   }
-  if (!autocast_block_in(modes))
-    return keys.set_included(keys.included().remove(kCastCacheKey));
-  keys.set_included(keys.included().add(kCastCacheKey));
+  bool casts = autocast_block_in(modes);
+  keys.set_included(casts ? keys.included().add(kCastCacheKey) : keys.included().remove(kCastCacheKey));
+  thread_.keys.set(keys);
+  if (!casts)
+    return;
   found_->autocast_cache = at::autocast::is_autocast_cache_enabled();
   at::autocast::set_autocast_cache_enabled(false);
   for (int i = 0; i < kMostAutocasts; i++)
@@ -105,7 +106,7 @@ void ModeGuard::enter(atb_modes modes) {
 
 void ModeGuard::leave() noexcept {
   *thread_.autograd = found_ ? found_->autograd : autograd_state(0);
-  restore_keys(*thread_.keys, found_ ? found_->keys : c10::impl::PODLocalDispatchKeySet{});
+  restore_keys(thread_.keys, found_ ? found_->keys : DispatchKeys::Sets{});
   atb_modes modes = found_ ? std::exchange(thread_.modes, found_->modes) : 0;
   if (!autocast_block_in(modes))
     return;

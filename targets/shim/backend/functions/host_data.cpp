@@ -1,5 +1,5 @@
 // A tensor's elements, to and from the host's memory.
-#include "../memory/limit.h"
+#include "../../system/memory.h"
 #include "helpers.h"
 
 #include <ATen/EmptyTensor.h>
@@ -67,7 +67,9 @@ Tensor from_host(Bytes data, at::ScalarType dtype, at::IntArrayRef shape) {
 // An expanded tensor can have more elements than any memory, and a host may not survive asking.
 int64_t host_length(const Tensor &self, at::ScalarType dtype) {
   size_t size = bytes_to_copy(self, dtype);
-  if (!host_can_allocate(static_cast<int64_t>(size)))
+  // Go ends the process where it cannot allocate.
+  if (auto bytes = static_cast<int64_t>(size);
+      bytes >= int64_t{64} << 20 && (bytes > system::memory_limit() || !system::can_map(bytes)))
     fail(ATB_KIND_OUT_OF_MEMORY,
          c10::str(self.numel(), " elements are too many to copy: they need ", size >> 20,
                   " MB, which the process cannot have"));

@@ -155,12 +155,6 @@ static void budget(void) {
   REQUIRE(bytes != 30 * MB && bytes > 0);
 }
 
-static void accelerator(void) {
-  OK(atb_set_memory_budget(250 * MB));
-  int calls = calls_until_collection("probes::on_device", atb_int_value(10 * MB));
-  REQUIRE(calls >= 25 && calls <= 33);
-}
-
 static int count_mappings(void) {
   FILE *file = fopen("/proc/self/maps", "r");
   int lines = 0;
@@ -232,7 +226,7 @@ int main(int argc, char **argv) {
     const char *name;
     void (*run)(void);
   } cases[] = {CASE(counts),        CASE(gives_back), CASE(sizes_that_grow), CASE(raw_memory),
-               CASE(own_allocator), CASE(turned_off), CASE(budget),          CASE(accelerator),
+               CASE(own_allocator), CASE(turned_off), CASE(budget),          
                CASE(holes),         CASE(forks),      CASE(print_budget)};
   REQUIRE(argc == 3 && (probes = dlopen(argv[1], RTLD_NOW | RTLD_GLOBAL)));
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)

@@ -1,5 +1,6 @@
 // NumPy's arrays and scalars: in files of their own, and inside a pickle.
 #include "formats.h"
+#include "../../../system/compiler.h"
 #include "literals.h"
 #include "npy.h"
 
@@ -59,7 +60,7 @@ std::string wide_text(std::string_view bytes, bool is_big_endian) {
   std::string text;
   for (Cursor cursor(source, 0, bytes.size()); cursor.left();) {
     auto letter = static_cast<uint32_t>(cursor.number(4));
-    append_utf8(text, is_big_endian ? __builtin_bswap32(letter) : letter);
+    append_utf8(text, is_big_endian ? static_cast<uint32_t>(atb_swap_bytes(letter) >> 32) : letter);
   }
   return text;
 }
@@ -103,7 +104,7 @@ IValue read_records(MemberReader &reader, const NpyHeader &header, Loading &load
   auto count = static_cast<int64_t>(runtime::bytes_of_shape(shape, at::kByte));
   int64_t width = 0;
   for (const NpyField &field : header.fields)
-    if (__builtin_add_overflow(width, field.bytes, &width))
+    if (atb_add_overflows(width, field.bytes, &width))
       refuse_content("its records are too large");
   uint64_t size = runtime::bytes_of_shape({count, width}, at::kByte);
   if (size > reader.left())

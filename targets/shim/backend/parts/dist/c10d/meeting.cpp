@@ -212,10 +212,10 @@ std::string refusal_of(const Meeting &meeting) {
 
 void run_until(const Settings &settings, Clock::time_point deadline, std::function<void()> work) {
   std::packaged_task<void()> task([work = std::move(work)] {
-#ifdef __GLIBC__ // where exit() can leave libtorch whole for a thread that was left behind
-    Inside inside(this_thread());
-#endif
-    NoBrokenPipe guard;
+    Optional<Inside> inside; // where exit() can leave libtorch whole for a thread that was left behind
+    if (system::kExit == system::Exit::kTellsStatus)
+      inside.emplace(this_thread());
+    system::NoBrokenPipe guard;
     work();
   });
   std::future<void> outcome = task.get_future();

@@ -1,8 +1,7 @@
 // NCCL's backend comes from a module beside the shim, so that the rest needs nothing of CUDA's.
+#include "../../../../system/files.h"
 #include "../nccl/module.h"
 #include "backends.h"
-
-#include <dlfcn.h>
 
 namespace atb::dist {
 namespace {
@@ -13,17 +12,12 @@ struct Module {
 };
 
 Module load_module() {
-  Dl_info own{};
-  dladdr(reinterpret_cast<void *>(&load_module), &own);
-  std::string path = own.dli_fname;
-  path = path.substr(0, path.rfind('/') + 1) + "libatenbind_nccl.so";
-  void *library = dlopen(path.c_str(), RTLD_NOW);
-  void *function = library ? dlsym(library, "atb_new_nccl") : nullptr;
-  if (function)
+  std::string cause;
+  if (system::Function function = system::function_beside_backend("atenbind_nccl", "atb_new_nccl", cause))
     return {reinterpret_cast<decltype(&atb_new_nccl)>(function), ""};
   return {nullptr, c10::str("nccl needs a libtorch for CUDA, and a shim that was built where the "
                             "headers of CUDA and NCCL are (",
-                            dlerror(), ")")};
+                            cause, ")")};
 }
 
 const Module &nccl_module() {

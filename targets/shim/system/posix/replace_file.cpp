@@ -1,18 +1,16 @@
-// Replaces a file only once the new one is whole, and leaves nothing behind if the process is
-// killed.
-#include "../core/errors.h"
-#include "files.h"
+#include "../files.h"
 
 #include <cerrno>
 #include <filesystem>
 #include <memory>
+#include <utility>
 
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace atb {
+namespace atb::system {
 namespace {
 
 using File = std::unique_ptr<FILE, int (*)(FILE *)>;
@@ -121,23 +119,28 @@ bool inherit_rights(FILE *file, const struct stat &old) {
 
 } // namespace
 
-void replace_file(const std::string &path, const std::function<bool(FILE *)> &write) {
+bool replace_file(const std::string &path, const std::function<bool(FILE *)> &write) {
   struct stat old {};
-  bool exists = stat(checked_path(path), &old) == 0;
+  bool exists = stat(path.c_str(), &old) == 0;
   if (exists ? access(path.c_str(), W_OK) != 0 : errno != ENOENT)
-    fail_on_file(path);
+    return false;
+  int error = 0;
   if (exists && !S_ISREG(old.st_mode)) { // a pipe or a device is written to, not replaced
     File file(fopen(path.c_str(), "wbe"), fclose);
-    if (!file || !write(file.get()) || fflush(file.get()) != 0)
-      fail_on_file(path);
-    return;
+    if (file && write(file.get()) && fflush(file.get()) == 0)
+      return true;
+    error = errno;
+  } else {
+    std::filesystem::path target = follow_links(path);
+    Draft draft(target.has_parent_path() ? target.parent_path() : ".", exists ? 0600 : 0666);
+    FILE *file = draft.file();
+    if (file && write(file) && fflush(file) == 0 && (!exists || inherit_rights(file, old)) &&
+        fsync(fileno(file)) == 0 && draft.rename_to(target))
+      return true;
+    error = errno;
   }
-  std::filesystem::path target = follow_links(path);
-  Draft draft(target.has_parent_path() ? target.parent_path() : ".", exists ? 0600 : 0666);
-  FILE *file = draft.file();
-  if (!file || !write(file) || fflush(file) != 0 || (exists && !inherit_rights(file, old)) ||
-      fsync(fileno(file)) != 0 || !draft.rename_to(target))
-    fail_on_file(path);
+  errno = error; // closing may have changed it
+  return false;
 }
 
-} // namespace atb
+} // namespace atb::system

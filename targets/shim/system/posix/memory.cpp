@@ -1,4 +1,4 @@
-#include "limit.h"
+#include "../memory.h"
 
 #include <algorithm>
 #include <fstream>
@@ -7,7 +7,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-namespace atb {
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+namespace atb::system {
 namespace {
 
 // A limit on any group above also holds. In a container, the root is its own group.
@@ -21,7 +25,39 @@ int64_t least_on_path(const std::string &root, std::string group, const char *fi
   }
 }
 
+void *map_at(void *start, size_t size, int flags) {
+  start = mmap(start, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+  return start == MAP_FAILED ? nullptr : start;
+}
+
 } // namespace
+
+void *map_pages(size_t size) noexcept {
+  return map_at(nullptr, size, 0);
+}
+
+void empty_pages(void *start, size_t size) noexcept {
+#ifdef __linux__
+  madvise(start, size, MADV_DONTNEED);
+#else // where that is only a hint
+  map_at(start, size, MAP_FIXED);
+#endif
+}
+
+bool refill_pages(void *, size_t) noexcept {
+  return true;
+}
+
+const bool kCanUnmapPages = true;
+
+void unmap_pages(void *start, size_t size) noexcept {
+  munmap(start, size);
+}
+
+bool can_map(size_t size) noexcept {
+  void *trial = map_pages(size);
+  return trial && munmap(trial, size) == 0;
+}
 
 int64_t memory_limit() {
   static const int64_t limit = [] {
@@ -40,14 +76,22 @@ int64_t memory_limit() {
   return limit;
 }
 
-bool host_can_allocate(int64_t bytes) {
-  if (bytes < int64_t{64} << 20)
-    return true;
-  if (bytes > memory_limit())
-    return false;
-  auto size = static_cast<size_t>(bytes);
-  void *trial = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return trial != MAP_FAILED && munmap(trial, size) == 0;
+#ifdef __GLIBC__
+void trim_heap() noexcept {
+  malloc_trim(0);
 }
 
-} // namespace atb
+int64_t resident_bytes() {
+  int64_t size = 0, resident = 0;
+  std::ifstream("/proc/self/statm") >> size >> resident;
+  return resident * sysconf(_SC_PAGESIZE);
+}
+#else
+void trim_heap() noexcept {}
+
+int64_t resident_bytes() {
+  return 0;
+}
+#endif
+
+} // namespace atb::system
