@@ -8,8 +8,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness.commands import attempt
-from harness.files import made, read, write
+from harness.commands import attempt, run
+from harness.files import read, write
 from harness.libtorch import ir_file, of_interpreter
 from harness.package import bundled_package
 from harness.places import ROOT, TESTS
@@ -17,6 +17,9 @@ from harness.workers import locked, shared
 
 pytestmark = [pytest.mark.gpu, pytest.mark.long]
 PARTS = "layers modules initialisers optimisers training weights torchscript exported".split()
+FILES = sorted(TESTS.glob("shim/test_*.py"))
+FILES += [TESTS / f"shim/on_request/test_{name}.py" for name in ("accelerator", "models_on_a_device")]
+SHARES = 8  # of the samples: CUDA compiles many kernels as they are first used
 DEVICE = os.environ.get("ATB_DEVICE", "cuda")  # cpu tries the suite itself, with no GPU
 
 
@@ -50,7 +53,7 @@ def driver_of(language, libtorch):
     return bundled_package(language, libtorch.work).driver()
 
 
-@pytest.mark.parametrize("file", sorted(TESTS.glob("shim/test_*.py")), ids=lambda f: f.stem[5:])
+@pytest.mark.parametrize("file", FILES, ids=lambda f: f.stem[5:])
 def test_the_shim(libtorch, shim, file):
     with locked("device", alone=False):
         libtorch.pytest(file)
@@ -76,20 +79,33 @@ def test_conformance(libtorch, language, part):
 
 
 @shared
-def record_on_cuda(libtorch):
-    """Of the operators that this libtorch declares as the binding does."""
+def shared_operators(libtorch):
+    """A file with those that this libtorch declares as the binding does."""
     bound = {function["schema"] for function in json.loads(read(ir_file()))["operators"]}
-    kit = made(libtorch.work / "samples")
+    return write(libtorch.work / "samples/shared.txt", *sorted(bound.intersection(libtorch.schemas())))
+
+
+@shared
+def record_on_cuda(libtorch, share):
+    listing = shared_operators(libtorch)
+    files = [listing.with_name(f"{share}.{ending}") for ending in ("bin", "txt")]
     paths = {"PYTHONPATH": ROOT / "targets/conformance", "ATB_IR": ir_file()}
-    listing = write(kit / "shared.txt", *sorted(bound.intersection(libtorch.schemas())))
-    libtorch.python("-m", "samples.record", listing, kit / "cuda.bin", kit / "cuda.txt", env=paths)
-    return kit / "cuda.bin"
+    libtorch.python("-m", "samples.record", listing, *files, share, SHARES, env=paths)
+    return files[0]
 
 
 @pytest.mark.long(2)
-def test_samples_replay(libtorch, language):
+@pytest.mark.parametrize("share", range(SHARES))
+def test_samples_replay(libtorch, language, share):
     with locked("device", alone=False):
-        recording = record_on_cuda(libtorch)
+        recording = record_on_cuda(libtorch, share)
         libtorch.use_shim()
+        libtorch.kit()
         output = libtorch.replay(driver_of(language, libtorch), f"replay:{recording}")
-    print(re.search(r"^\d{4} overloads replayed bit for bit.*", output, re.M)[0])
+    print(re.search(r"^\d{3,} overloads replayed bit for bit.*", output, re.M)[0])
+
+
+def test_the_shim_loads_what_python_does(libtorch, shim):
+    probe = [shim / "lib/atenbind/probe", "--list"]
+    assert {"torch_cuda", "nvrtc", "cublasLt"} <= set(re.findall(r"/lib(\w+)\.so", run(*probe)))
+    assert "libtorch_cuda" not in run(*probe, env={"ATENBIND_CPU_ONLY": "1"})

@@ -6,7 +6,8 @@ import pytest
 from harness.places import SO, TESTS
 
 SHIM = TESTS / "shim"
-ON_MOCK = [SHIM / "on_request/test_accelerator.py"]
+ON_MOCK = [SHIM / f"test_{name}.py" for name in ("callbacks", "nn", "nn_behaviour", "optim")]
+ON_MOCK += [SHIM / f"on_request/test_{name}.py" for name in ("accelerator", "models_on_a_device")]
 
 
 @pytest.mark.shim

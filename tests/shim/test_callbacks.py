@@ -123,7 +123,7 @@ class Checkpoints(Case):
         def segment(inputs):
             return [op("dropout", op("mm", inputs[0], weight), 0.5, True)]
 
-        with shim.modes(autocast=(DEVICE, torch.bfloat16)):
+        with shim.modes(autocast=(weight.device.type, torch.bfloat16)):
             (y,) = wrap(segment, [x])
         between = torch.rand(1, device=DEVICE)
         call("backward", y.float().square().sum())

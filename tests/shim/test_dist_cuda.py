@@ -5,6 +5,7 @@ import re
 import unittest
 
 import torch
+from support import shim
 from support.collectives import check_collectives
 from support.jobs import LOOPBACK, Case, failure_of, join, run_ranks
 from support.replicas import OurRank, PythonsRank, parameters_in, train
@@ -31,6 +32,7 @@ class OnCuda(Case):
         def work(_):
             group = join(self.address, 0, 1, backend="nccl")
             assert group.device() == torch.device("cuda:0")
+            assert shim.call("current_device", "cuda") == group.device()
             check_collectives(group, "cuda:0")
             failure = failure_of(group.all_reduce, torch.ones(1))
             group.leave()

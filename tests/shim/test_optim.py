@@ -87,14 +87,20 @@ class Bits(Case):
         )
         for name, arguments in BUSIEST:
             self.compare(name, arguments, 12, dtype=torch.float64)
-            if name != "SparseAdam":
+            # The mock's _foreach kernels are the CPU's, which round their factors to bfloat16.
+            if name != "SparseAdam" and DEVICE.type != "mock":
                 self.compare(name, arguments, 12, dtype=torch.bfloat16)
             if name not in ("SparseAdam", "Adafactor", "Muon"):
                 self.compare(name, arguments, 12, dtype=torch.complex64)
 
     def test_sparse_gradients(self):
-        self.compare("SGD", {"momentum": 0.9}, 12, sparse=True)
+        # On CUDA, Python itself adds a momentum's repeated rows with atomics, in any order.
+        self.compare("SGD", {"momentum": 0.9} if DEVICE.type == "cpu" else {}, 12, sparse=True)
         self.compare("Adagrad", {"lr_decay": 0.1, "maximize": True}, 12, sparse=True)
+
+    def test_sparse_momentum_on_a_device(self):
+        ours, theirs = (Run(side, "SGD", {"momentum": 0.9}, sparse=True) for side in (True, False))
+        torch.testing.assert_close(ours.train(range(12)).params, theirs.train(range(12)).params)
 
     def test_a_run_moves_to_python_and_back(self):
         for name, arguments in BUSIEST:

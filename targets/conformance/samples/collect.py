@@ -122,14 +122,12 @@ def run_module(collector, info):
                 attempt(collector, module, *call.args, **call.kwargs)
 
 
-def collect():
+def collect(share=0, shares=1):
+    foreach = [name for name in dir(samples) if name.startswith("foreach_") and name.endswith("_op_db")]
+    runs = [(run_operator, op) for op in samples.op_db]
+    runs += [(run_foreach, op) for name in foreach for op in getattr(samples, name)]
+    runs += [(run_module, info) for info in module_db]
     collector = Collector()
-    for op in samples.op_db:
-        run_operator(collector, op)
-    for name in dir(samples):
-        if name.startswith("foreach_") and name.endswith("_op_db"):
-            for op in getattr(samples, name):
-                run_foreach(collector, op)
-    for info in module_db:
-        run_module(collector, info)
+    for run, subject in runs[share::shares]:
+        run(collector, subject)
     return collector.calls

@@ -1,8 +1,9 @@
 """Records real calls, with what PyTorch gives for each.
 
-usage: python -m samples.record OPERATORS RECORDING UNRUN
+usage: python -m samples.record OPERATORS RECORDING UNRUN [SHARE SHARES]
 
 OPERATORS has one schema a line. UNRUN gets the names of those that had no successful call.
+SHARE counts from 0, and chooses a part of the samples.
 """
 
 import fnmatch
@@ -152,11 +153,11 @@ class Recorder:
         return results
 
 
-def main(operators_path, recording_path, unrun_path):
+def main(operators_path, recording_path, unrun_path, *share):
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
     operators = {line.partition("(")[0] for line in Path(operators_path).read_text().splitlines()}
-    calls = collect()
+    calls = collect(*map(int, share))
     with open(recording_path, "wb") as file:
         recorder = Recorder(operators, file)
         for func, given in calls:

@@ -4,6 +4,7 @@
 
 #include <ATen/ATen.h>
 #include <ATen/EmptyTensor.h>
+#include <ATen/autocast_mode.h>
 #include <ATen/native/CPUFallback.h>
 #include <ATen/native/Resize.h>
 #include <torch/library.h>
@@ -166,9 +167,12 @@ std::tuple<Tensor, Tensor> gru_cell(const Tensor &input, const Tensor &hidden, c
   return {fresh + (x[1] + h[1]).sigmoid() * (state - fresh), fresh};
 }
 
-void add_cells(torch::Library &library) {
+void add_composites(torch::Library &library) {
   library.impl("_thnn_fused_lstm_cell", lstm_cell);
   library.impl("_thnn_fused_gru_cell", gru_cell);
+  library.impl("_has_compatible_shallow_copy_type", [](const Tensor &self, const Tensor &from) {
+    return self.layout() == from.layout() && !self.is_meta() && !from.is_meta();
+  });
 }
 
 } // namespace
@@ -177,12 +181,29 @@ TORCH_LIBRARY_IMPL(_, PrivateUse1, library) {
   library.fallback(torch::CppFunction::makeFromBoxedFunction<fall_back>());
 }
 
+TORCH_LIBRARY_IMPL(aten, Conjugate, library) {
+  library.impl("_copy_from", torch::CppFunction::makeFallthrough());
+}
+
+TORCH_LIBRARY_IMPL(aten, Negative, library) {
+  library.impl("_copy_from", torch::CppFunction::makeFallthrough());
+}
+
+TORCH_LIBRARY_IMPL(_, AutocastPrivateUse1, library) {
+  library.fallback(torch::CppFunction::makeFallthrough());
+}
+
+TORCH_LIBRARY_IMPL(aten, AutocastPrivateUse1, m) {
+  KERNEL_PRIVATEUSEONE(linear, lower_precision_fp)
+  KERNEL_PRIVATEUSEONE(mm, lower_precision_fp)
+}
+
 TORCH_LIBRARY_IMPL(aten, AutogradPrivateUse1, library) {
-  add_cells(library);
+  add_composites(library);
 }
 
 TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
-  add_cells(library);
+  add_composites(library);
   library.impl("empty.memory_format", empty);
   library.impl("empty_strided", empty_strided);
   library.impl("resize_", resize);

@@ -3,6 +3,7 @@
 import io
 import tempfile
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -34,6 +35,24 @@ class Memory(unittest.TestCase):
         assert bytes_on_cuda(2 * GIGABYTE).numel() == 2 * GIGABYTE
         call("empty_cache", "cuda")
         assert call("memory_stats", "cuda")[2] < GIGABYTE
+
+    def test_a_product_on_a_new_thread_gets_the_cached_memory(self):
+        """cuBLAS allocates for itself as it makes that thread's handle."""
+        x, held = torch.ones(8, 8, device="cuda"), []
+        for size in (GIGABYTE, 16 << 20, 1 << 20):
+            self.assert_out_of_memory(lambda n: [held.append(bytes_on_cuda(n)) for _ in range(9999)], size)
+        held.clear()
+
+        def multiply_twice():
+            try:
+                call("mm", x, x)
+            except ShimError as error:
+                print(f"# the first product failed: {error}")
+                assert error.kind == "OutOfMemory"
+            return call("mm", x, x)
+
+        with ThreadPoolExecutor(1) as pool:
+            assert pool.submit(multiply_twice).result().eq(8).all()
 
     def test_inside_a_script(self):
         source = "def forward(self, x: Tensor):\n  return x.expand(1 << 40).contiguous()\n"

@@ -13,6 +13,7 @@ vars(module).update(
     is_available=lambda: True,
     device_count=lambda: 2,
     current_device=torch.accelerator.current_device_index,
+    device=lambda device: torch.accelerator.device_index(torch.device(device).index),
     _is_in_bad_fork=lambda: False,
     manual_seed_all=lambda seed: None,
     get_rng_state=lambda device: torch.get_rng_state(),

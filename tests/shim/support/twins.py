@@ -58,6 +58,8 @@ class Run:
 
     def __init__(self, is_ours, name, arguments, dtype=torch.float32, sparse=False):
         self.is_ours, self.sparse = is_ours, sparse or name == "SparseAdam"
+        if self.sparse and DEVICE.type == "mock":
+            raise unittest.SkipTest("the mock has no sparse tensors")
         shapes = [(37, 5), (3, 4), (2, 9)] if name == "Muon" else [(37, 5), (19,), (2, 3, 4)]
         self.params = leaves(*shapes, dtype=dtype)
         if name in ONE_AT_A_TIME:

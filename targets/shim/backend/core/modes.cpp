@@ -155,7 +155,7 @@ atb_modes current_modes() {
                     (c10::InferenceMode::is_enabled() ? ATB_MODE_INFERENCE : 0) |
                     (this_thread().modes & kRecordingMask) |
                     autocast_block_in(this_thread().modes) << kBlockShift;
-  for (c10::DeviceType type : {c10::kCPU, c10::kCUDA, c10::kXPU, c10::kMPS})
+  for (c10::DeviceType type : {c10::kCPU, c10::kCUDA, c10::kXPU, c10::kMPS, c10::kHPU, c10::kPrivateUse1})
     if (runtime::is_autocast_enabled(type))
       modes = with_autocast(modes, static_cast<int64_t>(type),
                             static_cast<int64_t>(get_autocast_dtype(type)));
