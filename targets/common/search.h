@@ -26,7 +26,7 @@ SYS_PRINTF(2, 3) static void report(Search *search, const char *pattern, ...) {
 // Tries the file whose path is the three parts.
 static void try_file(Search *search, const char *place, const char *a, const char *b,
                      const char *c) {
-  char path[2 * LONGEST_PATH], cause[LONGEST_PATH];
+  char path[3 * LONGEST_PATH], cause[LONGEST_PATH];
   if (search->library)
     return;
   snprintf(path, sizeof path, "%s%s%s", a, b, c);

@@ -64,6 +64,7 @@ def test_a_full_device(libtorch, shim):
         libtorch.pytest(TESTS / "shim/on_request/test_device_memory.py")
 
 
+@pytest.mark.long(3)
 def test_cases(fixtures, package):
     with locked("device", alone=package.language != "c"):  # the others' cases fill its memory
         assert package.run_cases()[0]

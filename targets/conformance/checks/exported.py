@@ -49,7 +49,7 @@ def test_a_function_is_recorded(b):
         return [b.view(b.mm(inputs[0], weight), [3 * b.shape(inputs[0])[0]]), b.neg(inputs[0])]
 
     b.exported_model_save(b.export_model(function, [[rows(2)], [rows(4)]]), path)
-    wanted = [(x @ b.fetch(weight)).flatten(), -x]
+    wanted = [(x @ b.fetch(weight).to(DEVICE)).flatten(), -x]
     b.expect(b.exported_model_run(b.load_exported_model(path, device=DEVICE), [x]), wanted)
     if HAS_EXPORT:
         b.expect(torch.export.load(path).module()(x), wanted)

@@ -178,6 +178,9 @@ def python_classes():
 
 
 def test_layers(b):
+    if DEVICE != "cpu":  # cuDNN's fastest transposed convolutions add in any order
+        torch.backends.cudnn.deterministic = True
+        b.set_cudnn_deterministic(True)
     torch.manual_seed(0)
     families = simple_layers.FAMILIES + compound_layers.FAMILIES
     cases = [case for family in families for case in family()]

@@ -31,7 +31,11 @@ std::string differ(const c10::IValue &got, const c10::IValue &want, bool with_va
 
 class ReplaySession : public Session {
 public:
-  explicit ReplaySession(const std::string &path) : decoder_(path) { at::set_num_threads(1); }
+  explicit ReplaySession(const std::string &path) : decoder_(path) {
+    at::set_num_threads(1);
+    if (const char *device = getenv("ATB_DEVICE"); device && strcmp(device, "cpu") != 0)
+      at::globalContext().setDeterministicAlgorithms(true, true); // as record.py does
+  }
 
   Request next() override {
     if (decoder_.at_end())

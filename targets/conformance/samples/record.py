@@ -82,6 +82,8 @@ def out_variants(func, given, results):
         ]
 
     packet = func.overloadpacket
+    if name_of(func).startswith("cudnn_batch_norm"):  # its out variant corrupts Python's heap
+        return
     for other in (getattr(packet, overload) for overload in packet.overloads()):
         outs = [argument.name for argument in other._schema.arguments if argument.is_out]
         if (
@@ -116,7 +118,10 @@ def is_repeatable(func, given):
         results = run(func, dict(zip(given, values)))[2]
         return encode(tree_map_only(torch.Tensor, torch.clone, [results, values]))
 
-    return len({outcome() for _ in range(4)}) == 1
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        outcomes = {outcome() for _ in range(2)}
+    return len(outcomes) == 1 and not any("deterministic" in str(each.message) for each in caught)
 
 
 class Recorder:
@@ -158,6 +163,7 @@ def main(operators_path, recording_path, unrun_path, *share):
     torch.set_num_threads(1)
     operators = {line.partition("(")[0] for line in Path(operators_path).read_text().splitlines()}
     calls = collect(*map(int, share))
+    torch.use_deterministic_algorithms(DEVICE != "cpu", warn_only=True)
     with open(recording_path, "wb") as file:
         recorder = Recorder(operators, file)
         for func, given in calls:

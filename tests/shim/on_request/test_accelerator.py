@@ -155,6 +155,26 @@ def test_an_export_by_dlpack_waits_for_its_stream():
     assert x.cpu().eq(7).all()
 
 
+def test_a_lazily_negated_tensor_keeps_its_sign_between_devices():
+    z = torch.tensor([1 + 2j, 3 + 4j])
+    buffer = bytearray(8)
+    call("copy_to_host", z.to(DEVICE).conj().imag, torch.float32, buffer)
+    assert torch.frombuffer(buffer, dtype=torch.float32).tolist() == [-2, -4]
+    for here, there in [("cpu", DEVICE), (DEVICE, "cpu")]:
+        layer = call("nn.PReLU", 2, device=here)
+        call("nn.module_load_state_dict", layer, {"weight": z.to(there).conj().imag})
+        assert call("nn.module_parameters", layer)[0].tolist() == [-2, -4]
+
+
+def test_a_new_threads_first_product_gives_no_warning():
+    x, warnings = torch.ones(8, 8, device=DEVICE), []
+    torch.empty_like(x)  # the product then needs no new memory, which would give it a context
+    call("set_warning_handler", warnings.append)
+    in_new_thread(call, "mm", x, x)
+    call("set_warning_handler", None)
+    assert not warnings
+
+
 def test_many_threads_take_few_handles():
     x, count = torch.ones(64, 64, device=DEVICE), 48
     all_alive = threading.Barrier(count)

@@ -1,9 +1,12 @@
 #include "device_threads.h"
 
 #include "../../system/process.h"
+#include "../memory/accelerators.h"
 #include "boxed.h"
 #include "handles.h"
 #include "heavy.h"
+
+#include <c10/core/impl/DeviceGuardImplInterface.h>
 
 #include <chrono>
 #include <condition_variable>
@@ -47,7 +50,15 @@ template <class Condition> bool spin_until(Condition holds) {
   return true;
 }
 
+// cuBLAS warns on a thread that has not used CUDA yet.
+void enter_context() noexcept try {
+  if (c10::Device device = first_accelerator(); device.is_cuda())
+    c10::impl::getDeviceGuardImpl(device.type())->getStream(device).query();
+} catch (const std::exception &) { // NOLINT(bugprone-empty-catch): the call itself will say
+}
+
 void serve_calls() {
+  enter_context();
   is_device_thread = true;
   DeviceThreads &all = device_threads();
   for (std::unique_lock<std::mutex> lock(all.mutex);;) {
@@ -91,8 +102,10 @@ bool may_use_libraries(const atb_function &function) {
 
 bool take_permit(Thread &thread) {
   for (int taken = permits_taken.load(); taken < kPermits;)
-    if (permits_taken.compare_exchange_weak(taken, taken + 1))
+    if (permits_taken.compare_exchange_weak(taken, taken + 1)) {
+      enter_context();
       return thread.has_device_permit = true;
+    }
   return false;
 }
 

@@ -1,6 +1,7 @@
 // A tensor's elements, to and from the host's memory.
 #include "../../system/memory.h"
 #include "helpers.h"
+#include "../core/copying.h"
 
 #include <ATen/EmptyTensor.h>
 #include <ATen/ops/empty.h>
@@ -91,9 +92,9 @@ void copy_to_host(const Tensor &self, at::ScalarType dtype, Bytes buffer) {
   c10::NoGradGuard no_grad;
   // Kernels need a complex number aligned to its whole size, and hosts align it to one part.
   if (reinterpret_cast<uintptr_t>(buffer.data) % self.element_size() == 0)
-    at::from_blob(buffer.data, self.sizes(), at::TensorOptions(dtype)).copy_(self);
+    copy_values(at::from_blob(buffer.data, self.sizes(), at::TensorOptions(dtype)), self);
   else
-    memcpy(buffer.data, at::empty(self.sizes(), dtype).copy_(self).const_data_ptr(), size);
+    memcpy(buffer.data, copy_values(at::empty(self.sizes(), dtype), self).const_data_ptr(), size);
 }
 
 } // namespace atb::runtime

@@ -16,17 +16,21 @@
 namespace atb {
 namespace {
 
-std::atomic<bool> has_seen_accelerator{false};
+std::atomic<c10::Device> first_seen{c10::Device(c10::kCPU)};
 
 void note_accelerator(c10::Device device) {
   if (!uses_accelerator() && !device.is_meta())
-    has_seen_accelerator = true;
+    first_seen = device;
 }
 
 } // namespace
 
 bool uses_accelerator() noexcept {
-  return has_seen_accelerator.load(std::memory_order_relaxed);
+  return !first_accelerator().is_cpu();
+}
+
+c10::Device first_accelerator() noexcept {
+  return first_seen.load(std::memory_order_relaxed);
 }
 
 #if ATB_LIBTORCH_AT_LEAST(2, 9)

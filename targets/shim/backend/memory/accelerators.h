@@ -12,8 +12,9 @@ namespace atb {
 // tensor's handle must be charged for it.
 bool follow_accelerator(c10::Device device, int64_t result_bytes) noexcept;
 
-// Whether any call has given a tensor on an accelerator.
+// Whether any call has given a tensor on an accelerator, and the first such device.
 bool uses_accelerator() noexcept;
+c10::Device first_accelerator() noexcept;
 
 // At the end of a collection: each device starts on a new budget.
 void note_collection_on_accelerators() noexcept;

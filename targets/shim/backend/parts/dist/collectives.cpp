@@ -1,6 +1,7 @@
 // Checks each collective's arguments, and puts its tensors in the form that a backend needs. Gloo
 // takes a tensor's memory as it lies, and would abort or give wrong sums on anything else.
 #include "group.h"
+#include "../../core/copying.h"
 
 #include <ATen/MemoryOverlap.h>
 #include <ATen/ops/view_as_real.h>
@@ -81,7 +82,7 @@ Work start_filling(const ProcessGroup &group, Request request, const Tensor &tar
   if (!data.is_contiguous() || data.is_conj() || data.is_neg() || data.is_inference() ||
       data.device() != device) {
     c10::InferenceMode not_inference(false);
-    staged = data.new_empty(data.sizes(), at::device(device)).copy_(data);
+    staged = copy_values(data.new_empty(data.sizes(), at::device(device)), data);
   }
   request.tensor = on_wire(staged);
   for (Tensor &piece : request.others)
@@ -92,7 +93,7 @@ Work start_filling(const ProcessGroup &group, Request request, const Tensor &tar
     if (divisor != 1)
       staged.div_(divisor);
     if (!staged.is_same(data))
-      data.copy_(staged);
+      copy_values(data, staged);
     else // a graph that saved the tensor must notice that it has changed
       data.unsafeGetTensorImpl()->bump_version();
   };

@@ -4,6 +4,7 @@
 #include "../safetensors/safetensors.h"
 #include "../weights/weights.h"
 #include "tree.h"
+#include "../../core/copying.h"
 
 #include <ATen/MemoryOverlap.h>
 #include <ATen/ops/zeros.h>
@@ -167,7 +168,7 @@ std::tuple<Keys, Keys> load_state(const Module &self, const State &state, bool s
     if (own.is_meta() && !given.is_meta())
       runtime::fill_meta_tensor(own, given, is_ours);
     else
-      own.detach().copy_(given);
+      copy_values(own.detach(), given);
   return {std::move(missing), std::move(unexpected)};
 }
 
