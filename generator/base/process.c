@@ -9,7 +9,8 @@ static void add_output(const char *bytes, size_t count, void *text) {
 static const char *run(Arena *arena, const char *const *arguments, bool with_errors,
                        bool *succeeded) {
   Text output = {.arena = arena};
-  int status = sys_run(arguments, with_errors ? SYS_OUTPUT_AND_ERRORS : SYS_OUTPUT, add_output, &output);
+  int status =
+      sys_run(arguments, with_errors ? SYS_OUTPUT_AND_ERRORS : SYS_OUTPUT, add_output, &output);
   *succeeded = status == 0;
   return status < 0 ? format(arena, "%s: %s", arguments[0], strerror(errno)) : text_string(&output);
 }

@@ -1,6 +1,6 @@
 // What differs between Windows and the other systems. Libraries and child processes are the shim's
-// matter too, so those come from targets/shim/system/. On Windows, the program's manifest makes the C
-// library's paths UTF-8. A function that fails sets errno.
+// matter too, so those come from targets/shim/system/. On Windows, the program's manifest makes the
+// C library's paths UTF-8. A function that fails sets errno.
 #pragma once
 
 #include "base/arena.h"

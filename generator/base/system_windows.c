@@ -9,7 +9,7 @@
 #include <io.h>
 
 void start_system(void) {
-  _set_fmode(_O_BINARY);
+  _fmode = _O_BINARY;
   _setmode(_fileno(stdout), _O_BINARY);
   _setmode(_fileno(stderr), _O_BINARY);
   SetConsoleOutputCP(CP_UTF8);

@@ -9,7 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if defined(__MINGW32__) && !defined(__clang__) // where GCC's `printf` is that of an old Windows
+#define PRINTF(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#else
 #define PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#endif
 
 typedef VECTOR(const char *) Strings;
 

@@ -1,6 +1,6 @@
 // atenbind.yaml. A value from it counts only where no flag gave one.
-#include "base/system.h"
 #include "base/files.h"
+#include "base/system.h"
 #include "cli/options.h"
 
 typedef struct {

@@ -24,7 +24,8 @@ static bool is_license(const char *text) {
 }
 
 static bool is_url(const char *text) {
-  static const char *const globs[] = {"http://?*", "https://?*", "ssh://?*", "git://?*", "file://?*"};
+  static const char *const globs[] = {"http://?*", "https://?*", "ssh://?*", "git://?*",
+                                      "file://?*"};
   for (size_t i = 0; i < COUNT(globs); i++)
     if (matches_glob(globs[i], text))
       return is_one_line(text) && !strpbrk(text, " \"<>\\");
@@ -43,10 +44,13 @@ typedef struct {
 } Field;
 
 static const Field VERSION = {"version", is_version, "three numbers, such as 1.4.0"};
-static const Field LICENSE = {"license", is_license, "an SPDX expression, such as MIT or Apache-2.0"};
-static const Field REPOSITORY = {"repository", is_url, "a URL, such as https://example.org/torch.git"};
+static const Field LICENSE = {"license", is_license,
+                              "an SPDX expression, such as MIT or Apache-2.0"};
+static const Field REPOSITORY = {"repository", is_url,
+                                 "a URL, such as https://example.org/torch.git"};
 static const Field DESCRIPTION = {"description", is_one_line, "some text"};
-static const Field WHEEL = {"wheel", is_wheel_name, "a Python package's name, such as my-torch-shim"};
+static const Field WHEEL = {"wheel", is_wheel_name,
+                            "a Python package's name, such as my-torch-shim"};
 static const Field AUTHORS = {"authors", is_one_line, "a list of names, each on one line"};
 
 static const char *checked(Context *context, const Node *node, const char *text, Field field) {

@@ -39,10 +39,13 @@ static Strings choose(Context *context, const Options *options, Registered regis
 static const char *problem_with(Context *context, TypeSet *types, const char *text) {
   char said[1024] = "";
   Context quiet = *context;
-  quiet.err = fmemopen(said, sizeof said - 1, "w");
+  quiet.err = tmpfile();
   Operator declaration = {.schema = parse_schema(&quiet, text, NOWHERE)};
-  if (quiet.err)
+  if (quiet.err) {
+    if (fseek(quiet.err, 0, SEEK_SET) != 0 || !fgets(said, sizeof said, quiet.err))
+      *said = '\0';
     fclose(quiet.err);
+  }
   const char *problem =
       strstr(said, "': ") ? strstr(said, "': ") + strlen("': ") : "it is malformed";
   const Argument *culprit;

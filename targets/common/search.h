@@ -7,7 +7,7 @@
 
 #include <stdarg.h>
 
-#define SHIM_FILE LIBRARY_FILE("atenbind")
+#define SHIM_FILE OWN_LIBRARY("atenbind")
 
 typedef struct {
   void *library;
@@ -100,7 +100,8 @@ static bool system_would_use_current_folder(void) {
 static void search_for_shim(Search *search, const char *wheel) {
   report(search, "cannot load the shim, " SHIM_FILE ". Tried:");
   char file[LONGEST_PATH];
-  if (*sys_variable("ATENBIND_LIBRARY", file)) { // whoever names a file does not want another one in its place
+  if (*sys_variable("ATENBIND_LIBRARY",
+                    file)) { // whoever names a file does not want another one in its place
     try_file(search, "ATENBIND_LIBRARY", file, "", "");
   } else {
     report(search, "\n  ATENBIND_LIBRARY: it is not set");

@@ -94,6 +94,7 @@ backend = shared_library(
   include_directories: include,
   link_whole: backend_archives,
   link_with: system,
+  name_prefix: 'lib',
   # Meson before 1.4.1 strips the run path there as it installs.
   install_rpath: is_apple and not is_wheel ? libtorch_root / 'lib' : '',
   override_options: libtorch_options,
@@ -127,6 +128,7 @@ front = shared_library(
   'atenbind',
   front_sources,
   link_whole: typed,
+  name_prefix: 'lib', # on Windows too: system/loading.h says why
   install: true,
   install_dir: library_folder,
   kwargs: front_settings,
@@ -155,11 +157,12 @@ executable(
 
 install_subdir('include', install_dir: include_folder, strip_directory: true)
 
+link_flags = ['-L${libdir}'] + (is_windows ? ['-llibatenbind'] : ['-Wl,-rpath,${libdir}', '-latenbind'])
 if is_wheel
   configure_file(
     input: 'wheel/atenbind.pc.in',
     output: 'atenbind.pc',
-    configuration: {'VERSION': libtorch_version},
+    configuration: {'VERSION': libtorch_version, 'LIBS': ' '.join(link_flags)},
     install_dir: library_folder / 'pkgconfig',
   )
 else
@@ -167,7 +170,7 @@ else
     name: 'atenbind',
     description: 'Every operator of libtorch, for C',
     version: libtorch_version,
-    libraries: ['-L${libdir}', is_windows ? [] : '-Wl,-rpath,${libdir}', '-latenbind'],
+    libraries: link_flags,
     variables: {'libtorch': libtorch_root},
   )
   configure_file(

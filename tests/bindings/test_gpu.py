@@ -18,7 +18,9 @@ from harness.workers import locked, shared
 pytestmark = [pytest.mark.gpu, pytest.mark.long]
 PARTS = "layers modules initialisers optimisers training weights torchscript exported".split()
 FILES = sorted(TESTS.glob("shim/test_*.py"))
-FILES += [TESTS / f"shim/on_request/test_{name}.py" for name in ("accelerator", "models_on_a_device")]
+FILES += [
+    TESTS / f"shim/on_request/test_{name}.py" for name in ("accelerator", "models_on_a_device")
+]
 SHARES = 8  # of the samples: CUDA compiles many kernels as they are first used
 DEVICE = os.environ.get("ATB_DEVICE", "cuda")  # cpu tries the suite itself, with no GPU
 
@@ -83,7 +85,9 @@ def test_conformance(libtorch, language, part):
 def shared_operators(libtorch):
     """A file with those that this libtorch declares as the binding does."""
     bound = {function["schema"] for function in json.loads(read(ir_file()))["operators"]}
-    return write(libtorch.work / "samples/shared.txt", *sorted(bound.intersection(libtorch.schemas())))
+    return write(
+        libtorch.work / "samples/shared.txt", *sorted(bound.intersection(libtorch.schemas()))
+    )
 
 
 @shared

@@ -30,8 +30,7 @@ def attempt(*words, env=None, input="", merged=False, **options):
         input=input,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT if merged else subprocess.PIPE,
-        errors="replace",
-        **{"timeout": 3000} | options,
+        **{"timeout": 3000, "errors": "replace"} | options,
     )
 
 

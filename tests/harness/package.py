@@ -20,6 +20,7 @@ class Package:
     """A generated package in `source`. All that is built from it goes to `work`."""
 
     language = None
+    runner = ()  # the emulator that its cases run under
     not_offered = ()  # the parts of `atenbind conform` that the language has no use for
 
     def __init__(self, source, work, optimise=True):

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness.commands import atenbind, attempt, needs_linux, run, version
+from harness.commands import STRICT, atenbind, attempt, conda_install, needs_linux, run, version
 from harness.files import read, text_in, write
 from harness.libtorch import QUICK, RELEASE, SNAPSHOT, Libtorch, build_front, release, use
 from harness.package import SMOKE, small_package, toolchain_of
@@ -181,6 +181,33 @@ def test_the_oldest_releases_own_declarations(libtorch, shim):
 def test_unknown_types_are_no_failed_build(libtorch):
     flags = ["-std=c++20", "-fsyntax-only", "-I", ROOT / "out/c/include", *libtorch.includes]
     run("c++", *flags, TESTS / "shipping/future.cpp")
+
+
+@pytest.mark.releases
+@needs_linux
+def test_a_shim_for_cuda_loads_what_python_does():
+    probe = [shim_on(NUMBERS[-1]) / "lib/atenbind/probe", "--list"]
+    if not (release(NUMBERS[-1]).folder / "lib/libtorch_cuda.so").exists():
+        pytest.skip("the last of RELEASES is not built for CUDA")
+    assert {"torch_cuda", "nvrtc", "cublasLt"} <= set(re.findall(r"/lib(\w+)\.so", run(*probe)))
+    assert "libtorch_cuda" not in run(*probe, env={"ATENBIND_CPU_ONLY": "1"})
+
+
+@pytest.mark.releases
+@needs_linux
+def test_the_module_for_nccl_compiles_against_the_real_headers(libtorch):
+    packages = "nccl libcublas-dev libcusparse-dev libcusolver-dev".split()
+    packages += [f"cuda-{name}_linux-64" for name in ("cudart-dev", "crt-dev", "cccl")]
+    cuda = conda_install("cuda-headers", "--no-deps", *packages)
+    flags = ["-std=c++20", "-fsyntax-only", "-DUSE_C10D_NCCL", "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"]
+    flags += ["-isystem", cuda / "include", "-isystem", cuda / "targets/x86_64-linux/include"]
+    run(
+        "c++",
+        *flags,
+        *STRICT,
+        *libtorch.includes,
+        ROOT / "out/c/backend/parts/dist/nccl/module.cpp",
+    )
 
 
 @pytest.mark.given

@@ -102,7 +102,8 @@ private:
 };
 
 inline std::string bytes_of(const at::Tensor &tensor) {
-  at::Tensor plain = at::empty(tensor.sizes(), tensor.options().device(c10::kCPU)).copy_(tensor.cpu());
+  at::Tensor plain =
+      at::empty(tensor.sizes(), tensor.options().device(c10::kCPU)).copy_(tensor.cpu());
   return {plain.numel() ? static_cast<const char *>(plain.data_ptr()) : "", plain.nbytes()};
 }
 

@@ -123,7 +123,9 @@ def run_module(collector, info):
 
 
 def collect(share=0, shares=1):
-    foreach = [name for name in dir(samples) if name.startswith("foreach_") and name.endswith("_op_db")]
+    foreach = [
+        name for name in dir(samples) if name.startswith("foreach_") and name.endswith("_op_db")
+    ]
     runs = [(run_operator, op) for op in samples.op_db]
     runs += [(run_foreach, op) for name in foreach for op in getattr(samples, name)]
     runs += [(run_module, info) for info in module_db]

@@ -8,7 +8,6 @@
 
 #include <atomic>
 
-
 namespace atb {
 
 // The base of such a record. It outlives its thread and then serves another, so any thread may read

@@ -64,11 +64,15 @@ bool is_systems(const Path &library) {
 }
 
 bool stays_behind(const Path &library) {
-  if (IS_WINDOWS) // Microsoft's C++ libraries are no part of the system, wherever they are installed
-    return is_systems(library) && !matches(library.filename(), "(vcruntime|msvcp|vcomp|concrt)140.*");
-  return kIsApple ? is_systems(library)
-                  : matches(library.filename(),
-                            R"(ld-linux.*|lib(c|m|dl|pthread|rt|util|resolv|mvec|anl|cuda)\.so.*|libnss_.*|libnvidia-.*)");
+  if (IS_WINDOWS) // Microsoft's C++ libraries are no part of the system, wherever they are
+                  // installed
+    return is_systems(library) &&
+           !matches(library.filename(), "(vcruntime|msvcp|vcomp|concrt)140.*");
+  return kIsApple
+             ? is_systems(library)
+             : matches(
+                   library.filename(),
+                   R"(ld-linux.*|lib(c|m|dl|pthread|rt|util|resolv|mvec|anl|cuda)\.so.*|libnss_.*|libnvidia-.*)");
 }
 
 // A program on Windows looks beside itself first, so nothing there needs to know.
@@ -76,7 +80,8 @@ Paths needed_by(const Path &file) {
   Paths needed;
   if (IS_WINDOWS)
     return needed;
-  std::regex entry(kIsApple ? R"(\s+(.*) \(compatibility version .*)" : R"(.* => (/.*) \(0x[0-9a-f]*\))");
+  std::regex entry(kIsApple ? R"(\s+(.*) \(compatibility version .*)"
+                            : R"(.* => (/.*) \(0x[0-9a-f]*\))");
   std::smatch found;
   for (const std::string &line : kIsApple ? lines_from({"otool", "-L", text_of(file)}, true)
                                           : lines_from({"ldd", text_of(file)}, true))

@@ -20,7 +20,8 @@ constexpr char kUsage[] =
 constexpr char kProbe[] = "atenbind/probe" PROGRAM_SUFFIX;
 
 bool is_inside(const Path &path, const Path &folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+         folder.end();
 }
 
 // Where a wheel puts it, or else where meson does.
@@ -46,9 +47,9 @@ Path find_probe() {
 Paths loaded_by(const Path &probe) {
   std::vector<std::string> lines = lines_from({text_of(probe), "--list"}, true);
   if (lines.empty() || lines[0].rfind("ok ", 0) != 0)
-    throw std::runtime_error("the shim in " + text_of(probe.parent_path().parent_path()) +
-                             " does not load: " +
-                             (lines.empty() ? "it crashed" : lines[0].substr(lines[0].find(' ') + 1)));
+    throw std::runtime_error(
+        "the shim in " + text_of(probe.parent_path().parent_path()) + " does not load: " +
+        (lines.empty() ? "it crashed" : lines[0].substr(lines[0].find(' ') + 1)));
   Paths libraries;
   for (size_t i = 1; i < lines.size(); i++)
     libraries.push_back(system::path_of(lines[i]));
@@ -70,7 +71,7 @@ void gather(const Path &library, const Path &folder) {
 void gather_for_program(const Path &program, const Path &folder) {
   Paths moved;
   for (const Path &library : needed_by(program))
-    if (library.filename() == LIBRARY_FILE("atenbind") ||
+    if (library.filename() == OWN_LIBRARY("atenbind") ||
         (library.is_absolute() && !is_systems(library))) {
       gather(library, folder);
       moved.push_back(library);
@@ -86,8 +87,8 @@ void fill(const Path &folder, const Path &program, const Path &probe, bool cpu_o
       throw std::runtime_error(text_of(folder) + " must not be inside " + text_of(program));
     copy(program, folder, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
     // A shim that it carries may be for another libtorch.
-    remove(folder / LIBRARY_FILE("atenbind"));
-    remove(folder / LIBRARY_FILE("atenbind_backend"));
+    remove(folder / OWN_LIBRARY("atenbind"));
+    remove(folder / OWN_LIBRARY("atenbind_backend"));
   } else {
     copy_file(program, folder / program.filename());
   }

@@ -21,8 +21,7 @@ typedef struct {
 } Finder;
 
 static bool holds(const char *folder, const char *name, char path[LONGEST_PATH]) {
-  return snprintf(path, LONGEST_PATH, "%s/%s", folder, name) < LONGEST_PATH &&
-         sys_exists(path);
+  return snprintf(path, LONGEST_PATH, "%s/%s", folder, name) < LONGEST_PATH && sys_exists(path);
 }
 
 // libtorch has no C function that gives its release, but its headers lie beside it.

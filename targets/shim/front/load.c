@@ -28,7 +28,7 @@ static void explain(const char *backend, const atb_libtorch *found) {
   bool lacks_symbol = strstr(cause, "undefined symbol") || strstr(cause, "Symbol not found");
   bool is_absent = !*found->folder && !lacks_symbol;
   if (!sys_exists(backend))
-    fail("the shim is incomplete: %s is missing. It belongs beside " LIBRARY_FILE("atenbind"),
+    fail("the shim is incomplete: %s is missing. It belongs beside " OWN_LIBRARY("atenbind"),
          backend);
   else if (is_absent && *ATB_LIBTORCH_ROOT)
     fail("libtorch " ATB_BUILT_FOR " is no longer in %s, where the shim was built to find it. If "
@@ -72,9 +72,10 @@ static void load(void) {
   static atb_libtorch found; // too large for a small thread's stack
   static char folder[LONGEST_PATH], path[2 * LONGEST_PATH];
   find_own_folder(folder);
-  snprintf(path, sizeof path, "%s/" LIBRARY_FILE("atenbind_backend"), folder);
+  snprintf(path, sizeof path, "%s/" OWN_LIBRARY("atenbind_backend"), folder);
   // MKL loads parts of itself later, and they expect its symbols to be global.
-  void *library = atb_load_libtorch(folder, &found) ? sys_load(path, SYS_GLOBAL_LAZY, found.cause) : NULL;
+  void *library =
+      atb_load_libtorch(folder, &found) ? sys_load(path, SYS_GLOBAL_LAZY, found.cause) : NULL;
   if (!library || (!found.is_loaded && !atb_load_libtorch(folder, &found))) {
     explain(path, &found);
     return;

@@ -16,7 +16,7 @@ int main(int argc, char **argv) {
   if (argc > 1 && !lists)
     sys_load(argv[1], SYS_GLOBAL_LAZY, path);
   sys_executable(own);
-  snprintf(path, sizeof path, "%s/" LIBRARY_FILE("atenbind"), sys_to_folder(sys_to_folder(own)));
+  snprintf(path, sizeof path, "%s/" OWN_LIBRARY("atenbind"), sys_to_folder(sys_to_folder(own)));
   void *shim = sys_load(path, SYS_LOCAL_NOW, cause);
   sys_function ask = shim ? sys_symbol(shim, "atb_libtorch_version") : NULL;
   if (!ask) {

@@ -15,7 +15,7 @@ Function function_beside_backend(const char *library, const char *name, std::str
   char own[LONGEST_PATH] = "";
   sys_library_of(&in_backend, own);
   std::string folder = sys_to_folder(own);
-  void *loaded = load_library(folder + "/" LIBRARY_PREFIX + library + LIBRARY_SUFFIX, cause);
+  void *loaded = load_library(folder + "/lib" + library + LIBRARY_SUFFIX, cause);
   return loaded ? sys_symbol(loaded, name) : nullptr;
 }
 

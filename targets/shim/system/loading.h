@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if defined(__MINGW32__)
+#if defined(__MINGW32__) && !defined(__clang__)
 #define SYS_PRINTF(pattern, first) __attribute__((format(gnu_printf, pattern, first)))
 #elif defined(__GNUC__) || defined(__clang__)
 #define SYS_PRINTF(pattern, first) __attribute__((format(printf, pattern, first)))
@@ -67,6 +67,9 @@ static inline void sys_add_library_folder(const char *folder);
 #endif
 
 #define LIBRARY_FILE(name) LIBRARY_PREFIX name LIBRARY_SUFFIX
+
+// The shim's have the prefix on Windows too, where atenbind.dll would be F#'s Atenbind.dll.
+#define OWN_LIBRARY(name) "lib" name LIBRARY_SUFFIX
 
 // Takes the last part off a path.
 static inline char *sys_to_folder(char *path) {

@@ -24,7 +24,8 @@ constexpr c10::DispatchKeySet kKeys(c10::DispatchKey::PrivateUse1);
 Tensor empty(at::IntArrayRef shape, Maybe<at::ScalarType> dtype, Maybe<at::Layout>,
              Maybe<c10::Device> device, Maybe<bool>, Maybe<at::MemoryFormat> format) {
   c10::DeviceGuard guard(device.value_or(kType));
-  return at::detail::empty_generic(shape, device_allocator(), kKeys, c10::dtype_or_default(dtype), format);
+  return at::detail::empty_generic(shape, device_allocator(), kKeys, c10::dtype_or_default(dtype),
+                                   format);
 }
 
 Tensor empty_strided(at::IntArrayRef shape, at::IntArrayRef strides, Maybe<at::ScalarType> dtype,
@@ -63,8 +64,9 @@ Tensor &set_storage(Tensor &self, at::Storage storage, int64_t offset, at::IntAr
 // A CPU tensor over the same memory. It keeps a device's memory alive, and not the host's.
 Tensor host_view(const Tensor &tensor) {
   at::Storage kept = tensor.is_cpu() ? at::Storage() : tensor.storage();
-  Tensor view = at::from_blob(host_address(tensor.const_data_ptr()), tensor.sizes(), tensor.strides(),
-                              [kept](void *) {}, at::TensorOptions(tensor.dtype()));
+  Tensor view = at::from_blob(
+      host_address(tensor.const_data_ptr()), tensor.sizes(), tensor.strides(), [kept](void *) {},
+      at::TensorOptions(tensor.dtype()));
   view._set_conj(tensor.is_conj());
   view._set_neg(tensor.is_neg());
   return view;
@@ -80,7 +82,8 @@ Tensor copy_from(const Tensor &source, const Tensor &target, bool non_blocking) 
   if (!source.is_cpu() && !target.is_cpu() && source.device() != target.device())
     finish_current_stream(source.device());
   c10::Device device = target.is_cpu() ? source.device() : target.device();
-  queue_work(device, [to = host_view(target), from = host_view(staged.defined() ? staged : source), staged, block] {
+  queue_work(device, [to = host_view(target), from = host_view(staged.defined() ? staged : source),
+                      staged, block] {
     c10::impl::ForceDispatchKeyGuard plain(c10::default_included_set, c10::default_excluded_set);
     c10::InferenceMode unseen;
     to.copy_(from.is_alias_of(to) ? from.clone() : from);
@@ -93,7 +96,8 @@ Tensor copy_from(const Tensor &source, const Tensor &target, bool non_blocking) 
 Tensor copy_and_resize(const Tensor &source, const Tensor &target) {
   if (target.sizes() != source.sizes())
     target.resize_(source.sizes());
-  return target.is_cpu() && source.is_cpu() ? target.copy_(source) : copy_from(source, target, false);
+  return target.is_cpu() && source.is_cpu() ? target.copy_(source)
+                                            : copy_from(source, target, false);
 }
 
 // CUDA takes a number, and some kinds of index, from the CPU. All else must be on one device.
@@ -153,15 +157,17 @@ Tensor biased(const Tensor &gates, const Maybe<Tensor> &bias) {
 }
 
 // libtorch expects these two of every accelerator, and has them only for real ones.
-std::tuple<Tensor, Tensor, Tensor> lstm_cell(const Tensor &input, const Tensor &hidden, const Tensor &cell,
-                                             const Maybe<Tensor> &input_bias, const Maybe<Tensor> &hidden_bias) {
+std::tuple<Tensor, Tensor, Tensor> lstm_cell(const Tensor &input, const Tensor &hidden,
+                                             const Tensor &cell, const Maybe<Tensor> &input_bias,
+                                             const Maybe<Tensor> &hidden_bias) {
   auto gates = (biased(input, input_bias) + biased(hidden, hidden_bias)).chunk(4, 1);
   Tensor next = gates[1].sigmoid() * cell + gates[0].sigmoid() * gates[2].tanh();
   return {gates[3].sigmoid() * next.tanh(), next, next};
 }
 
 std::tuple<Tensor, Tensor> gru_cell(const Tensor &input, const Tensor &hidden, const Tensor &state,
-                                    const Maybe<Tensor> &input_bias, const Maybe<Tensor> &hidden_bias) {
+                                    const Maybe<Tensor> &input_bias,
+                                    const Maybe<Tensor> &hidden_bias) {
   auto x = biased(input, input_bias).chunk(3, 1), h = biased(hidden, hidden_bias).chunk(3, 1);
   Tensor fresh = (x[2] + (x[0] + h[0]).sigmoid() * h[2]).tanh();
   return {fresh + (x[1] + h[1]).sigmoid() * (state - fresh), fresh};
@@ -193,10 +199,8 @@ TORCH_LIBRARY_IMPL(_, AutocastPrivateUse1, library) {
   library.fallback(torch::CppFunction::makeFallthrough());
 }
 
-TORCH_LIBRARY_IMPL(aten, AutocastPrivateUse1, m) {
-  KERNEL_PRIVATEUSEONE(linear, lower_precision_fp)
-  KERNEL_PRIVATEUSEONE(mm, lower_precision_fp)
-}
+TORCH_LIBRARY_IMPL(aten, AutocastPrivateUse1, m){KERNEL_PRIVATEUSEONE(linear, lower_precision_fp)
+                                                     KERNEL_PRIVATEUSEONE(mm, lower_precision_fp)}
 
 TORCH_LIBRARY_IMPL(aten, AutogradPrivateUse1, library) {
   add_composites(library);

@@ -30,7 +30,8 @@ thread_local c10::DeviceIndex current_device = 0;
 thread_local c10::StreamId current_streams[kDevices] = {};
 
 c10::Stream stream_at(c10::Device device, c10::StreamId id) {
-  return c10::Stream(c10::Stream::UNSAFE, {kType, device.has_index() ? device.index() : current_device}, id);
+  return c10::Stream(c10::Stream::UNSAFE,
+                     {kType, device.has_index() ? device.index() : current_device}, id);
 }
 
 c10::Stream current_stream(c10::Device device) {
@@ -69,7 +70,9 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
   c10::DeviceType type() const override { return kType; }
   c10::DeviceIndex deviceCount() const noexcept override { return kDevices; }
   c10::Device getDevice() const override { return {kType, current_device}; }
-  void uncheckedSetDevice(c10::Device device) const noexcept override { current_device = device.index(); }
+  void uncheckedSetDevice(c10::Device device) const noexcept override {
+    current_device = device.index();
+  }
   void setDevice(c10::Device device) const override {
     TORCH_CHECK(device.index() >= 0 && device.index() < kDevices, "there is no device ", device);
     current_device = device.index();
@@ -83,7 +86,8 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
   c10::Stream getStream(c10::Device device) const override { return current_stream(device); }
   c10::Stream getDefaultStream(c10::Device device) const override { return stream_at(device, 0); }
   c10::Stream exchangeStream(c10::Stream stream) const override {
-    return stream_at(stream.device(), std::exchange(current_streams[stream.device_index()], stream.id()));
+    return stream_at(stream.device(),
+                     std::exchange(current_streams[stream.device_index()], stream.id()));
   }
   c10::Stream getStreamFromGlobalPool(c10::Device device, bool is_urgent) const override {
     static std::atomic<int> taken{0};
@@ -101,11 +105,13 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
       finish(queue_of(stream_at({kType, index}, id)));
   }
 
-  void record(void **event, const c10::Stream &stream, c10::DeviceIndex, c10::EventFlag) const override {
+  void record(void **event, const c10::Stream &stream, c10::DeviceIndex,
+              c10::EventFlag) const override {
     destroyEvent(*event, 0);
     auto time = std::make_shared<std::chrono::steady_clock::time_point>();
     Queue &queue = queue_of(stream);
-    *event = new Event{&queue, add(queue, [time] { *time = std::chrono::steady_clock::now(); }), time};
+    *event =
+        new Event{&queue, add(queue, [time] { *time = std::chrono::steady_clock::now(); }), time};
   }
   void destroyEvent(void *event, c10::DeviceIndex) const noexcept override {
     delete static_cast<Event *>(event);
@@ -113,7 +119,9 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
   void block(void *event, const c10::Stream &stream) const override {
     add(queue_of(stream), [awaited = of(event)] { finish(*awaited.queue, awaited.place); });
   }
-  bool queryEvent(void *event) const override { return has_reached(*of(event).queue, of(event).place); }
+  bool queryEvent(void *event) const override {
+    return has_reached(*of(event).queue, of(event).place);
+  }
   void synchronizeEvent(void *event) const override { finish(*of(event).queue, of(event).place); }
   double elapsedTime(void *first, void *second, c10::DeviceIndex) const override {
     return std::chrono::duration<double, std::milli>(*of(second).time - *of(first).time).count();

@@ -65,7 +65,9 @@ def test_every_thread_follows_the_default_device(last_device):
     with ThreadPoolExecutor(1) as earlier:
         assert earlier.submit(devices).result() == {torch.device(KIND, 0)}
         call("set_device", last_device)
-        assert devices() == earlier.submit(devices).result() == in_new_thread(devices) == {last_device}
+        assert (
+            devices() == earlier.submit(devices).result() == in_new_thread(devices) == {last_device}
+        )
     with pytest.raises(ShimError, match=f"there is no device {KIND}:9"):
         call("set_device", f"{KIND}:9")
 

@@ -40,7 +40,9 @@ class Memory(unittest.TestCase):
         """cuBLAS allocates for itself as it makes that thread's handle."""
         x, held = torch.ones(8, 8, device="cuda"), []
         for size in (GIGABYTE, 16 << 20, 1 << 20):
-            self.assert_out_of_memory(lambda n: [held.append(bytes_on_cuda(n)) for _ in range(9999)], size)
+            self.assert_out_of_memory(
+                lambda n: [held.append(bytes_on_cuda(n)) for _ in range(9999)], size
+            )
         held.clear()
 
         def multiply_twice():

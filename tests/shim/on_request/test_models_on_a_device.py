@@ -34,7 +34,9 @@ class TestGloo:
     def test_training_gives_what_it_does_on_the_cpu(self, tmp_path):
         def job(name, devices):
             address, options = f"file://{tmp_path}/{name}", {"find_unused_parameters": True}
-            states = run_ranks(2, lambda r: train([OurRank] * 2, address, r, device=devices[r], **options))
+            states = run_ranks(
+                2, lambda r: train([OurRank] * 2, address, r, device=devices[r], **options)
+            )
             return [*map(parameters_in, states)]  # the mock's batch norm keeps no statistics
 
         torch.testing.assert_close(job("ours", ["mock:0", "mock:1"]), job("plain", ["cpu"] * 2))
@@ -54,7 +56,12 @@ def moved(model):
 @pytest.mark.parametrize("name", ["weights.pt", "weights.safetensors"])
 def test_weights_go_from_the_device_and_come_back(name):
     base = torch.randn(4, 6, device=DEVICE)
-    tensors = {"base": base, "turned": base.t() * 2, "half": base[1:].bfloat16(), "none": base[:0] + 1}
+    tensors = {
+        "base": base,
+        "turned": base.t() * 2,
+        "half": base[1:].bfloat16(),
+        "none": base[:0] + 1,
+    }
     call("save_checkpoint" if name.endswith(".pt") else "save_safetensors", name, tensors)
     theirs = torch.load(name, "cpu") if name.endswith(".pt") else safetensors.torch.load_file(name)
     torch.testing.assert_close(theirs, tensors, check_device=False, rtol=0, atol=0)

@@ -134,7 +134,10 @@ class Shim:
 
     def cross(self, name, *arguments):
         kept = []
-        values = [self.encode(name, None, kept), self.encode([threading.get_native_id(), *arguments], None, kept)]
+        values = [
+            self.encode(name, None, kept),
+            self.encode([threading.get_native_id(), *arguments], None, kept),
+        ]
         (results,) = self.send(self.functions["call_operator"], values, modes=0)
         first = (Value * 1).from_address(results.first)[0].first if results.second else None
         self.c.atb_value_free(ctypes.byref(results))

@@ -1,5 +1,6 @@
 """How the tests build C. The package is the shim, which is built already."""
 
+import os
 import re
 import sys
 
@@ -20,7 +21,8 @@ class Toolchain(Package):
 
     def compile(self, source, output, *flags):
         level = "-O0" if (source / "adapters.c").exists() else "-O2"
-        command = ["cc", "-std=gnu11", level, *STRICT, "-pthread", *source.glob("*.c"), *flags]
+        compiler = os.environ.get("CC", "cc")
+        command = [compiler, "-std=gnu11", level, *STRICT, "-pthread", *source.glob("*.c"), *flags]
         command, last = [*command, *shim_flags(), "-o", output], output.with_suffix(".command")
         if not (is_fresh(output, source, self.source / "include") and read(last) == f"{command}\n"):
             run(*command)
@@ -29,7 +31,7 @@ class Toolchain(Package):
 
     def run_cases(self, *flags):
         program = self.compile(self.here / "cases", self.work / "cases", "-lcmocka", *flags)
-        output = run(program, merged=True)
+        output = run(*self.runner, program, merged=True)
         return len(re.findall(r"\[ +OK \]", output)), len(re.findall(r"SKIPPED \] \D", output)) // 2
 
     def public_names(self):

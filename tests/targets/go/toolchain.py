@@ -46,7 +46,7 @@ class Toolchain(Package):
     def run_cases(self, *flags, only=""):
         module = self.module(self.here / "cases", "cases")
         self.go("test", "-c", "-vet=off", *flags, "-o", "cases", cwd=module)
-        output = run(module / "cases", "-test.v", "-test.run", only, merged=True)
+        output = run(*self.runner, module / "cases", "-test.v", "-test.run", only, merged=True)
         return output.count("    --- PASS"), output.count("--- SKIP")
 
     def public_names(self):

@@ -7,7 +7,7 @@ open System.IO
 open System.Runtime.InteropServices
 
 let private fileName () =
-    if OperatingSystem.IsWindows() then "atenbind.dll"
+    if OperatingSystem.IsWindows() then "libatenbind.dll"
     elif OperatingSystem.IsMacOS() then "libatenbind.dylib"
     else "libatenbind.so"
 

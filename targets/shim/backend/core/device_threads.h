@@ -1,5 +1,5 @@
-// cuBLAS keeps a handle and a workspace of up to 32 MB for each thread that has used it, and cuDNN a
-// cache of plans. A host that moves its tasks among a hundred threads would fill a device with
+// cuBLAS keeps a handle and a workspace of up to 32 MB for each thread that has used it, and cuDNN
+// a cache of plans. A host that moves its tasks among a hundred threads would fill a device with
 // those. So only a few threads have a permit to make such calls, and the others pass theirs to a
 // few threads of the shim's own.
 #pragma once

@@ -56,7 +56,8 @@ bool tells_of_no_memory(const std::string &message) {
   for (const char *sign :
        {"DefaultCPUAllocator: can't allocate memory", "DefaultCPUAllocator: not enough memory",
         "CUDA out of memory", "HIP out of memory", "XPU out of memory", "MPS backend out of memory",
-        "CUDA error: out of memory", "HIP error: out of memory", "_ALLOC_FAILED", "_ALLOCATION_FAILED", "RuntimeError: std::bad_alloc"})
+        "CUDA error: out of memory", "HIP error: out of memory", "_ALLOC_FAILED",
+        "_ALLOCATION_FAILED", "RuntimeError: std::bad_alloc"})
     if (message.find(sign) != std::string::npos)
       return true;
   return false;

@@ -46,8 +46,9 @@ bool close_gate() {
   return !others_are_inside();
 }
 
-// An operator may run for hours. Where the system allows, the process ends with libtorch left whole.
-// Elsewhere the call gets five seconds more, and then the exit goes on, as Python's would at once.
+// An operator may run for hours. Where the system allows, the process ends with libtorch left
+// whole. Elsewhere the call gets five seconds more, and then the exit goes on, as Python's would at
+// once.
 void at_exit(int status, void *is_last) {
   constexpr int kMoreDrains = 20;
   static std::atomic<int> drains{0};

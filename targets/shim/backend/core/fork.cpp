@@ -11,7 +11,6 @@
 
 #include <chrono>
 
-
 namespace atb {
 namespace {
 

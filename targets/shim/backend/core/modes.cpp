@@ -90,7 +90,8 @@ void ModeGuard::enter(atb_modes modes) {
     keys.set_excluded(excluded - c10::autograd_dispatch_keyset - kViews);
   }
   bool casts = autocast_block_in(modes);
-  keys.set_included(casts ? keys.included().add(kCastCacheKey) : keys.included().remove(kCastCacheKey));
+  keys.set_included(casts ? keys.included().add(kCastCacheKey)
+                          : keys.included().remove(kCastCacheKey));
   thread_.keys.set(keys);
   if (!casts)
     return;
@@ -155,7 +156,8 @@ atb_modes current_modes() {
                     (c10::InferenceMode::is_enabled() ? ATB_MODE_INFERENCE : 0) |
                     (this_thread().modes & kRecordingMask) |
                     autocast_block_in(this_thread().modes) << kBlockShift;
-  for (c10::DeviceType type : {c10::kCPU, c10::kCUDA, c10::kXPU, c10::kMPS, c10::kHPU, c10::kPrivateUse1})
+  for (c10::DeviceType type :
+       {c10::kCPU, c10::kCUDA, c10::kXPU, c10::kMPS, c10::kHPU, c10::kPrivateUse1})
     if (runtime::is_autocast_enabled(type))
       modes = with_autocast(modes, static_cast<int64_t>(type),
                             static_cast<int64_t>(get_autocast_dtype(type)));

@@ -45,9 +45,9 @@ private:
   bool has_defaults() const {
     const c10::AutogradState &state = *thread_.autograd;
     const DispatchKeys::Sets keys = thread_.keys.get();
-    return C10_LIKELY(!(keys.included_ | keys.excluded_)) &&
-           C10_LIKELY(state.get_grad_mode()) && C10_LIKELY(!state.get_inference_mode()) &&
-           C10_LIKELY(state.get_fw_grad_mode()) && C10_LIKELY(state.get_multithreading_enabled()) &&
+    return C10_LIKELY(!(keys.included_ | keys.excluded_)) && C10_LIKELY(state.get_grad_mode()) &&
+           C10_LIKELY(!state.get_inference_mode()) && C10_LIKELY(state.get_fw_grad_mode()) &&
+           C10_LIKELY(state.get_multithreading_enabled()) &&
            C10_LIKELY(!state.get_view_replay_enabled());
   }
 

@@ -23,10 +23,10 @@ struct Thread : PerThread<Thread> {
   std::atomic<int> depth{0}; // of calls into the shim
   // The depth at which the calls of its innermost callback run, or 0 outside any callback.
   std::atomic<int> callback_depth{0};
-  uint64_t call_flags = 0; // of its innermost call
-  atb_modes modes = 0;     // the same
-  int thread_count = -1;   // the choice of set_num_threads that it has followed
-  c10::Device device{c10::kCPU}; // that of set_device
+  uint64_t call_flags = 0;        // of its innermost call
+  atb_modes modes = 0;            // the same
+  int thread_count = -1;          // the choice of set_num_threads that it has followed
+  c10::Device device{c10::kCPU};  // that of set_device
   bool has_device_permit = false; // for device_threads.h
   uint32_t calls = 0;
   // libtorch's own variables for this thread. Each lookup of one costs a call into the loader.

@@ -1,7 +1,7 @@
 // A tensor's elements, to and from the host's memory.
 #include "../../system/memory.h"
-#include "helpers.h"
 #include "../core/copying.h"
+#include "helpers.h"
 
 #include <ATen/EmptyTensor.h>
 #include <ATen/ops/empty.h>

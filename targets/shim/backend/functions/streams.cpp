@@ -41,7 +41,8 @@ c10::Stream new_stream(c10::Device device, bool high_priority) {
   if (!has_queue(device))
     return current();
   const auto &backend = *c10::impl::getDeviceGuardImpl(device.type());
-  return if_offered([&] { return backend.getStreamFromGlobalPool(device, high_priority); }, current);
+  return if_offered([&] { return backend.getStreamFromGlobalPool(device, high_priority); },
+                    current);
 }
 
 void stream_synchronize(const c10::Stream &self) {

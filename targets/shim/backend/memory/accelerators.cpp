@@ -116,7 +116,8 @@ bool follow_accelerator(c10::Device device, int64_t result_bytes) noexcept try {
   if (ThreadMemory::own().device_results++ % kResultsBetweenLooks == 0 ||
       result_bytes >= kAlwaysLookBytes) {
     std::lock_guard<std::mutex> lock(devices().mutex);
-    auto place = devices().budgets.try_emplace({allocator, device.index()}, allocator, device.index());
+    auto place =
+        devices().budgets.try_emplace({allocator, device.index()}, allocator, device.index());
     place.first->second.look();
   }
   return true;

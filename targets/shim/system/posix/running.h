@@ -26,7 +26,8 @@ static inline int sys_run(const char *const *arguments, sys_streams streams, sys
   posix_spawn_file_actions_addclose(&actions, ends[0]);
   posix_spawn_file_actions_addclose(&actions, ends[1]);
   pid_t child;
-  int failure = posix_spawnp(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
+  int failure =
+      posix_spawnp(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
   char chunk[4096];

@@ -73,7 +73,8 @@ int64_t read_at(int descriptor, uint64_t offset, void *into, uint32_t size) {
 }
 
 std::shared_ptr<char> map_file(int descriptor, uint64_t size) {
-  HANDLE mapping = CreateFileMappingW(handle_of(descriptor), nullptr, PAGE_WRITECOPY, 0, 0, nullptr);
+  HANDLE mapping =
+      CreateFileMappingW(handle_of(descriptor), nullptr, PAGE_WRITECOPY, 0, 0, nullptr);
   if (!mapping)
     return nullptr;
   void *start = MapViewOfFile(mapping, FILE_MAP_COPY, 0, 0, size);

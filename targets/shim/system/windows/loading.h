@@ -29,7 +29,7 @@ static inline const wchar_t *sys_widen(const char *text, wchar_t wide[LONGEST_PA
 
 // An absolute path. A long one gets the prefix that lifts the limit of 260 characters.
 static inline const wchar_t *sys_wide_path(const char *path, wchar_t wide[LONGEST_PATH]) {
-  enum { PREFIX = 8, LONGEST_PLAIN = MAX_PATH - 13 };
+  const DWORD PREFIX = 8, LONGEST_PLAIN = MAX_PATH - 13;
   wchar_t given[LONGEST_PATH], *full = wide + PREFIX;
   DWORD length = GetFullPathNameW(sys_widen(path, given), LONGEST_PATH - PREFIX, full, NULL);
   if (!length || length >= LONGEST_PATH - PREFIX)
@@ -135,7 +135,8 @@ static inline bool sys_name_missing(const char *path, int depth, char cause[LONG
   HMODULE mapped = LoadLibraryExW(sys_wide_path(path, wide), NULL, LOAD_LIBRARY_AS_IMAGE_RESOURCE);
   if (!mapped)
     return false;
-  const char *image = (const char *)((uintptr_t)mapped & ~(uintptr_t)3), *slash = strrchr(path, '/');
+  const char *image = (const char *)((uintptr_t)mapped & ~(uintptr_t)3),
+             *slash = strrchr(path, '/');
   const IMAGE_NT_HEADERS *headers =
       (const IMAGE_NT_HEADERS *)(image + ((const IMAGE_DOS_HEADER *)image)->e_lfanew);
   DWORD table = headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
@@ -150,7 +151,8 @@ static inline bool sys_name_missing(const char *path, int depth, char cause[LONG
     if (slash && sys_exists(beside))
       is_named = depth < 8 && sys_name_missing(beside, depth + 1, cause);
     else if (!LoadLibraryExW(sys_widen(name, wide), NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS))
-      is_named = snprintf(cause, LONGEST_PATH, "%.200s: it is missing, and %.3000s needs it", name, path) > 0;
+      is_named = snprintf(cause, LONGEST_PATH, "%.200s: it is missing, and %.3000s needs it", name,
+                          path) > 0;
   }
   FreeLibrary(mapped);
   return is_named;
@@ -161,7 +163,8 @@ static inline void *sys_load(const char *path, sys_binding binding, char cause[L
   (void)binding;
   wchar_t wide[LONGEST_PATH];
   bool has_folder = strpbrk(path, "/\\") != NULL;
-  DWORD places = LOAD_LIBRARY_SEARCH_DEFAULT_DIRS | (has_folder ? LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR : 0);
+  DWORD places =
+      LOAD_LIBRARY_SEARCH_DEFAULT_DIRS | (has_folder ? LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR : 0);
   DWORD dialogs = 0;
   SetThreadErrorMode(SEM_FAILCRITICALERRORS, &dialogs);
   const wchar_t *file = has_folder ? sys_wide_path(path, wide) : sys_widen(path, wide);

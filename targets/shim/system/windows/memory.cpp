@@ -59,7 +59,8 @@ int64_t memory_limit() {
     GlobalMemoryStatusEx(&machine);
     uint64_t least = machine.ullTotalPhys;
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION job{};
-    QueryInformationJobObject(nullptr, JobObjectExtendedLimitInformation, &job, sizeof job, nullptr);
+    QueryInformationJobObject(nullptr, JobObjectExtendedLimitInformation, &job, sizeof job,
+                              nullptr);
     if (job.BasicLimitInformation.LimitFlags & JOB_OBJECT_LIMIT_PROCESS_MEMORY)
       least = std::min<uint64_t>(least, job.ProcessMemoryLimit);
     if (job.BasicLimitInformation.LimitFlags & JOB_OBJECT_LIMIT_JOB_MEMORY)

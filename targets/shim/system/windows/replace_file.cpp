@@ -31,7 +31,8 @@ std::vector<char> rights_of(const fs::path &path) {
   DWORD size = 0;
   GetFileSecurityW(path.c_str(), DACL_SECURITY_INFORMATION, nullptr, 0, &size);
   std::vector<char> rights(size);
-  if (size && !GetFileSecurityW(path.c_str(), DACL_SECURITY_INFORMATION, rights.data(), size, &size))
+  if (size &&
+      !GetFileSecurityW(path.c_str(), DACL_SECURITY_INFORMATION, rights.data(), size, &size))
     rights.clear();
   return rights;
 }
@@ -46,9 +47,9 @@ public:
     std::string start = target.substr(0, target.rfind('/')) + "/.atenbind-" +
                         std::to_string(GetCurrentProcessId()) + "-";
     do
-      file_ = open_to_write(path_of(start + std::to_string(drafts++) + ".part"),
-                            GENERIC_WRITE | DELETE, CREATE_NEW,
-                            rights.empty() ? nullptr : rights.data());
+      file_ =
+          open_to_write(path_of(start + std::to_string(drafts++) + ".part"), GENERIC_WRITE | DELETE,
+                        CREATE_NEW, rights.empty() ? nullptr : rights.data());
     while (!file_ && errno == EEXIST);
     if (file_)
       set_doomed(true);
@@ -56,7 +57,8 @@ public:
 
   FILE *file() const { return file_.get(); }
 
-  // A scanner, or a reader on a file system with no POSIX renaming, may have the target for a moment.
+  // A scanner, or a reader on a file system with no POSIX renaming, may have the target for a
+  // moment.
   bool rename_to(const std::string &target) {
     wchar_t buffer[LONGEST_PATH];
     const std::wstring name = sys_wide_path(target.c_str(), buffer);
@@ -90,7 +92,8 @@ private:
     auto *request = reinterpret_cast<FILE_RENAME_INFO *>(memory.data());
     memcpy(request, &flags, sizeof flags);
     request->FileNameLength = static_cast<DWORD>(name.size() * sizeof(wchar_t));
-    memcpy(memory.data() + offsetof(FILE_RENAME_INFO, FileName), name.data(), request->FileNameLength);
+    memcpy(memory.data() + offsetof(FILE_RENAME_INFO, FileName), name.data(),
+           request->FileNameLength);
     return SetFileInformationByHandle(handle(), as_posix ? kRenameInfoEx : FileRenameInfo, request,
                                       static_cast<DWORD>(memory.size()));
   }
@@ -108,7 +111,8 @@ bool replace_file(const std::string &path, const std::function<bool(FILE *)> &wr
     return file && write(file.get()) && fflush(file.get()) == 0;
   }
   DWORD old = GetFileAttributesW(full);
-  if (old != INVALID_FILE_ATTRIBUTES && old & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_READONLY)) {
+  if (old != INVALID_FILE_ATTRIBUTES &&
+      old & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_READONLY)) {
     errno = old & FILE_ATTRIBUTE_DIRECTORY ? EISDIR : EACCES;
     return false;
   }
@@ -120,7 +124,8 @@ bool replace_file(const std::string &path, const std::function<bool(FILE *)> &wr
   int error = 0;
   {
     Draft draft(target);
-    if (FILE *file = draft.file(); file && write(file) && fflush(file) == 0 && draft.rename_to(target))
+    if (FILE *file = draft.file();
+        file && write(file) && fflush(file) == 0 && draft.rename_to(target))
       return true;
     error = errno;
   }

@@ -38,13 +38,15 @@ static inline int sys_run(const char *const *arguments, sys_streams streams, sys
     end = sys_add_word(end, command + SYS_LONGEST_COMMAND, *word);
   SECURITY_ATTRIBUTES inherited = {sizeof inherited, NULL, TRUE};
   HANDLE ours, theirs;
-  if (!end || !sys_find_program(arguments[0], program) || !CreatePipe(&ours, &theirs, &inherited, 0)) {
+  if (!end || !sys_find_program(arguments[0], program) ||
+      !CreatePipe(&ours, &theirs, &inherited, 0)) {
     errno = end ? ENOENT : E2BIG;
     return -1;
   }
   SetHandleInformation(ours, HANDLE_FLAG_INHERIT, 0);
-  HANDLE nothing = CreateFileW(L"NUL", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
-                               &inherited, OPEN_EXISTING, 0, NULL);
+  HANDLE nothing =
+      CreateFileW(L"NUL", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
+                  &inherited, OPEN_EXISTING, 0, NULL);
   STARTUPINFOW start;
   memset(&start, 0, sizeof start);
   start.cb = sizeof start;
@@ -52,9 +54,12 @@ static inline int sys_run(const char *const *arguments, sys_streams streams, sys
   bool shares = streams == SYS_NO_STREAM;
   start.hStdInput = shares ? GetStdHandle(STD_INPUT_HANDLE) : nothing;
   start.hStdOutput = shares ? GetStdHandle(STD_OUTPUT_HANDLE) : theirs;
-  start.hStdError = shares ? GetStdHandle(STD_ERROR_HANDLE) : streams == SYS_OUTPUT ? nothing : theirs;
+  start.hStdError = shares                  ? GetStdHandle(STD_ERROR_HANDLE)
+                    : streams == SYS_OUTPUT ? nothing
+                                            : theirs;
   PROCESS_INFORMATION child;
-  bool has_started = CreateProcessW(program, command, NULL, NULL, TRUE, 0, NULL, NULL, &start, &child);
+  bool has_started =
+      CreateProcessW(program, command, NULL, NULL, TRUE, 0, NULL, NULL, &start, &child);
   CloseHandle(theirs);
   CloseHandle(nothing);
   char chunk[4096];

@@ -7,15 +7,23 @@ namespace {
 
 int as_errno(int error) {
   switch (error) {
-  case 0: return 0;
+  case 0:
+    return 0;
   case WSAEACCES: // another program has the port to itself
-  case WSAEADDRINUSE: return EADDRINUSE;
-  case WSAEADDRNOTAVAIL: return EADDRNOTAVAIL;
-  case WSAECONNREFUSED: return ECONNREFUSED;
-  case WSAEHOSTUNREACH: return EHOSTUNREACH;
-  case WSAENETUNREACH: return ENETUNREACH;
-  case WSAETIMEDOUT: return ETIMEDOUT;
-  default: return EIO;
+  case WSAEADDRINUSE:
+    return EADDRINUSE;
+  case WSAEADDRNOTAVAIL:
+    return EADDRNOTAVAIL;
+  case WSAECONNREFUSED:
+    return ECONNREFUSED;
+  case WSAEHOSTUNREACH:
+    return EHOSTUNREACH;
+  case WSAENETUNREACH:
+    return ENETUNREACH;
+  case WSAETIMEDOUT:
+    return ETIMEDOUT;
+  default:
+    return EIO;
   }
 }
 
@@ -49,7 +57,8 @@ int connect_within(int descriptor, const sockaddr *address, socklen_t length,
   if (connect(descriptor, address, length) != 0 && WSAGetLastError() != WSAEWOULDBLOCK)
     return as_errno(WSAGetLastError());
   fd_set connected{1, {static_cast<SOCKET>(descriptor)}}, failed = connected;
-  timeval wait{static_cast<long>(limit.count() / 1000), static_cast<long>(limit.count() % 1000 * 1000)};
+  timeval wait{static_cast<long>(limit.count() / 1000),
+               static_cast<long>(limit.count() % 1000 * 1000)};
   if (select(0, nullptr, &connected, &failed, &wait) < 1)
     return ETIMEDOUT;
   int error = 0, size = sizeof error;

@@ -37,6 +37,7 @@ const char *fixture(const char *name);
 
 void values(void);
 void failures(void);
+void errors_of_a_compiled_model(void);
 void checks(void);
 void threads(void);
 void lifetimes(void);

@@ -119,6 +119,7 @@ static void run_case(void **state) {
 int main(int argc, char **argv) {
   if (argc > 1)
     cmocka_set_test_filter(argv[1]);
+  cmocka_set_skip_filter(getenv("SKIPPED_CASES"));
   if (!fails_with(atb_init(ATB_ABI_VERSION, ATB_LIBTORCH_VERSION), -1, "") ||
       !fails_with(atb_set_num_threads(1), -1, ""))
     return 1;
@@ -126,6 +127,7 @@ int main(int argc, char **argv) {
       CASE(another_release_is_refused),
       CASE(values),
       CASE(failures),
+      CASE(errors_of_a_compiled_model),
       CASE(checks),
       CASE(threads),
       CASE(lifetimes),

@@ -111,13 +111,6 @@ void failures(void) {
   REQUIRE(error && !error->has_backtrace && !*atb_error_backtrace(error));
   FAILS(error, HANDLE, "self");
 
-  atb_exported_model model; // its own error has a backtrace in its message
-  OK(atb_load_exported_model(&model, fixture("outer.pt2"), NULL));
-  error = atb_exported_model_run(NULL, model, ATB_TENSOR_LIST(ONES(1 << 22)));
-  REQUIRE(error && !strstr(error->message, "frame #"));
-  REQUIRE(strstr(atb_error_backtrace(error), "frame #"));
-  FAILS(error, OUT_OF_MEMORY, "allocate");
-
   float out[3];
   FAILS(atb_copy_to_host(x, ATB_DTYPE_FLOAT32, (atb_bytes){out, 8}), VALUE, "room for 2");
   FAILS(atb_copy_to_host(x, ATB_DTYPE_INT32, (atb_bytes){out, 12}), VALUE,
@@ -136,4 +129,13 @@ void failures(void) {
     FAILS(atb_relu(&t, bad[i]), HANDLE, "'self'");
   FAILS(atb_generator_set_seed(flags, 1), HANDLE, "generator");
   FAILS(atb_call(&(atb_frame){.function = 42}), LOAD, "lacks this function");
+}
+
+void errors_of_a_compiled_model(void) {
+  atb_exported_model model; // its own error has a backtrace in its message
+  OK(atb_load_exported_model(&model, fixture("outer.pt2"), NULL));
+  atb_error *error = atb_exported_model_run(NULL, model, ATB_TENSOR_LIST(ONES(1 << 22)));
+  REQUIRE(error && !strstr(error->message, "frame #"));
+  REQUIRE(strstr(atb_error_backtrace(error), "frame #"));
+  FAILS(error, OUT_OF_MEMORY, "allocate");
 }

@@ -225,9 +225,9 @@ int main(int argc, char **argv) {
   const struct {
     const char *name;
     void (*run)(void);
-  } cases[] = {CASE(counts),        CASE(gives_back), CASE(sizes_that_grow), CASE(raw_memory),
-               CASE(own_allocator), CASE(turned_off), CASE(budget),          
-               CASE(holes),         CASE(forks),      CASE(print_budget)};
+  } cases[] = {CASE(counts),        CASE(gives_back),  CASE(sizes_that_grow), CASE(raw_memory),
+               CASE(own_allocator), CASE(turned_off),  CASE(budget),          CASE(holes),
+               CASE(forks),         CASE(print_budget)};
   REQUIRE(argc == 3 && (probes = dlopen(argv[1], RTLD_NOW | RTLD_GLOBAL)));
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
     if (!strcmp(cases[i].name, argv[2])) {

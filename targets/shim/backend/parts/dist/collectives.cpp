@@ -1,7 +1,7 @@
 // Checks each collective's arguments, and puts its tensors in the form that a backend needs. Gloo
 // takes a tensor's memory as it lies, and would abort or give wrong sums on anything else.
-#include "group.h"
 #include "../../core/copying.h"
+#include "group.h"
 
 #include <ATen/MemoryOverlap.h>
 #include <ATen/ops/view_as_real.h>

@@ -9,7 +9,8 @@
 namespace atb::runtime {
 
 inline const std::string &name_to_load(const std::string &path) {
-  if (auto status = status_of(path); (!exists(status) || is_regular_file(status)) && !is_readable(path))
+  if (auto status = status_of(path);
+      (!exists(status) || is_regular_file(status)) && !is_readable(path))
     fail_on_file(path);
   return path;
 }

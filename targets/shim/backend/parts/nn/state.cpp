@@ -1,10 +1,10 @@
 // A module's state under Python's keys, and its files.
+#include "../../core/copying.h"
 #include "../../functions/files.h"
 #include "../../functions/model_tensors.h"
 #include "../safetensors/safetensors.h"
 #include "../weights/weights.h"
 #include "tree.h"
-#include "../../core/copying.h"
 
 #include <ATen/MemoryOverlap.h>
 #include <ATen/ops/zeros.h>

@@ -105,8 +105,8 @@ private:
     std::string digits = field.type.substr(std::min<size_t>(2, field.type.size()));
     digits.erase(std::min(digits.find('['), digits.size()));
     bool fits = digits.empty() || parse_integer(digits, bytes);
-    fits = fits && bytes >= 0 &&
-           !atb_mul_overflows(bytes, field.type.find('U') == 1 ? 4 : 1, &bytes);
+    fits =
+        fits && bytes >= 0 && !atb_mul_overflows(bytes, field.type.find('U') == 1 ? 4 : 1, &bytes);
     for (int64_t extent : field.shape)
       fits = fits && !atb_mul_overflows(bytes, extent, &bytes);
     if (!fits)

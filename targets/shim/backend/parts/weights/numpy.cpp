@@ -1,6 +1,6 @@
 // NumPy's arrays and scalars: in files of their own, and inside a pickle.
-#include "formats.h"
 #include "../../../system/compiler.h"
+#include "formats.h"
 #include "literals.h"
 #include "npy.h"
 

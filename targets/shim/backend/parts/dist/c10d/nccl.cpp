@@ -13,7 +13,8 @@ struct Module {
 
 Module load_module() {
   std::string cause;
-  if (system::Function function = system::function_beside_backend("atenbind_nccl", "atb_new_nccl", cause))
+  if (system::Function function =
+          system::function_beside_backend("atenbind_nccl", "atb_new_nccl", cause))
     return {reinterpret_cast<decltype(&atb_new_nccl)>(function), ""};
   return {nullptr, c10::str("nccl needs a libtorch for CUDA, and a shim that was built where the "
                             "headers of CUDA and NCCL are (",

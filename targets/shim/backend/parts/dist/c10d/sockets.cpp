@@ -93,7 +93,8 @@ Socket listen_for_ranks(const Settings &settings) {
       problem = "the port is taken. Choose another, or end the job that has it";
       break;
     }
-    problem = error == EADDRNOTAVAIL ? "that is not an address of this machine" : std::generic_category().message(error);
+    problem = error == EADDRNOTAVAIL ? "that is not an address of this machine"
+                                     : std::generic_category().message(error);
   }
   fail(ATB_KIND_RUNTIME, "rank 0 cannot listen on " + store_address(settings) + ": " + problem);
 }

@@ -1,7 +1,7 @@
 // An optimiser's state in Python's layout: {state: {number: {name: value}}, param_groups: [{option:
 // value, params: [number]}]}, with the parameters numbered through all the groups.
-#include "optimizer.h"
 #include "../../../core/copying.h"
+#include "optimizer.h"
 
 #include <ATen/ops/empty_like.h>
 #include <ATen/ops/full.h>
