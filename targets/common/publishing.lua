@@ -40,6 +40,7 @@ function publishing.emit_documents(title, summary, variables)
   local usage = render("README.md", variables)
   emit("README.md", render("../common/README.md", {
     publishing = publishing, markdown = markdown, title = title, summary = summary, usage = usage,
+    systems = render("../common/systems.md"),
   }))
   for name, text in pairs(licenses()) do
     emit(name, text)

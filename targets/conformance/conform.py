@@ -42,10 +42,10 @@ def run_session(session: str, driver: list[str]) -> Row:
 
 
 def check_operators(schemas: list[str], driver: list[str]) -> Row:
-    with tempfile.NamedTemporaryFile("w") as file:
-        file.write("".join(f"{schema}\n" for schema in schemas))
-        file.flush()
-        row = run_session(f"arguments:{file.name}", driver)
+    with tempfile.TemporaryDirectory() as folder:
+        listing = Path(folder, "operators.txt")
+        listing.write_text("".join(f"{schema}\n" for schema in schemas))
+        row = run_session(f"arguments:{listing}", driver)
     if row.problems or row.detail.startswith(f"{len(schemas)} of {len(schemas)} "):
         return row
     return Row("failed", row.detail, (f"the driver did not report on {len(schemas)} operators",))
@@ -108,6 +108,8 @@ def conform(options: argparse.Namespace) -> int:
     kit = Preparer(options.atenbind, options.libtorch, options.folder)
     schemas = choose_operators(kit.schemas, options.only)
     reasons = {part: kit.why_not(PACKAGES[part]) for part in parts if part in PACKAGES}
+    if os.name == "nt":
+        reasons |= {part: "its pipes need POSIX" for part in reasons if part != "samples"}
     for reason in {reason for reason in reasons.values() if reason}:
         print(f"Some parts will be skipped: {reason}.", file=sys.stderr)
     kit.build_library()

@@ -45,8 +45,8 @@ class Preparer:
     @functools.cached_property
     def python(self) -> Path | None:
         """That of a conda prefix, or of the virtualenv that holds this torch folder."""
-        homes = (self.libtorch, self.libtorch / "../../../..")
-        for python in [*(home / "bin/python" for home in homes), Path(sys.executable)]:
+        places = ["bin/python", "../../../../bin/python", "../../../Scripts/python.exe"]
+        for python in [*(self.libtorch / place for place in places), Path(sys.executable)]:
             found = origins(python, ["torch"]) if python.exists() else []
             if any(self.libtorch in Path(file).resolve().parents for file in found if file):
                 return python

@@ -1,5 +1,6 @@
 """Building for another system: its packages, its libtorch, and meson's description of it."""
 
+import re
 import shutil
 import sys
 import zipfile
@@ -91,7 +92,9 @@ def official_libtorch(name, platforms, *others):
                 names = [
                     n for n in archive.namelist() if {"lib", "include", "share"} & {*n.split("/")}
                 ]
-                archive.extractall(folder, [n for n in names if "/libtorch_cuda" not in n])
+                archive.extractall(
+                    folder, [n for n in names if not re.search(r"/libtorch(_cuda.*)?\.so", n)]
+                )
             wheel.unlink()
 
     wanted = [f"torch=={RELEASE}", *others]

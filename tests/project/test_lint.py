@@ -2,9 +2,11 @@
 
 import os
 import re
+from pathlib import Path
 
 import pytest
 from harness.commands import apt_install, atenbind, conda_install, install, run
+from harness.cross import need
 from harness.files import files_in, read
 from harness.libtorch import FRONT_FLAGS, as_one_unit, backend_sources
 from harness.places import BUILD, ROOT, TESTS
@@ -40,8 +42,13 @@ def test_luacheck():
 
 
 def test_shellcheck():
-    scripts = written(r"\.(sh|bash)$|^(scripts/[a-z]*|\.ci/run|tests/golden/run)$")
+    scripts = written(r"\.(sh|bash)$|^(scripts/[a-z-]*|\.ci/run|tests/golden/run)$")
     debians("shellcheck", "shellcheck", "-x", *scripts)
+
+
+def test_actionlint():
+    actionlint = conda_install("actionlint", "actionlint") / "bin/actionlint"
+    run(actionlint, *written(r"^\.github/workflows/"), cwd=ROOT)
 
 
 def test_ruff():
@@ -63,12 +70,27 @@ def test_mypy(libtorch):
 @pytest.mark.long
 @pytest.mark.parametrize("half", [0, 1])
 def test_tidy_generator(half):
-    tidy("-p", BUILD, *written(r"^(generator|tests/(unit|benchmarks))/.*\.c$")[half::2])
+    sources = written(r"^(generator|tests/(unit|benchmarks))/.*(?<!_windows)\.c$")
+    tidy("-p", BUILD, *sources[half::2])
+
+
+def test_tidy_what_is_only_for_windows():
+    need("g++-mingw-w64-x86-64-posix", "clang-tidy")
+    (library,) = Path("/usr/lib/gcc/x86_64-w64-mingw32").glob("*-posix/include/c++")
+    flags = [
+        "--checks=-performance-no-int-to-ptr",
+        "--",
+        "--target=x86_64-w64-windows-gnu",
+    ]  # handles
+    tidy(*written(r"_windows\.c$"), *flags, "-Igenerator")
+    flags += ["-std=c++17", "-isystem", library, "-isystem", library / "x86_64-w64-mingw32"]
+    flags += ["-Itargets/shim", "-Iout/c/include", *FRONT_FLAGS]
+    tidy(*written(r"/windows/.*\.cpp$"), *flags)
 
 
 def test_tidy_fuzzers():
     lua = run("pkg-config --variable=includedir lua5.4").strip() + "/lua5.4"
-    flags = ["-isystem", lua, "-Igenerator", "-D_XOPEN_SOURCE=700", '-DSOURCE_ROOT=""']
+    flags = ["-isystem", lua, "-Igenerator", "-D_GNU_SOURCE", '-DSOURCE_ROOT=""']
     tidy(*written(r"^tests/fuzz/.*\.c$"), "--", *flags)
 
 
@@ -86,8 +108,9 @@ def test_tidy_c_programs(tmp_path):
 def test_tidy_cpp(libtorch, tmp_path, part):
     install('apt_install "${SHIM_PACKAGES[@]}"')
     sources = [*backend_sources(BACKEND), *ROOT.glob("targets/common/*.cpp")]
+    sources += written(r"^targets/shim/(bundle|system)/(?!windows/).*\.cpp$")
     if part == "tests":
-        sources = written(r"^(targets/conformance|tests)/.*\.cpp$")
+        sources = written(r"^(targets/conformance|tests)/(?!shipping/windows/).*\.cpp$")
     flags = ["-std=c++20", "-I.", "-Itargets/shim", "-Iout/c/include", "-DUSE_C10D_GLOO"]
     stand_ins = BACKEND / "parts/dist/stand_ins"
     unit = as_one_unit(tmp_path / "unit.cpp", sources)
@@ -105,3 +128,4 @@ def test_the_shims_layers_depend_one_way():
     assert not including("functions", r"(\.\./)+parts/")
     assert including(".", "torch/csrc/jit/|torch/script") <= set(files_in(BACKEND / "parts/models"))
     assert not including(".", r'.*\.cpp"')
+    assert not including(".", r"sys/|(unistd|pthread|dlfcn|fcntl|windows)\.h")  # system/ has those

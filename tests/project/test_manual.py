@@ -34,6 +34,12 @@ def test_untested_blocks_are_found():
     assert "must be one of c," in faults_of("tested: main.go", "```golang", "one()")
 
 
+def test_the_manual_has_the_packages_table_of_systems():
+    table = read(ROOT / "templates/common/systems.md.tmpl")
+    for page in [ROOT / "docs/systems.md", *ROOT.glob("out/*/README.md")]:
+        assert table in read(page), page
+
+
 def test_the_guide_names_each_flag_and_function_of_the_abi():
     headers = ROOT / "targets/shim/include/atenbind"
     flags = read(headers / "abi.h").partition("/// The flags of an atb_frame")[2].partition("};")[0]

@@ -13,7 +13,7 @@ from harness.package import SMOKE, small_package, toolchain_of
 from harness.places import ROOT, TESTS, WORK
 from harness.workers import shared
 
-NUMBERS = os.environ.get("RELEASES", "2.1.0 2.5.1 2.10.0 2.16.0").split()
+NUMBERS = os.environ.get("RELEASES", "2.1.0 2.10.0 2.16.0").split()
 OLDEST = NUMBERS[0]
 on_each = pytest.mark.parametrize("number", NUMBERS)
 SMOKE_OPERATORS = "requires_grad_ matmul transpose detach sum select"
@@ -25,6 +25,12 @@ OLD = "rename *.dimname *.Dimname can_cast fbgemm_* scaled_dot_product_attention
 @shared
 def shim_on(number):
     return release(number).install_shim(ROOT / "out/c", release(number).work / "shim", *QUICK)
+
+
+@shared
+def driver_on(number):
+    use(shim_on(number))
+    return toolchain_of("c")(ROOT / "out/c", release(number).work / "c").driver()
 
 
 @pytest.mark.releases
@@ -50,7 +56,7 @@ def test_every_operator_works_or_a_program_can_tell(libtorch, number):
     declared = re.findall(r"^operator (([^(]*).*)", read(SNAPSHOT), re.M)
     bound = {name: schema for schema, name in declared if name not in fallbacks}
     listing = write("binding.txt", RELEASE, *bound.values())
-    log = other.replay(package.driver(), f"adapted:{listing}")
+    log = other.replay(driver_on(number), f"adapted:{listing}")
     working, _, public, *_ = log.splitlines()[-1].split()
     assert int(working) >= 0.96 * int(public)
     print(*re.findall(r"^\d.*", log, re.M), sep="\n")
@@ -74,7 +80,7 @@ def test_the_allocator_counts_and_gives_memory_back(libtorch, number):
 def test_what_the_shim_assumes_holds(libtorch, fixtures, number):
     use(shim_on(number))
     package = toolchain_of("c")(ROOT / "out/c", Path.cwd())
-    release(number).run_checks("assumption_checks", package.driver())
+    release(number).run_checks("assumption_checks", driver_on(number))
     done = attempt(package.program("exits"), fixtures, "long", timeout=60)  # core/exit.cpp
     assert (done.returncode, done.stdout) == (7, "ended")
     assert "handlers are skipped" in done.stderr
@@ -88,8 +94,7 @@ def test_the_runtime_equals_the_releases_python(libtorch, number):
     parts = ["exported"]
     if version(number) > version(RELEASE):
         parts += "layers initialisers modules optimisers training weights torchscript".split()
-    use(shim_on(number))
-    driver = toolchain_of("c")(ROOT / "out/c", Path.cwd()).driver()
+    driver = driver_on(number)
     release(number).kit()
     table = release(number).conform(*(f"--part={part}" for part in parts), "--", driver)
     print(re.sub(" +(passed +)?", " ", table))

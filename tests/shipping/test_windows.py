@@ -20,7 +20,7 @@ from harness.cross import (
 )
 from harness.files import copy, emptied, files_in, made, read, write
 from harness.libtorch import FRONT_FLAGS, RELEASE, SNAPSHOT, as_one_unit, backend_sources
-from harness.package import small_package
+from harness.package import small_package, toolchain_of
 from harness.places import ATENBIND, ROOT, TESTS, WORK
 from harness.wine import GCC, GXX, mingw, windows_path, wine
 from harness.workers import shared
@@ -158,7 +158,7 @@ def program_in(language):
     out = subset()
     if language == "go":
         os.environ.update(GOOS="windows", GOARCH="amd64", CC=GCC)
-        return [small_package("go", out).program("without_libtorch", "go.exe")]
+        return [toolchain_of("go")(out / "go", BUILT / "go").program("without_libtorch", "go.exe")]
     package = small_package("fsharp", out)
     package.program("without_libtorch")
     folder = package.work / "programs/without_libtorch"

@@ -1,5 +1,8 @@
 cmocka = dependency('cmocka', required: get_option('tests'), include_type: 'system')
-if not cmocka.found()
+if is_windows
+  test('unit', find_program('sh'), args: ['-c', 'echo "skipped: these tests need POSIX"; exit 77'], suite: 'unit', verbose: true)
+  subdir_done()
+elif not cmocka.found()
   test('unit', find_program('sh'), args: ['-c', 'echo "skipped: this build has no cmocka"; exit 77'], suite: 'unit', verbose: true)
   subdir_done()
 endif

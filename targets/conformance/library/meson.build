@@ -2,7 +2,7 @@
 project(
   'atenbind-conformance',
   'cpp',
-  default_options: ['warning_level=2', 'debug=false', 'optimization=0'],
+  default_options: ['warning_level=2', 'debug=false', 'optimization=0', 'b_vscrt=md'],
 )
 
 subdir('libtorch')
@@ -14,6 +14,7 @@ shared_library(
   'samples.cpp',
   'relay.cpp',
   'replay.cpp',
+  name_prefix: 'lib',
   name_suffix: 'so',
   dependencies: libtorch,
   override_options: libtorch_options + ['unity=on'],

@@ -82,7 +82,10 @@ def out_variants(func, given, results):
         ]
 
     packet = func.overloadpacket
-    if name_of(func).startswith("cudnn_batch_norm"):  # its out variant corrupts Python's heap
+    # With cuDNN, these replace the tensors that they are given, which corrupts Python's heap.
+    if DEVICE != "cpu" and name_of(func).startswith(
+        ("cudnn_batch_norm", "_batch_norm_with_update")
+    ):
         return
     for other in (getattr(packet, overload) for overload in packet.overloads()):
         outs = [argument.name for argument in other._schema.arguments if argument.is_out]
@@ -113,15 +116,16 @@ def as_recorded(value):
 def is_repeatable(func, given):
     """Some kernels add with atomics, in an order that changes from run to run."""
 
-    def outcome():
+    def outcome(warn_only):
+        torch.use_deterministic_algorithms(True, warn_only=warn_only)
         values = duplicate(list(given.values()), {})
-        results = run(func, dict(zip(given, values)))[2]
-        return encode(tree_map_only(torch.Tensor, torch.clone, [results, values]))
+        kind, _, results = run(func, dict(zip(given, values)))
+        return encode(tree_map_only(torch.Tensor, torch.clone, [kind, results, values]))
 
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        outcomes = {outcome() for _ in range(2)}
-    return len(outcomes) == 1 and not any("deterministic" in str(each.message) for each in caught)
+    try:  # the first fails if libtorch knows that the kernel does
+        return outcome(False) == outcome(True)
+    finally:
+        torch.use_deterministic_algorithms(True, warn_only=True)
 
 
 class Recorder:

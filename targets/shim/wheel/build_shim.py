@@ -80,6 +80,8 @@ def build_wheel(
     given = settings.get("setup-args", [])
     given = [given] if isinstance(given, str) else given
     settings["setup-args"] = [f"-Dlibtorch={torch}", *given]
+    if os.name == "nt":  # or meson would take any MinGW that is on PATH
+        settings["setup-args"].append("--vsenv")
     # The virtualenv has meson and ninja, and need not be active.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     start = os.getcwd()

@@ -134,7 +134,8 @@ void failures(void) {
 void errors_of_a_compiled_model(void) {
   atb_exported_model model; // its own error has a backtrace in its message
   OK(atb_load_exported_model(&model, fixture("outer.pt2"), NULL));
-  atb_error *error = atb_exported_model_run(NULL, model, ATB_TENSOR_LIST(ONES(1 << 22)));
+  atb_error *error = atb_exported_model_run(
+      NULL, model, ATB_TENSOR_LIST(ONES(1 << 23))); // no address space has 256 TB
   REQUIRE(error && !strstr(error->message, "frame #"));
   REQUIRE(strstr(atb_error_backtrace(error), "frame #"));
   FAILS(error, OUT_OF_MEMORY, "allocate");
