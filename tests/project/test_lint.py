@@ -84,7 +84,7 @@ def test_tidy_what_is_only_for_windows():
     ]  # handles
     tidy(*written(r"_windows\.c$"), *flags, "-Igenerator")
     flags += ["-std=c++17", "-isystem", library, "-isystem", library / "x86_64-w64-mingw32"]
-    flags += ["-Itargets/shim", "-Iout/c/include", *FRONT_FLAGS]
+    flags += ["-Itargets/shim", "-Iout/c/include", "-DATB_BUILDING", *FRONT_FLAGS]
     tidy(*written(r"/windows/.*\.cpp$"), *flags)
 
 

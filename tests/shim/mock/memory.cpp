@@ -35,8 +35,8 @@ struct DeviceMemory final : c10::DeviceAllocator {
     allocated[device.index()] += static_cast<int64_t>(size);
     auto *block = new Block{Bytes(size, kPoison), device.index()};
     uintptr_t address = size ? reinterpret_cast<uintptr_t>(block->bytes.data()) | kDeviceBit : 0;
-    return {reinterpret_cast<void *>(address), block, release,
-            device}; // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return {reinterpret_cast<void *>(address), block, release, device};
   }
 
   static void release(void *context) {

@@ -36,6 +36,7 @@ static inline const wchar_t *sys_wide_path(const char *path, wchar_t wide[LONGES
     return L"";
   if (length <= LONGEST_PLAIN || full[2] == L'?')
     return full;
+  // NOLINTNEXTLINE(bugprone-not-null-terminated-result): the path follows the prefix
   return full[0] == L'\\' ? wmemcpy(full - 6, L"\\\\?\\UNC", 7) : wmemcpy(full - 4, L"\\\\?\\", 4);
 }
 
@@ -46,7 +47,8 @@ static inline bool sys_narrow_path(const wchar_t *wide, char path[LONGEST_PATH])
   if (!WideCharToMultiByte(CP_UTF8, 0, wide, -1, path, LONGEST_PATH, NULL, NULL))
     *path = '\0';
   for (char *at = path; *at; at++)
-    *at = *at == '\\' || (is_shared && at == path) ? '/' : *at;
+    if (*at == '\\' || (is_shared && at == path))
+      *at = '/';
   return *path != '\0';
 }
 

@@ -68,7 +68,7 @@ int connect_within(int descriptor, const sockaddr *address, socklen_t length,
 
 // Windows has no SIGPIPE, and Gloo's sockets are not inherited there.
 NoBrokenPipe::NoBrokenPipe() = default;
-NoBrokenPipe::~NoBrokenPipe() = default;
+NoBrokenPipe::~NoBrokenPipe() {}
 
 OpenSockets list_inheritable_sockets() {
   return {};

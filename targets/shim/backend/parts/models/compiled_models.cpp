@@ -117,8 +117,8 @@ std::vector<Tensor> CompiledModel::run_fitted(const std::vector<Tensor> &inputs)
   } catch (const std::runtime_error &error) { // some releases tell only which step failed
     if (count_failed_allocations(device) == failures)
       throw;
-    fail(ATB_KIND_OUT_OF_MEMORY,
-         c10::str("the model cannot allocate memory on ", device, ": ", error.what()));
+    C10_THROW_ERROR(OutOfMemoryError,
+                    c10::str("the model cannot allocate memory on ", device, ": ", error.what()));
   }
 }
 
