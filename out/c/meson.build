@@ -4,7 +4,7 @@ project(
   'atenbind-shim',
   ['c', 'cpp'],
   meson_version: '>=1.0.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'optimization=2', 'debug=false', 'libdir=lib'],
+  default_options: ['c_std=c11', 'warning_level=2', 'optimization=2', 'debug=false', 'libdir=lib', 'b_vscrt=md'],
 )
 
 subdir('libtorch')
@@ -14,10 +14,22 @@ if libtorch_version.version_compare('<2.1')
   error('The shim needs libtorch 2.1 or later, but', libtorch_root, 'is libtorch', libtorch_version)
 endif
 
-# Each of these takes a few nanoseconds off every call.
+if is_windows and cpp.get_define('_MSC_VER') == ''
+  error('libtorch for Windows has Microsoft\'s C++ ABI, so the shim needs MSVC or clang-cl, and not MinGW')
+endif
+
 foreach language : ['c', 'cpp']
-  faster = ['-fno-plt', '-fno-semantic-interposition']
-  add_project_arguments(meson.get_compiler(language).get_supported_arguments(faster), language: language)
+  compiler = meson.get_compiler(language)
+  if is_windows
+    add_project_arguments('-DATB_BUILDING', '-D_CRT_SECURE_NO_WARNINGS', language: language)
+    add_project_arguments(is_msvc_like ? '/utf-8' : [], language: language)
+  else # each of these takes a few nanoseconds off every call
+    add_project_arguments(compiler.get_supported_arguments('-fno-plt', '-fno-semantic-interposition'), language: language)
+  endif
+  if compiler.get_id() == 'msvc' # which knows none of GCC's attributes, and warns of every narrowing
+    add_project_arguments('/wd5030', '/wd4244', '/wd4267', '/Zc:preprocessor', language: language)
+    add_project_arguments(language == 'c' ? '/experimental:c11atomics' : '/permissive-', language: language)
+  endif
 endforeach
 
 # A wheel keeps everything in one folder beside torch, and holds no path of the build.
@@ -32,7 +44,18 @@ else
 endif
 
 include = include_directories('include')
-system = [dependency('threads'), cpp.find_library('dl', required: false)]
+backend_libtorch = is_wheel ? libtorch_beside_wheel : libtorch_for_cpu
+
+subdir('system')
+# Apart from the rest, since Windows' headers define many common words.
+system = static_library(
+  'system',
+  system_sources,
+  override_options: libtorch_options + ['unity=on', 'unity_size=100'],
+  cpp_args: libtorch_abi,
+  gnu_symbol_visibility: 'inlineshidden',
+  pic: true,
+)
 
 subdir('backend')
 
@@ -42,7 +65,7 @@ is_one_unit = get_option('unity') == 'on'
 glue_options = get_option('optimization') in ['2', '3'] ? ['optimization=g'] : []
 
 backend_settings = {
-  'dependencies': [is_wheel ? libtorch_beside_wheel : libtorch, backend_dependencies, system],
+  'dependencies': [backend_libtorch, backend_dependencies, system_libraries],
   'gnu_symbol_visibility': 'inlineshidden',
 }
 backend_sources = []
@@ -72,6 +95,10 @@ backend = shared_library(
   cpp_args: backend_arguments,
   include_directories: include,
   link_whole: backend_archives,
+  link_with: system,
+  name_prefix: 'lib',
+  # Meson before 1.4.1 strips the run path there as it installs.
+  install_rpath: is_apple and not is_wheel ? libtorch_root / 'lib' : '',
   override_options: libtorch_options,
   install: true,
   install_dir: library_folder,
@@ -91,12 +118,11 @@ front_sources = files(
 front_settings = {
   'c_args': [
     '-D_GNU_SOURCE',
-    '-DATB_BUILDING',
     '-DATB_BUILT_FOR="@0@"'.format(libtorch_version),
     '-DATB_LIBTORCH_ROOT="@0@"'.format(is_wheel ? '' : libtorch_root),
   ],
   'include_directories': include,
-  'dependencies': system,
+  'dependencies': system_libraries,
   'gnu_symbol_visibility': 'hidden',
 }
 typed = static_library('typed', generated_front, override_options: glue_options, pic: true, kwargs: front_settings)
@@ -104,6 +130,7 @@ front = shared_library(
   'atenbind',
   front_sources,
   link_whole: typed,
+  name_prefix: 'lib', # on Windows too: system/loading.h says why
   install: true,
   install_dir: library_folder,
   kwargs: front_settings,
@@ -114,19 +141,30 @@ executable(
   'front/probe.c',
   c_args: '-D_GNU_SOURCE',
   include_directories: include,
-  dependencies: system,
+  dependencies: system_libraries,
   install: true,
   install_dir: library_folder / 'atenbind',
 )
 
-install_data('bundle.sh', rename: 'atenbind-bundle', install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
+executable(
+  'atenbind-bundle',
+  'bundle/libraries.cpp',
+  'bundle/main.cpp',
+  cpp_args: libtorch_abi,
+  link_with: system,
+  dependencies: system_libraries,
+  override_options: libtorch_options + ['unity=on', 'optimization=0'],
+  install: true,
+)
+
 install_subdir('include', install_dir: include_folder, strip_directory: true)
 
+link_flags = ['-L${libdir}'] + (is_windows ? ['-llibatenbind'] : ['-Wl,-rpath,${libdir}', '-latenbind'])
 if is_wheel
   configure_file(
     input: 'wheel/atenbind.pc.in',
     output: 'atenbind.pc',
-    configuration: {'VERSION': libtorch_version},
+    configuration: {'VERSION': libtorch_version, 'LIBS': ' '.join(link_flags)},
     install_dir: library_folder / 'pkgconfig',
   )
 else
@@ -134,7 +172,7 @@ else
     name: 'atenbind',
     description: 'Every operator of libtorch, for C',
     version: libtorch_version,
-    libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-latenbind'],
+    libraries: link_flags,
     variables: {'libtorch': libtorch_root},
   )
   configure_file(
@@ -142,6 +180,7 @@ else
     output: 'atenbind-config.cmake',
     configuration: {
       'LIBRARY': get_option('prefix') / library_folder / fs.name(front.full_path()),
+      'FOLDER': get_option('prefix') / library_folder,
       'INCLUDE': get_option('prefix') / include_folder,
       'VERSION': libtorch_version,
     },

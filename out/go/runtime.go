@@ -1012,6 +1012,27 @@ func DeviceCount(deviceType DeviceType) (int, error) {
 	return call.TakeInt[int](c), c.End()
 }
 
+// SetDevice chooses the accelerator that a device with no index stands for, in every thread of the
+// process.
+//
+//	set_device(Device device) -> ()
+func SetDevice(device Device) error {
+	c := call.Begin(0x0bced55b33fd8764)
+	call.PutDevice(c, device)
+	c.Run()
+	return c.End()
+}
+
+// CurrentDevice returns the device of a kind that one with no index stands for.
+//
+//	current_device(DeviceType device_type) -> Device
+func CurrentDevice(deviceType DeviceType) (Device, error) {
+	c := call.Begin(0x601797f7ba6932c3)
+	call.PutInt(c, deviceType)
+	c.Run()
+	return call.Take[Device](c), c.End()
+}
+
 // Synchronize waits for all the work that is queued on a device.
 //
 //	synchronize(Device device) -> ()

@@ -4,12 +4,11 @@
 #pragma once
 
 #include "../front/bridge.h"
+#include "../system/process.h"
 
 #include <c10/macros/Macros.h>
 
 #include <atomic>
-
-#include <pthread.h>
 
 namespace atb {
 
@@ -40,21 +39,16 @@ private:
     return *record;
   }
 
-  // A key's destructor runs after those of C++, which may still release tensors.
-  static pthread_key_t make_key() {
-    pthread_key_t key{};
-    pthread_key_create(&key, [](void *record) {
-      own_ = nullptr;
-      static_cast<Record *>(record)->stop();
-      static_cast<Record *>(record)->is_taken_.store(false);
-    });
-    return key;
+  static void retire(void *record) {
+    own_ = nullptr;
+    static_cast<Record *>(record)->stop();
+    static_cast<Record *>(record)->is_taken_.store(false);
   }
 
   [[gnu::cold, gnu::noinline]] static Record &enrol() noexcept {
-    static const pthread_key_t key = make_key();
+    static const system::ThreadEnd end(retire);
     Record &record = take_unused();
-    pthread_setspecific(key, &record);
+    end.give(&record);
     record.start();
     return *(own_ = &record);
   }

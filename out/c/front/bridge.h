@@ -6,15 +6,9 @@
 #ifndef ATENBIND_BRIDGE_H
 #define ATENBIND_BRIDGE_H
 
-#include <atenbind/abi.h>
+#include "../system/compiler.h"
 
-// For a thread-local variable that every call reads. It then costs one load, but comes from the
-// loader's small reserve, so it must be a few words at most. Other platforms are quick by default.
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define ATB_QUICK_TLS __attribute__((tls_model("initial-exec")))
-#else
-#define ATB_QUICK_TLS
-#endif
+#include <atenbind/abi.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -70,8 +64,9 @@ typedef struct {
 
 enum { ATB_MODE_NO_GRAD = 1, ATB_MODE_INFERENCE = 2 }; // the bits above are the backend's
 
-// The backend's only export. `tables` ends with NULL. Returns NULL if memory runs out.
-ATB_API const atb_backend *atb_open_backend(const atb_function *const *tables);
+// That of atb_open_backend, the backend's only export. `tables` ends with NULL. It returns NULL if
+// memory runs out.
+typedef const atb_backend *(*atb_backend_opener)(const atb_function *const *tables);
 
 #ifdef __cplusplus
 }

@@ -2,12 +2,12 @@
 
 #include <atenbind/builder.h>
 
+#include "../system/loading.h"
 #include "call.h"
 #include "lending.h"
 
 #include <atenbind/enums.h>
 
-#include <pthread.h>
 #include <stdlib.h>
 
 enum { ARGUMENT_SLOTS = 64, RESULT_SLOTS = 32, DEEPEST = 256 };
@@ -106,20 +106,20 @@ void atb_builder_put_loan(atb_builder *builder, atb_error *(*function)(void *dat
 
 // Callers that are over the budget share one collection. A finalizer's own calls wait for none.
 static void collect_or_wait(void) {
-  static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+  static sys_mutex turn = SYS_UNLOCKED;
   static _Atomic uint64_t finished;
   static _Thread_local bool is_collecting;
   uint64_t before = finished;
   if (is_collecting)
     return;
-  pthread_mutex_lock(&turn);
+  sys_lock(&turn);
   is_collecting = true;
   if (finished == before) {
     atb_collect();
     finished++;
   }
   is_collecting = false;
-  pthread_mutex_unlock(&turn);
+  sys_unlock(&turn);
 }
 
 atb_error *atb_builder_call(atb_builder *builder) {

@@ -11,7 +11,8 @@
 typedef struct {
   atb_adapter adapter;
   atb_any_function function;
-  atb_loan loan;
+  _Atomic(void *) data;
+  void (*release)(void *data);
 } Record;
 
 static Record *record_of(uint64_t token) {
@@ -23,11 +24,11 @@ static void free_error(void *error) {
 }
 
 static void trampoline(uint64_t token, atb_scope scope, atb_modes modes) {
-  const Record *record = record_of(token);
+  Record *record = record_of(token);
   atb_context outer = atb_thread;
   atb_modes_hold(modes);
   atb_thread = (atb_context){scope, modes};
-  atb_error *error = record->adapter(record->function, record->loan.data);
+  atb_error *error = record->adapter(record->function, record->data);
   if (error)
     atb_error_free(atb_callback_fail((atb_loan){error, free_error}, error->message));
   atb_modes_release(atb_thread.modes);
@@ -38,23 +39,27 @@ atb_value atb_lend(atb_adapter adapter, atb_any_function function, atb_loan loan
   if (adapter && !function)
     return atb_none_value();
   Record *record = malloc(sizeof *record);
-  if (record)
-    *record = (Record){adapter, function, loan};
+  if (record) {
+    record->adapter = adapter;
+    record->function = function;
+    atomic_init(&record->data, loan.data);
+    record->release = loan.release;
+  }
   // A token of 0 is refused.
   return atb_make_value(ATB_LOAN, (int64_t)(uintptr_t)record, (int64_t)(uintptr_t)trampoline);
 }
 
 atb_error *atb_settle_loans(atb_error *error) {
   Record *cause = record_of(atb_error_cause(error, trampoline));
-  atb_error *own = cause ? __atomic_exchange_n(&cause->loan.data, NULL, __ATOMIC_ACQ_REL) : NULL;
+  atb_error *own = cause ? atomic_exchange(&cause->data, NULL) : NULL;
   if (own) {
     atb_error_free(error);
     error = own;
   }
   for (uint64_t token; atb_take_returned(trampoline, &token, 1);) {
     Record *record = record_of(token);
-    if (record->loan.release)
-      record->loan.release(record->loan.data);
+    if (record->release)
+      record->release(record->data);
     free(record);
   }
   return error;

@@ -4,20 +4,14 @@
 
 #include "places.h"
 
-#include <dlfcn.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#ifdef __APPLE__
-#define LIBRARY_PATH "DYLD_LIBRARY_PATH"
-#else
-#define LIBRARY_PATH "LD_LIBRARY_PATH"
-#endif
-
-#define LIBTORCH_FILE "libtorch_cpu" LIBRARY_SUFFIX
+#define LIBTORCH_FILE LIBRARY_FILE("torch_cpu")
 #define WHEEL_FOLDER "/atenbind/lib"
+
+#ifdef _WIN32
+#define PREFIX_LIBRARIES "/Library/bin"
+#else
+#define PREFIX_LIBRARIES "/lib"
+#endif
 
 enum { MOST_LOADS = 256 };
 
@@ -28,14 +22,8 @@ typedef struct {
   int loads;
 } Finder;
 
-static const char *variable(const char *name) {
-  const char *value = getuid() == geteuid() && getgid() == getegid() ? getenv(name) : NULL;
-  return value ? value : "";
-}
-
 static bool holds(const char *folder, const char *name, char path[LONGEST_PATH]) {
-  return snprintf(path, LONGEST_PATH, "%s/%s", folder, name) < LONGEST_PATH &&
-         access(path, F_OK) == 0;
+  return snprintf(path, LONGEST_PATH, "%s/%s", folder, name) < LONGEST_PATH && sys_exists(path);
 }
 
 // libtorch has no C function that gives its release, but its headers lie beside it.
@@ -44,7 +32,7 @@ static void read_release(const char *folder, char release[LONGEST_VERSION]) {
   *release = '\0';
   FILE *file = holds(folder, "../include/torch/headeronly/version.h", path) ||
                        holds(folder, "../include/torch/csrc/api/include/torch/version.h", path)
-                   ? fopen(path, "re")
+                   ? sys_open_text(path)
                    : NULL;
   while (file && fgets(line, sizeof line, file))
     if (strchr(line, '"') && sscanf(strchr(line, '"'), "\"%31[0-9.]", release) == 1)
@@ -58,13 +46,12 @@ static bool consider(Finder *finder, const char *folder) {
   atb_libtorch *found = finder->found;
   char path[LONGEST_PATH], real[LONGEST_PATH], release[LONGEST_VERSION];
   // conda's torch package links to the files in its prefix, whose run paths start from there.
-  if (!holds(folder, LIBTORCH_FILE, path) || !realpath(path, real)) {
+  if (!holds(folder, LIBTORCH_FILE, path) || !sys_real_path(path, real)) {
     size_t used = strlen(found->tried);
     snprintf(found->tried + used, sizeof found->tried - used, "\n  %s", folder);
     return false;
   }
-  *strrchr(real, '/') = '\0';
-  read_release(real, release);
+  read_release(sys_to_folder(real), release);
   bool fits = !*release || strcmp(release, ATB_BUILT_FOR) == 0;
   if (fits || !*found->folder) {
     memcpy(found->folder, real, sizeof real);
@@ -75,14 +62,14 @@ static bool consider(Finder *finder, const char *folder) {
 
 static bool consider_environment(Finder *finder, const char *prefix) {
   int first_site = finder->sites.count, first_prefix = finder->prefixes.count;
-  if (*prefix != '/')
+  if (!sys_is_absolute(prefix))
     return false;
   atb_add_environment(&finder->prefixes, &finder->sites, prefix);
   atb_paths folders = {0};
   for (int i = first_site; i < finder->sites.count; i++)
     atb_add_path(&folders, "%s/torch/lib", finder->sites.items[i]);
   for (int i = first_prefix; i < finder->prefixes.count; i++)
-    atb_add_path(&folders, "%s/lib", finder->prefixes.items[i]);
+    atb_add_path(&folders, "%s" PREFIX_LIBRARIES, finder->prefixes.items[i]);
   bool fits = false;
   for (int i = 0; i < folders.count && !fits; i++)
     fits = consider(finder, folders.items[i]);
@@ -102,41 +89,57 @@ static bool consider_own_environment(Finder *finder, const char *shim_folder) {
   atb_add_path(&finder->sites, "%s", site);
   if (consider(finder, folder))
     return true;
-  char *python = strstr(site, "/lib/python3");
+  char *python = strstr(site, IS_WINDOWS ? "/Lib/site-packages" : "/lib/python3");
   if (python)
     *python = '\0';
   return python && consider_environment(finder, site);
 }
 
-// What the system's loader gives the backend: a libtorch on the library path, or else the one
-// that install.sh built for.
-static bool system_has_one(Finder *finder) {
-  char path[LONGEST_PATH], folder[LONGEST_PATH] = "";
-  bool has = false;
-  for (const char *entry = variable(LIBRARY_PATH); *entry && !has;) {
+// Takes the libtorch in a folder whatever its release, as the system's loader would.
+static bool take(Finder *finder, const char *folder) {
+  char path[LONGEST_PATH], real[LONGEST_PATH];
+  if (!holds(folder, LIBTORCH_FILE, path) || !sys_real_path(path, real))
+    return false;
+  memcpy(finder->found->folder, sys_to_folder(real), sizeof real);
+  read_release(real, finder->found->release);
+  return true;
+}
+
+static void note_if_libtorch(const char *library, void *path) {
+  const char *slash = strrchr(library, '/');
+  if (slash && strcmp(slash + 1, LIBTORCH_FILE) == 0)
+    snprintf(path, LONGEST_PATH, "%s", library);
+}
+
+// A second copy would abort the program.
+static bool take_loaded(Finder *finder) {
+  char path[LONGEST_PATH] = "";
+  sys_each_library(note_if_libtorch, path);
+  if (*path && !take(finder, sys_to_folder(path))) // its files have gone since
+    memcpy(finder->found->folder, path, sizeof path);
+  return *path;
+}
+
+// One on the library path, or else the one that the shim was built for.
+static bool take_systems(Finder *finder) {
+  char list[LONGEST_PATH], folder[LONGEST_PATH];
+  for (const char *entry = sys_variable(LIBRARY_PATH, list); *entry;) {
     size_t length = strcspn(entry, ":");
     snprintf(folder, sizeof folder, "%.*s", (int)length, entry);
-    has = holds(folder, LIBTORCH_FILE, path);
+    if (length && take(finder, folder))
+      return true;
     entry += length + (entry[length] == ':');
   }
-  if (!has && *ATB_LIBTORCH_ROOT) {
-    snprintf(folder, sizeof folder, "%s", ATB_LIBTORCH_ROOT "/lib");
-    has = holds(folder, LIBTORCH_FILE, path);
-  }
-  if (has) {
-    memcpy(finder->found->folder, folder, sizeof folder);
-    read_release(folder, finder->found->release);
-  }
-  return has;
+  return *ATB_LIBTORCH_ROOT && (take(finder, ATB_LIBTORCH_ROOT "/lib") ||
+                                (IS_WINDOWS && take(finder, ATB_LIBTORCH_ROOT "/bin")));
 }
 
 // Loads a library. If the loader misses one that it needs, that is looked for among the helpers
 // and loaded first. MKL loads parts of itself later, and they expect its symbols to be global.
 static bool load_file(Finder *finder, const char *path) {
-  while (!dlopen(path, RTLD_LAZY | RTLD_GLOBAL)) {
+  char *cause = finder->found->cause;
+  while (!sys_load(path, SYS_GLOBAL_LAZY, cause)) {
     char name[256], helper[LONGEST_PATH];
-    const char *cause = dlerror();
-    snprintf(finder->found->cause, sizeof finder->found->cause, "%s", cause);
     snprintf(name, sizeof name, "%.*s", (int)strcspn(cause, ":"), cause);
     int i = 0;
     while (i < finder->helpers.count && !holds(finder->helpers.items[i], name, helper))
@@ -149,14 +152,20 @@ static bool load_file(Finder *finder, const char *path) {
 
 // NVIDIA's libraries ask for these by name alone, and would get the system's of another release.
 static void load_cuda_helpers(const Finder *finder) {
-  static const char *const starts[] = {"libnvJitLink.so.", "libcublasLt.so.",
-                                       "libnvrtc-builtins.so.", "libnvrtc.so."};
+  static const char *const starts[] = {
+#ifdef _WIN32
+      "nvJitLink_", "cublasLt64_", "nvrtc", "cudnn", "caffe2_nvrtc.dll"
+#else
+      "libnvJitLink.so.", "libcublasLt.so.", "libnvrtc-builtins.so.", "libnvrtc.so."
+#endif
+  };
+  char cause[LONGEST_PATH];
   atb_paths files = {0};
   for (size_t start = 0; start < sizeof starts / sizeof *starts; start++)
     for (int i = 0; i < finder->helpers.count; i++)
       atb_add_children(&files, finder->helpers.items[i], starts[start], "");
   for (int i = 0; i < files.count; i++)
-    dlopen(files.items[i], RTLD_LAZY | RTLD_LOCAL);
+    sys_load(files.items[i], SYS_LOCAL_LAZY, cause);
   atb_free_paths(&files);
 }
 
@@ -166,19 +175,25 @@ static bool load_found(Finder *finder) {
                                       "torch_hip", "torch_xpu", "torch"};
   const char *folder = finder->found->folder;
   char name[64], path[LONGEST_PATH];
+  sys_add_library_folder(folder);
   atb_add_path(&finder->helpers, "%s", folder);
+  atb_add_path(&finder->sites, "%s/../..", folder);
+  for (int i = 0; IS_WINDOWS && i < finder->prefixes.count; i++) {
+    atb_add_path(&finder->helpers, "%s" PREFIX_LIBRARIES, finder->prefixes.items[i]);
+    atb_add_path(&finder->helpers, "%s", finder->prefixes.items[i]); // with Microsoft's C++ library
+  }
   for (int i = 0; i < finder->sites.count; i++) {
     if (holds(finder->sites.items[i], "nvidia", path))
       atb_add_children(&finder->helpers, path, "", "/lib");
     atb_add_path(&finder->helpers, "%s/cusparselt/lib", finder->sites.items[i]);
   }
-  bool cpu_only = strcmp(variable("ATENBIND_CPU_ONLY"), "1") == 0;
+  bool cpu_only = strcmp(sys_variable("ATENBIND_CPU_ONLY", path), "1") == 0;
   for (size_t i = 0; i < (cpu_only ? 2 : sizeof names / sizeof *names); i++) {
-    snprintf(name, sizeof name, "lib%s" LIBRARY_SUFFIX, names[i]);
+    snprintf(name, sizeof name, LIBRARY_FILE("%s"), names[i]);
     if (holds(folder, name, path) && !load_file(finder, path))
       return false;
     // After libc10, which chooses the libstdc++.
-    if (i == 0 && !cpu_only && holds(folder, "libtorch_cuda" LIBRARY_SUFFIX, path))
+    if (i == 0 && !cpu_only && holds(folder, LIBRARY_FILE("torch_cuda"), path))
       load_cuda_helpers(finder);
   }
   return true;
@@ -186,13 +201,12 @@ static bool load_found(Finder *finder) {
 
 bool atb_load_libtorch(const char *shim_folder, atb_libtorch *found) {
   Finder finder = {.found = found};
-  bool loaded = true;
-  if (dlopen(LIBTORCH_FILE, RTLD_LAZY | RTLD_NOLOAD)) // a second copy would abort the program
-    system_has_one(&finder);
-  else if (consider(&finder, shim_folder) || consider_own_environment(&finder, shim_folder) ||
-           (!system_has_one(&finder) && (consider_environment(&finder, variable("VIRTUAL_ENV")) ||
-                                         consider_environment(&finder, variable("CONDA_PREFIX")))))
-    loaded = load_found(&finder);
+  char prefix[LONGEST_PATH];
+  found->is_loaded = take_loaded(&finder) || consider(&finder, shim_folder) ||
+                     consider_own_environment(&finder, shim_folder) || take_systems(&finder) ||
+                     consider_environment(&finder, sys_variable("VIRTUAL_ENV", prefix)) ||
+                     consider_environment(&finder, sys_variable("CONDA_PREFIX", prefix));
+  bool loaded = !found->is_loaded || load_found(&finder);
   atb_free_paths(&finder.prefixes);
   atb_free_paths(&finder.sites);
   atb_free_paths(&finder.helpers);

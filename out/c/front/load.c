@@ -6,12 +6,7 @@
 
 #include <atenbind/types.h>
 
-#include <dlfcn.h>
-#include <pthread.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #define INSTALL_AGAIN "Build or install the shim for that release, or take it off the library path"
 
@@ -23,7 +18,7 @@ static atb_error load_error = {ATB_KIND_LOAD, "", load_message, false, NULL};
 static char caller_message[512];
 static atb_error caller_error = {ATB_KIND_LOAD, "", caller_message, false, NULL};
 
-__attribute__((format(printf, 1, 2))) static void fail(const char *pattern, ...) {
+SYS_PRINTF(1, 2) static void fail(const char *pattern, ...) {
   va_list arguments;
   va_start(arguments, pattern);
   vsnprintf(load_message, sizeof load_message, pattern, arguments);
@@ -34,8 +29,8 @@ static void explain(const char *backend, const atb_libtorch *found) {
   const char *cause = found->cause, *folder = *found->folder ? found->folder : "this program";
   bool lacks_symbol = strstr(cause, "undefined symbol") || strstr(cause, "Symbol not found");
   bool is_absent = !*found->folder && !lacks_symbol;
-  if (access(backend, F_OK) != 0)
-    fail("the shim is incomplete: %s is missing. It belongs beside libatenbind" LIBRARY_SUFFIX,
+  if (!sys_exists(backend))
+    fail("the shim is incomplete: %s is missing. It belongs beside " OWN_LIBRARY("atenbind"),
          backend);
   else if (is_absent && *ATB_LIBTORCH_ROOT)
     fail("libtorch " ATB_BUILT_FOR " is no longer in %s, where the shim was built to find it. If "
@@ -58,6 +53,8 @@ static void explain(const char *backend, const atb_libtorch *found) {
     fail("the shim was built for libtorch " ATB_BUILT_FOR ", but the one in %s is another release "
          "or another build. " INSTALL_AGAIN ". (%s)",
          folder, cause);
+  else if (IS_WINDOWS && (strstr(cause, "140.dll: it is") || strstr(cause, "140_1.dll: it is")))
+    fail("libtorch needs the Microsoft Visual C++ Redistributable. Install that. (%s)", cause);
   else if (strstr(cause, "libcu") || strstr(cause, "libnv") || strstr(cause, "libnccl"))
     fail("libtorch " ATB_BUILT_FOR " in %s lacks one of CUDA's libraries. For pip's torch, this "
          "installs them: pip install torch==" ATB_BUILT_FOR ". (%s)",
@@ -67,11 +64,9 @@ static void explain(const char *backend, const atb_libtorch *found) {
 }
 
 static void find_own_folder(char folder[LONGEST_PATH]) {
-  Dl_info self;
-  char given[LONGEST_PATH];
-  const char *file = dladdr(&load_error, &self) ? self.dli_fname : "", *slash = strrchr(file, '/');
-  snprintf(given, sizeof given, "%.*s.", slash ? (int)(slash + 1 - file) : 0, file);
-  if (!realpath(given, folder))
+  char given[LONGEST_PATH] = "";
+  sys_library_of(&load_error, given);
+  if (!sys_real_path(*sys_to_folder(given) ? given : ".", folder))
     memcpy(folder, given, sizeof given);
 }
 
@@ -79,21 +74,19 @@ static void load(void) {
   static atb_libtorch found; // too large for a small thread's stack
   static char folder[LONGEST_PATH], path[2 * LONGEST_PATH];
   find_own_folder(folder);
-  snprintf(path, sizeof path, "%s/libatenbind_backend" LIBRARY_SUFFIX, folder);
-  if (!atb_load_libtorch(folder, &found)) {
-    explain(path, &found);
-    return;
-  }
+  snprintf(path, sizeof path, "%s/" OWN_LIBRARY("atenbind_backend"), folder);
   // MKL loads parts of itself later, and they expect its symbols to be global.
-  void *library = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
-  void *symbol = library ? dlsym(library, "atb_open_backend") : NULL;
-  if (!symbol) {
-    snprintf(found.cause, sizeof found.cause, "%s", dlerror());
+  void *library =
+      atb_load_libtorch(folder, &found) ? sys_load(path, SYS_GLOBAL_LAZY, found.cause) : NULL;
+  if (!library || (!found.is_loaded && !atb_load_libtorch(folder, &found))) {
     explain(path, &found);
     return;
   }
-  const atb_backend *(*open_backend)(const atb_function *const *);
-  memcpy(&open_backend, &symbol, sizeof symbol);
+  atb_backend_opener open_backend = (atb_backend_opener)sys_symbol(library, "atb_open_backend");
+  if (!open_backend) {
+    fail("%s is not the shim's backend. Install the shim again", path);
+    return;
+  }
   const atb_backend *backend = open_backend(atb_function_tables);
   if (!backend)
     fail("memory ran out while loading libtorch");
@@ -109,8 +102,13 @@ static void load(void) {
 }
 
 const atb_backend *atb_load_backend(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, load);
+  static sys_mutex lock = SYS_UNLOCKED;
+  static bool has_tried;
+  sys_lock(&lock);
+  if (!has_tried)
+    load();
+  has_tried = true;
+  sys_unlock(&lock);
   return atomic_load_explicit(&atb_loaded_backend, memory_order_acquire);
 }
 
@@ -119,18 +117,18 @@ atb_error *atb_load_error(void) {
 }
 
 atb_error *atb_init(int64_t abi_version, const char *libtorch_version) {
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static sys_mutex lock = SYS_UNLOCKED;
   // NULL is for a tool that only asks whether the shim loads.
   if (abi_version == ATB_ABI_VERSION &&
       (!libtorch_version || strcmp(libtorch_version, ATB_LIBTORCH_VERSION) == 0))
     return atb_get_backend() ? NULL : &load_error;
-  pthread_mutex_lock(&lock);
+  sys_lock(&lock);
   if (!*caller_message)
     snprintf(caller_message, sizeof caller_message,
              "this binding was generated for libtorch %.32s (ABI %d), but the shim for libtorch "
              "%s (ABI %d). Generate them together, and build the shim again",
              libtorch_version ? libtorch_version : "unknown", (int)abi_version,
              ATB_LIBTORCH_VERSION, ATB_ABI_VERSION);
-  pthread_mutex_unlock(&lock);
+  sys_unlock(&lock);
   return &caller_error;
 }

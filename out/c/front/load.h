@@ -11,7 +11,7 @@
 extern const atb_function *const atb_function_tables[];
 extern _Atomic(const atb_backend *) atb_loaded_backend;
 
-__attribute__((cold)) const atb_backend *atb_load_backend(void);
+ATB_COLD const atb_backend *atb_load_backend(void);
 
 // Returns NULL if loading failed; atb_load_error then says why.
 static inline const atb_backend *atb_get_backend(void) {
@@ -19,6 +19,6 @@ static inline const atb_backend *atb_get_backend(void) {
   return backend ? backend : atb_load_backend();
 }
 
-__attribute__((cold)) atb_error *atb_load_error(void);
+ATB_COLD atb_error *atb_load_error(void);
 
 #endif

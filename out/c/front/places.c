@@ -2,14 +2,7 @@
 
 #include "places.h"
 
-#include "libtorch.h"
-
-#include <dirent.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 void atb_add_path(atb_paths *paths, const char *pattern, ...) {
   char path[LONGEST_PATH];
@@ -24,21 +17,26 @@ void atb_add_path(atb_paths *paths, const char *pattern, ...) {
   if (!items)
     return;
   paths->items = items;
-  items[paths->count] = strdup(path);
-  paths->count += items[paths->count] != NULL;
+  char *copy = malloc(strlen(path) + 1);
+  if (copy)
+    items[paths->count++] = memcpy(copy, path, strlen(path) + 1);
+}
+
+typedef struct {
+  atb_paths *paths;
+  const char *parent, *start, *rest;
+} Children;
+
+static void add_child(const char *name, void *data) {
+  const Children *wanted = data;
+  char path[2 * LONGEST_PATH];
+  snprintf(path, sizeof path, "%s/%s%s", wanted->parent, name, wanted->rest);
+  if (*name != '.' && strncmp(name, wanted->start, strlen(wanted->start)) == 0 && sys_exists(path))
+    atb_add_path(wanted->paths, "%s", path);
 }
 
 void atb_add_children(atb_paths *paths, const char *parent, const char *start, const char *rest) {
-  struct dirent **entries = NULL;
-  for (int i = 0, count = scandir(parent, &entries, NULL, alphasort); i < count; i++) {
-    const char *name = entries[i]->d_name;
-    char path[2 * LONGEST_PATH];
-    snprintf(path, sizeof path, "%s/%s%s", parent, name, rest);
-    if (*name != '.' && strncmp(name, start, strlen(start)) == 0 && access(path, F_OK) == 0)
-      atb_add_path(paths, "%s", path);
-    free(entries[i]);
-  }
-  free(entries);
+  sys_each_child(parent, add_child, &(Children){paths, parent, start, rest});
 }
 
 void atb_free_paths(atb_paths *paths) {
@@ -52,7 +50,7 @@ void atb_free_paths(atb_paths *paths) {
 static void add_lines(atb_paths *lines, const char *folder, const char *name, const char *start) {
   char line[2 * LONGEST_PATH];
   snprintf(line, sizeof line, "%s%s", folder, name);
-  FILE *file = fopen(line, "re");
+  FILE *file = sys_open_text(line);
   while (file && fgets(line, sizeof line, file))
     if (strncmp(line, start, strlen(start)) == 0)
       atb_add_path(lines, "%.*s", (int)strcspn(line + strlen(start), "\r\n"), line + strlen(start));
@@ -67,9 +65,10 @@ static void add_site(atb_paths *sites, const char *site) {
   atb_add_children(&files, site, "", "");
   for (int i = 0; i < files.count; i++)
     if (strrchr(files.items[i], '.') && strcmp(strrchr(files.items[i], '.'), ".pth") == 0)
-      add_lines(&listed, files.items[i], "", "/");
+      add_lines(&listed, files.items[i], "", "");
   for (int i = 0; i < listed.count; i++)
-    atb_add_path(sites, "/%s", listed.items[i]);
+    if (sys_is_absolute(listed.items[i]))
+      atb_add_path(sites, "%s", listed.items[i]);
   atb_free_paths(&files);
   atb_free_paths(&listed);
 }
@@ -79,6 +78,8 @@ static void add_prefix(atb_paths *prefixes, atb_paths *sites, const char *prefix
   atb_paths found = {0};
   snprintf(lib, sizeof lib, "%s/lib", prefix);
   atb_add_path(prefixes, "%s", prefix);
+  if (IS_WINDOWS)
+    atb_add_path(&found, "%s/Lib/site-packages", prefix);
   atb_add_children(&found, lib, "python3", "/site-packages");
   atb_add_children(&found, lib, "python3", "/dist-packages");
   for (int i = 0; i < found.count; i++)
@@ -91,9 +92,12 @@ void atb_add_environment(atb_paths *prefixes, atb_paths *sites, const char *pref
   add_prefix(prefixes, sites, prefix);
   add_lines(&borrows, prefix, "/pyvenv.cfg", "include-system-site-packages = true");
   add_lines(&homes, prefix, "/pyvenv.cfg", "home = "); // the folder of the base's interpreter
-  if (borrows.count && homes.count && *homes.items[0] == '/') {
-    *strrchr(homes.items[0], '/') = '\0';
-    add_prefix(prefixes, sites, homes.items[0]);
+  if (homes.count && sys_is_absolute(homes.items[0])) {
+    const char *base = IS_WINDOWS ? homes.items[0] : sys_to_folder(homes.items[0]);
+    if (borrows.count)
+      add_prefix(prefixes, sites, base);
+    else if (IS_WINDOWS) // for the DLLs that come with Python
+      atb_add_path(prefixes, "%s", base);
   }
   atb_free_paths(&borrows);
   atb_free_paths(&homes);

@@ -4,13 +4,15 @@
 #ifndef ATENBIND_PLACES_H
 #define ATENBIND_PLACES_H
 
+#include "../system/loading.h"
+
 typedef struct {
   char **items;
   int count;
 } atb_paths;
 
 // Adds a path, unless the list has it already.
-__attribute__((format(printf, 2, 3))) void atb_add_path(atb_paths *paths, const char *pattern, ...);
+SYS_PRINTF(2, 3) void atb_add_path(atb_paths *paths, const char *pattern, ...);
 
 // Adds PARENT/NAME followed by `rest`, for each name there that starts with `start`.
 void atb_add_children(atb_paths *paths, const char *parent, const char *start, const char *rest);

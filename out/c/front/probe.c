@@ -3,47 +3,35 @@
 // Says in one line whether the shim in the folder above loads. `atenbind doctor` runs this, because
 // its own process has libraries that a user's program would not. An argument names a library to
 // load first; or it is --list, for the path of each loaded library on the lines that follow.
-#include "libtorch.h"
+#include "../system/loading.h"
 
 #include <atenbind/runtime.h>
 
-#include <dlfcn.h>
-#include <stdio.h>
-
-#ifdef __linux__
-#include <link.h>
-
-static int print_library(struct dl_phdr_info *library, size_t size, void *unused) {
-  (void)size, (void)unused;
-  if (strchr(library->dlpi_name, '/'))
-    puts(library->dlpi_name);
-  return 0;
+static void print_line(const char *text, void *unused) {
+  (void)unused;
+  puts(text);
 }
-#endif
 
 int main(int argc, char **argv) {
+  char own[LONGEST_PATH] = "", path[2 * LONGEST_PATH], cause[LONGEST_PATH] = "it is no shim";
   bool lists = argc > 1 && strcmp(argv[1], "--list") == 0;
   if (argc > 1 && !lists)
-    dlopen(argv[1], RTLD_LAZY | RTLD_GLOBAL);
-  char path[LONGEST_PATH];
-  const char *slash = strrchr(argv[0], '/'), *version = NULL;
-  snprintf(path, sizeof path, "%.*s../libatenbind" LIBRARY_SUFFIX,
-           slash ? (int)(slash + 1 - argv[0]) : 0, argv[0]);
-  void *shim = dlopen(path, RTLD_NOW), *symbol = shim ? dlsym(shim, "atb_libtorch_version") : NULL;
-  if (!symbol) {
-    printf("error %s\n", dlerror());
+    sys_load(argv[1], SYS_GLOBAL_LAZY, path);
+  sys_executable(own);
+  snprintf(path, sizeof path, "%s/" OWN_LIBRARY("atenbind"), sys_to_folder(sys_to_folder(own)));
+  void *shim = sys_load(path, SYS_LOCAL_NOW, cause);
+  sys_function ask = shim ? sys_symbol(shim, "atb_libtorch_version") : NULL;
+  if (!ask) {
+    printf("error %s\n", cause);
     return 0;
   }
-  __typeof__(&atb_libtorch_version) ask;
-  memcpy(&ask, &symbol, sizeof symbol);
-  const atb_error *error = ask(&version);
+  const char *version = NULL;
+  const atb_error *error = ((atb_error * (*)(const char **)) ask)(&version);
   fputs(error ? "error " : "ok ", stdout);
   for (const char *text = error ? error->message : version; *text; text++)
     putchar(*text == '\n' ? ' ' : *text);
   putchar('\n');
-#ifdef __linux__
   if (lists)
-    dl_iterate_phdr(print_library, NULL);
-#endif
+    sys_each_library(print_line, NULL);
   return 0;
 }

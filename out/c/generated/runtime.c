@@ -498,6 +498,20 @@ atb_error *atb_device_count(int64_t *result, atb_device_type device_type) {
   return atb_invoke(0xdacf1e8050d9e704, arguments, "i", (void *[]){result});
 }
 
+atb_error *atb_set_device(atb_device device) {
+  const atb_value arguments[] = {
+      DEVICE(ATB_DEVICE, device),
+  };
+  return atb_invoke(0x0bced55b33fd8764, arguments, "", NULL);
+}
+
+atb_error *atb_current_device(atb_device *result, atb_device_type device_type) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_INT, device_type),
+  };
+  return atb_invoke(0x601797f7ba6932c3, arguments, "d", (void *[]){result});
+}
+
 atb_error *atb_synchronize(atb_device device) {
   const atb_value arguments[] = {
       DEVICE(ATB_DEVICE, device),
@@ -1739,6 +1753,8 @@ const atb_function atb_table_runtime[] = {
     {0xc2d26077621ebfba, "device_name", "device", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0xf12682d03a825d6b, "device_available", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0xdacf1e8050d9e704, "device_count", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x0bced55b33fd8764, "set_device", "device", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
+    {0x601797f7ba6932c3, "current_device", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x404e08de1dafb523, "synchronize", "device", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0x5ce1a251076e2db9, "empty_cache", "device_type", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0x2f0e86f434b10d10, "memory_stats", "device", NULL, NULL, 1, 4, false, ATB_IS_RUNTIME, NULL},

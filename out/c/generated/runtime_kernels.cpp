@@ -153,6 +153,8 @@ extern const Kernel runtime_kernels[] = {
     ATB_KERNEL("device_name", runtime::device_name),
     ATB_KERNEL("device_available", runtime::device_available),
     ATB_KERNEL("device_count", runtime::device_count),
+    ATB_KERNEL("set_device", runtime::set_device),
+    ATB_KERNEL("current_device", runtime::current_device),
     ATB_KERNEL("synchronize", runtime::synchronize),
     ATB_KERNEL("empty_cache", runtime::empty_cache),
     ATB_KERNEL("memory_stats", runtime::memory_stats),

@@ -82,12 +82,13 @@ def build_wheel(
     given = settings.get("setup-args", [])
     given = [given] if isinstance(given, str) else given
     settings["setup-args"] = [f"-Dlibtorch={torch}", *given]
+    if os.name == "nt":  # or meson would take any MinGW that is on PATH
+        settings["setup-args"].append("--vsenv")
     # The virtualenv has meson and ninja, and need not be active.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     start = os.getcwd()
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(shutil.copytree(SOURCES, Path(folder, "shim"), copy_function=shutil.copyfile))
-        (copy / "bundle.sh").chmod(0o755)
         project = copy / "pyproject.toml"
         project.write_text(for_release(project.read_text("utf-8"), release), "utf-8")
         settings.setdefault("build-dir", os.path.join(folder, "build"))

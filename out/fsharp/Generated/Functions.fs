@@ -843,6 +843,16 @@ module Functions =
         static member device_count(device_type: DeviceType) : int64 =
             Call.Start(0xdacf1e8050d9e704UL).DeviceType(device_type).Run(1).TakeInt()
 
+        /// <summary>Chooses the accelerator that a device with no index stands for, in every thread of the process.
+        /// <c>set_device(Device device) -> ()</c></summary>
+        static member set_device(device: Device) : unit =
+            Call.Start(0x0bced55b33fd8764UL).Device(device).Run()
+
+        /// <summary>Returns the device of a kind that one with no index stands for.
+        /// <c>current_device(DeviceType device_type) -> Device</c></summary>
+        static member current_device(device_type: DeviceType) : Device =
+            Call.Start(0x601797f7ba6932c3UL).DeviceType(device_type).Run(1).TakeDevice()
+
         /// <summary>Waits for all the work that is queued on a device.
         /// <c>synchronize(Device device) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cuda.synchronize.html">PyTorch</see></summary>

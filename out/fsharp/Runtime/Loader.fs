@@ -9,7 +9,7 @@ open System.IO
 open System.Runtime.InteropServices
 
 let private fileName () =
-    if OperatingSystem.IsWindows() then "atenbind.dll"
+    if OperatingSystem.IsWindows() then "libatenbind.dll"
     elif OperatingSystem.IsMacOS() then "libatenbind.dylib"
     else "libatenbind.so"
 
@@ -19,6 +19,15 @@ let private loadFile (path: string) =
     with :? DllNotFoundException | :? BadImageFormatException as error ->
         // The last line is the system loader's own reason.
         Error(error.Message.Trim().Split('\n') |> Array.last)
+
+// Unless it is told otherwise, Windows looks in the current folder and on PATH.
+let private loadByName () =
+    if OperatingSystem.IsWindows() then
+        match NativeLibrary.TryLoad(fileName (), typeof<Slot>.Assembly, DllImportSearchPath.SafeDirectories) with
+        | true, library -> Ok library
+        | false, _ -> Error(fileName () + ": it was not found")
+    else
+        loadFile (fileName ())
 
 let private askPkgConfig () =
     let command = ProcessStartInfo("pkg-config", [ "--variable=libdir"; "atenbind" ])
@@ -50,9 +59,13 @@ let private ruledOut (place: string) (reason: string) : string * (unit -> Result
 
 // A shim that the package carries is copied below the program. A script uses it where NuGet unpacked it.
 let private besideExecutable () =
-    let system = if OperatingSystem.IsMacOS() then "osx" else "linux"
+    let system =
+        if OperatingSystem.IsWindows() then "win"
+        elif OperatingSystem.IsMacOS() then "osx"
+        else "linux"
+
     let processor = (string RuntimeInformation.ProcessArchitecture).ToLowerInvariant()
-    let assembly = typeof<Slot>.Assembly.Location
+    let assembly = typeof<Slot>.Assembly.Location.Replace(Path.DirectorySeparatorChar, '/')
 
     let roots =
         [ AppContext.BaseDirectory
@@ -66,11 +79,14 @@ let private besideExecutable () =
           if File.Exists(Path.Combine(carried, fileName ())) then
               inFolder "beside the executable" carried ]
 
-// The wheel's place in a prefix, and then install.sh's.
+// The wheel's place in a prefix, and then meson's.
 let private inPrefix name =
     match variable name with
     | "" -> [ ruledOut name "it is not set" ]
-    | prefix when not (Path.IsPathRooted prefix) -> [ ruledOut name "it is not an absolute path" ]
+    | prefix when not (Path.IsPathFullyQualified prefix) -> [ ruledOut name "it is not an absolute path" ]
+    | prefix when OperatingSystem.IsWindows() ->
+        [ inFolder name (prefix + "/Lib/site-packages/atenbind/lib")
+          inFolder name (prefix + "/lib") ]
     | prefix ->
         let lib = prefix + "/lib"
 
@@ -90,6 +106,7 @@ let private inPrefix name =
 let private systemWouldUseCurrentFolder () =
     match variable "LD_LIBRARY_PATH" with
     | _ when OperatingSystem.IsMacOS() -> File.Exists(fileName ())
+    | _ when OperatingSystem.IsWindows() -> false
     | "" -> false
     | path ->
         path.Split(':', ';')
@@ -109,7 +126,7 @@ let private places () =
           if Shim.IsPortable && systemWouldUseCurrentFolder () then
               ruledOut "the system's loader" "not asked, since it would use the current folder"
           else
-              "the system's loader", fun () -> loadFile (fileName ()) ]
+              "the system's loader", loadByName ]
     // Whoever names a file does not want another one in its place.
     | file -> [ ("ATENBIND_LIBRARY", fun () -> loadFile file) ]
 
@@ -117,6 +134,8 @@ let private remedy () =
     let command =
         if Shim.Wheel = "" then
             "pip install meson-python ninja && pip install --no-build-isolation out/c"
+        elif OperatingSystem.IsWindows() then
+            "pip install \"" + Shim.Wheel + "\""
         else
             "pip install '" + Shim.Wheel + "' \"$(pip list --format=freeze | grep ^torch==)\""
 

@@ -14,7 +14,8 @@ enum Attention : unsigned {
   kHasWarningHandler = 8,
   kHasCasts = 16,
   kExiting = 32,
-  kForking = 64
+  kForking = 64,
+  kHasDefaultDevice = 128
 };
 
 inline std::atomic<unsigned> attention{0};

@@ -141,12 +141,20 @@ void call_boxed(const c10::OperatorHandle &op, std::vector<c10::IValue> &stack) 
     });
 }
 
-bool may_draw(const char *name) noexcept {
+static bool has_tag(const char *name, at::Tag tag) noexcept {
   try {
-    return find_operator(name).hasTag(at::Tag::nondeterministic_seeded);
+    return find_operator(name).hasTag(tag);
   } catch (...) {
     return false;
   }
+}
+
+bool may_draw(const char *name) noexcept {
+  return has_tag(name, at::Tag::nondeterministic_seeded);
+}
+
+bool is_pointwise(const char *name) noexcept {
+  return has_tag(name, at::Tag::pointwise);
 }
 
 bool is_repeatable(const char *name) noexcept {

@@ -37,5 +37,6 @@ void call_boxed(const c10::OperatorHandle &op, std::vector<c10::IValue> &stack);
 bool is_repeatable(const char *name) noexcept;
 
 bool may_draw(const char *name) noexcept;
+bool is_pointwise(const char *name) noexcept;
 
 } // namespace atb

@@ -21,8 +21,8 @@ void release_what_was_left() noexcept {
 void end_collection(int64_t heap_bytes) noexcept {
   release_what_was_left();
   Inside inside(this_thread());
-  note_collection(
-      {measure_accelerators() + measure_foreign_bytes(), std::max<int64_t>(heap_bytes, 0)});
+  note_collection_on_accelerators();
+  note_collection({measure_foreign_bytes(), std::max<int64_t>(heap_bytes, 0)});
 }
 
 } // namespace

@@ -36,7 +36,7 @@ constexpr bool kIsCallable<R(A...)> = kIsWritable<R> && (kIsReadable<std::decay_
 // `Op` is a struct of at::_ops, which is only declared if this libtorch lacks it.
 template <class Op, class = void> struct Detected {
   static constexpr void (*invoke)(Call &, Erased) = nullptr;
-  static constexpr Erased kFunction = nullptr;
+  static constexpr Erased function() { return nullptr; }
   static constexpr int kParameters = 0, kResults = 0;
   static constexpr const char *kSchema = nullptr;
 };
@@ -44,7 +44,8 @@ template <class Op, class = void> struct Detected {
 template <class Op>
 struct Detected<Op, std::enable_if_t<kIsCallable<decltype(Op::call)> && sizeof(Op::schema_str[0])>>
     : Invoker<decltype(Op::call)> {
-  static constexpr auto kFunction = &Op::call;
+  // Not a constant, which an address that is imported from a DLL cannot be.
+  static constexpr auto function() { return &Op::call; }
   static constexpr const char *kSchema = Op::schema_str;
 };
 
@@ -65,7 +66,7 @@ template <class... A, class Lambda> Kernel question(const char *name, [[maybe_un
 #define ATB_OPERATOR(name, op)                                                                     \
   {                                                                                                \
     name, atb::Detected<at::_ops::op>::invoke,                                                     \
-        reinterpret_cast<atb::Erased>(atb::Detected<at::_ops::op>::kFunction),                     \
+        reinterpret_cast<atb::Erased>(atb::Detected<at::_ops::op>::function()),                    \
         atb::Detected<at::_ops::op>::kParameters, atb::Detected<at::_ops::op>::kResults,           \
         atb::Detected<at::_ops::op>::kSchema                                                       \
   }

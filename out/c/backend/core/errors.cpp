@@ -52,12 +52,14 @@ atb_error_kind kind_of(const c10::Error &error) {
   return is<c10::OutOfMemoryError>(error) ? ATB_KIND_OUT_OF_MEMORY : ATB_KIND_RUNTIME;
 }
 
-// The CPU and MPS allocators throw plain errors, and a model's runtime turns any error into text.
+// The CPU and MPS allocators throw plain errors, as cuBLAS and its like do, and a model's runtime
+// turns any error into text.
 bool tells_of_no_memory(const std::string &message) {
   for (const char *sign :
        {"DefaultCPUAllocator: can't allocate memory", "DefaultCPUAllocator: not enough memory",
         "CUDA out of memory", "HIP out of memory", "XPU out of memory", "MPS backend out of memory",
-        "CUDA error: out of memory", "HIP error: out of memory", "RuntimeError: std::bad_alloc"})
+        "CUDA error: out of memory", "HIP error: out of memory", "_ALLOC_FAILED",
+        "_ALLOCATION_FAILED", "RuntimeError: std::bad_alloc"})
     if (message.find(sign) != std::string::npos)
       return true;
   return false;

@@ -6,16 +6,7 @@
 
 #include <chrono>
 #include <cstdio>
-#include <cstdlib>
-#include <iostream>
 #include <thread>
-
-#include <unistd.h>
-
-#ifdef __GLIBC__
-#include <link.h>
-#include <sys/syscall.h>
-#endif
 
 namespace atb {
 namespace {
@@ -57,82 +48,31 @@ bool close_gate() {
   return !others_are_inside();
 }
 
-#ifdef __GLIBC__
-
-// The executable's finalizers run its own atexit handlers and static destructors, and no library's.
-void finalize_executable(const dl_phdr_info *program) {
-  using Finalizer = void (*)();
-  ElfW(Addr) array = 0, size = 0;
-  for (const auto *part = program->dlpi_phdr; part < program->dlpi_phdr + program->dlpi_phnum;
-       part++)
-    // NOLINTBEGIN(performance-no-int-to-ptr)
-    for (const auto *entry = reinterpret_cast<ElfW(Dyn) *>(program->dlpi_addr + part->p_vaddr);
-         part->p_type == PT_DYNAMIC && entry->d_tag != DT_NULL; entry++) {
-      array = entry->d_tag == DT_FINI_ARRAY ? program->dlpi_addr + entry->d_un.d_ptr : array;
-      size = entry->d_tag == DT_FINI_ARRAYSZ ? entry->d_un.d_val : size;
-    }
-  for (size_t i = size / sizeof(Finalizer); i--;)
-    reinterpret_cast<Finalizer *>(array)[i]();
-  // NOLINTEND(performance-no-int-to-ptr)
-}
-
-// An operator may run for hours, so the process ends with libtorch left whole.
-[[noreturn]] void end_without_teardown(int status) {
-  fputs("atenbind: a call was still running at exit, so shared libraries' exit handlers are "
-        "skipped\n",
-        stderr);
-  set_attention(kExiting, false); // the program's handlers may join its workers
-  dl_phdr_info program{};
-  // The callback holds the loader's lock, which those workers need to throw. The executable is
-  // first.
-  dl_iterate_phdr(
-      [](dl_phdr_info *first, size_t, void *copy) {
-        *static_cast<dl_phdr_info *>(copy) = *first;
-        return 1;
-      },
-      &program);
-  finalize_executable(&program);
-  std::cout.flush();
-  fcloseall(); // as exit() does, it flushes with no lock, which a thread that reads may hold
-  _exit(status);
-}
-
-void on_exit_status(int status, void *is_last) {
-  if (!close_gate())
-    end_without_teardown(status);
+// An operator may run for hours. Where the system allows, the process ends with libtorch left
+// whole. Elsewhere the call gets five seconds more, and then the exit goes on, as Python's would at
+// once.
+void at_exit(int status, void *is_last) {
+  constexpr int kMoreDrains = 20;
+  static std::atomic<int> drains{0};
+  bool has_drained = drains > kMoreDrains || close_gate();
+  if (!has_drained && system::kExit == system::Exit::kTellsStatus) {
+    fputs("atenbind: a call was still running at exit, so shared libraries' exit handlers are "
+          "skipped\n",
+          stderr);
+    set_attention(kExiting, false); // the program's handlers may join its workers
+    system::exit_without_libraries(status);
+  }
+  while (!has_drained && drains++ < kMoreDrains)
+    has_drained = close_gate();
+  if (!has_drained)
+    fputs("atenbind: a call was still running at exit\n", stderr);
   if (is_last)
     libtorch_is_gone = true;
 }
 
 void register_handler(bool is_last) {
-  on_exit(on_exit_status, is_last ? &libtorch_is_gone : nullptr);
+  system::on_exit(at_exit, is_last ? &libtorch_is_gone : nullptr);
 }
-
-bool is_main_thread() {
-  return syscall(SYS_gettid) == getpid();
-}
-
-#else
-
-// Other C libraries do not tell a handler the status, so there the running calls finish first.
-void drain() {
-  while (!close_gate()) {
-  }
-}
-
-void register_handler(bool is_last) {
-  auto last = [] {
-    drain();
-    libtorch_is_gone = true;
-  };
-  atexit(is_last ? +last : drain);
-}
-
-bool is_main_thread() {
-  return false;
-}
-
-#endif
 
 // Each handler takes a few bytes for ever, so a program that keeps making threads stops adding
 // them.
@@ -145,7 +85,7 @@ bool is_main_thread() {
 
 // exit() destroys its own thread's variables first, but so does the end of a thread.
 struct ExitWatch {
-  ~ExitWatch() { is_main_thread() ? prepare_exit() : prepare_exit_within_reason(); }
+  ~ExitWatch() { system::is_main_thread() ? prepare_exit() : prepare_exit_within_reason(); }
 };
 
 } // namespace

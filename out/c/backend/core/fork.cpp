@@ -5,14 +5,13 @@
 #include "../locks.h"
 #include "../memory/pages.h"
 #include "attention.h"
+#include "device_threads.h"
 #include "draws.h"
 #include "thread_count.h"
 
 #include <ATen/CPUGeneratorImpl.h>
 
 #include <chrono>
-
-#include <pthread.h>
 
 namespace atb {
 namespace {
@@ -93,6 +92,7 @@ void after_fork_in_child() {
   forget_other_writers();
   forget_other_draws();
   forget_janitor();
+  forget_device_threads();
   // GNU OpenMP would wait for ever for the team that this thread had in the parent.
   if (Thread::own_if_any())
     choose_thread_count(1);
@@ -121,7 +121,7 @@ void wait_for_fork(Thread &thread) noexcept {
 
 void guard_fork() {
   generator_mutex(); // so that it is not being made at a fork
-  pthread_atfork(before_fork, after_fork, after_fork_in_child);
+  system::on_fork(before_fork, after_fork, after_fork_in_child);
 }
 
 } // namespace atb

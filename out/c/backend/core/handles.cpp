@@ -121,6 +121,8 @@ void note_elements(Slot &slot, Memory memory) noexcept {
 void note_memory(Slot &slot, Memory memory) noexcept {
   slot.storage_or_next.store(memory.identity, std::memory_order_relaxed);
   slot.bytes.store(memory.bytes, std::memory_order_relaxed);
+  slot.is_on_accelerator.store(!memory.is_counted && memory.bytes && !slot.tensor.is_cpu(),
+                               std::memory_order_relaxed);
   slot.is_foreign.store(count_if_foreign(slot.tensor, memory), std::memory_order_relaxed);
 }
 
@@ -280,6 +282,12 @@ uint32_t elements_of(atb_handle handle) noexcept {
 uint32_t elements_if_small(atb_handle handle) noexcept {
   uint32_t noted = noted_elements(handle);
   return noted & kIsSmall ? noted & ~kIsSmall : 0;
+}
+
+bool is_on_accelerator(atb_handle handle) noexcept {
+  const Slot *slot = slots.find(index_of(handle));
+  return slot && names_live(handle, slot->state.load(std::memory_order_relaxed)) &&
+         slot->is_on_accelerator.load(std::memory_order_relaxed);
 }
 
 bool is_owned_by(atb_handle handle, atb_scope scope) noexcept {

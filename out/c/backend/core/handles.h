@@ -32,6 +32,7 @@ struct alignas(64) Slot {
   std::atomic<void *> storage_or_next{nullptr}; // while the slot is not live, the next spare one
   std::atomic<int64_t> bytes{0};
   std::atomic<bool> is_foreign{false}; // no allocator counts those for us
+  std::atomic<bool> is_on_accelerator{false};
   uint32_t index = 0;
   std::atomic<uint32_t> elements{0}; // up to what fits, and a top bit if the tensor is small
 };
@@ -63,6 +64,7 @@ void release_deferred() noexcept;
 // Guesses that need no pin. They are 0 for a handle that is not live, or is no tensor.
 uint32_t elements_of(atb_handle handle) noexcept;
 uint32_t elements_if_small(atb_handle handle) noexcept;
+bool is_on_accelerator(atb_handle handle) noexcept;
 
 bool is_owned_by(atb_handle handle, atb_scope scope) noexcept;
 

@@ -49,11 +49,10 @@ c10::AutogradState autograd_state(atb_modes modes) {
 }
 
 // The key that libtorch reserves for tests is theirs to leave on. The conformance check does.
-void restore_keys(c10::impl::PODLocalDispatchKeySet &keys,
-                  c10::impl::PODLocalDispatchKeySet found) {
+void restore_keys(const DispatchKeys &keys, DispatchKeys::Sets found) {
   const uint64_t testing =
       c10::DispatchKeySet(c10::DispatchKey::TESTING_ONLY_GenericMode).raw_repr();
-  keys = {(found.included_ & ~testing) | (keys.included_ & testing), found.excluded_};
+  keys.set({(found.included_ & ~testing) | (keys.get().included_ & testing), found.excluded_});
 }
 
 } // namespace
@@ -79,7 +78,7 @@ atb_modes with_autocast(atb_modes modes, int64_t device_type, int64_t dtype) {
 }
 
 void ModeGuard::enter(atb_modes modes) {
-  c10::impl::PODLocalDispatchKeySet &keys = *thread_.keys;
+  DispatchKeys::Sets keys = thread_.keys.get();
   found_.emplace(Found{*thread_.autograd, keys, std::exchange(thread_.modes, modes), {}, false});
   *thread_.autograd = autograd_state(modes);
   // What is excluded by default is autocast, for every type of device.
@@ -92,9 +91,12 @@ void ModeGuard::enter(atb_modes modes) {
     keys.set_included(keys.included() | kViews);
     keys.set_excluded(excluded - c10::autograd_dispatch_keyset - kViews);
   }
-  if (!autocast_block_in(modes))
-    return keys.set_included(keys.included().remove(kCastCacheKey));
-  keys.set_included(keys.included().add(kCastCacheKey));
+  bool casts = autocast_block_in(modes);
+  keys.set_included(casts ? keys.included().add(kCastCacheKey)
+                          : keys.included().remove(kCastCacheKey));
+  thread_.keys.set(keys);
+  if (!casts)
+    return;
   found_->autocast_cache = at::autocast::is_autocast_cache_enabled();
   at::autocast::set_autocast_cache_enabled(false);
   for (int i = 0; i < kMostAutocasts; i++)
@@ -107,7 +109,7 @@ void ModeGuard::enter(atb_modes modes) {
 
 void ModeGuard::leave() noexcept {
   *thread_.autograd = found_ ? found_->autograd : autograd_state(0);
-  restore_keys(*thread_.keys, found_ ? found_->keys : c10::impl::PODLocalDispatchKeySet{});
+  restore_keys(thread_.keys, found_ ? found_->keys : DispatchKeys::Sets{});
   atb_modes modes = found_ ? std::exchange(thread_.modes, found_->modes) : 0;
   if (!autocast_block_in(modes))
     return;
@@ -156,7 +158,8 @@ atb_modes current_modes() {
                     (c10::InferenceMode::is_enabled() ? ATB_MODE_INFERENCE : 0) |
                     (this_thread().modes & kRecordingMask) |
                     autocast_block_in(this_thread().modes) << kBlockShift;
-  for (c10::DeviceType type : {c10::kCPU, c10::kCUDA, c10::kXPU, c10::kMPS})
+  for (c10::DeviceType type :
+       {c10::kCPU, c10::kCUDA, c10::kXPU, c10::kMPS, c10::kHPU, c10::kPrivateUse1})
     if (runtime::is_autocast_enabled(type))
       modes = with_autocast(modes, static_cast<int64_t>(type),
                             static_cast<int64_t>(get_autocast_dtype(type)));

@@ -46,9 +46,10 @@ private:
   // The sets of keys are stored as their difference from the default.
   bool has_defaults() const {
     const c10::AutogradState &state = *thread_.autograd;
-    return C10_LIKELY(!(thread_.keys->included_ | thread_.keys->excluded_)) &&
-           C10_LIKELY(state.get_grad_mode()) && C10_LIKELY(!state.get_inference_mode()) &&
-           C10_LIKELY(state.get_fw_grad_mode()) && C10_LIKELY(state.get_multithreading_enabled()) &&
+    const DispatchKeys::Sets keys = thread_.keys.get();
+    return C10_LIKELY(!(keys.included_ | keys.excluded_)) && C10_LIKELY(state.get_grad_mode()) &&
+           C10_LIKELY(!state.get_inference_mode()) && C10_LIKELY(state.get_fw_grad_mode()) &&
+           C10_LIKELY(state.get_multithreading_enabled()) &&
            C10_LIKELY(!state.get_view_replay_enabled());
   }
 

@@ -18,6 +18,7 @@ struct Route {
   bool draws = false;      // its kernel may use a default generator
   std::atomic<Pace> pace{Pace::kUnknown};
   std::atomic<uint8_t> first_calls{0};
+  std::atomic<int8_t> uses_libraries{-1}; // for device_threads.h; negative until it is known
 };
 
 // Joins the front's functions to the backend's kernels. It runs once, before any call.

@@ -5,9 +5,10 @@
 
 #include "../per_thread.h"
 #include "claims.h"
+#include "dispatch_keys.h"
 
 #include <c10/core/AutogradState.h>
-#include <c10/core/impl/LocalDispatchKeySet.h>
+#include <c10/core/Device.h>
 
 namespace atb {
 
@@ -24,13 +25,15 @@ struct Thread : PerThread<Thread> {
   std::atomic<int> depth{0}; // of calls into the shim
   // The depth at which the calls of its innermost callback run, or 0 outside any callback.
   std::atomic<int> callback_depth{0};
-  uint64_t call_flags = 0; // of its innermost call
-  atb_modes modes = 0;     // the same
-  int thread_count = -1;   // the choice of set_num_threads that it has followed
+  uint64_t call_flags = 0;        // of its innermost call
+  atb_modes modes = 0;            // the same
+  int thread_count = -1;          // the choice of set_num_threads that it has followed
+  c10::Device device{c10::kCPU};  // that of set_device
+  bool has_device_permit = false; // for device_threads.h
   uint32_t calls = 0;
   // libtorch's own variables for this thread. Each lookup of one costs a call into the loader.
   c10::AutogradState *autograd = nullptr;
-  c10::impl::PODLocalDispatchKeySet *keys = nullptr;
+  DispatchKeys keys;
   Slot *spare_slots = nullptr; // a chain of unused handles' slots
   uint32_t spare_slot_count = 0;
   // For graphs.h: libtorch's count of this thread's nodes, and how far the process's is ahead.

@@ -8,16 +8,14 @@
 
 #include <ATen/core/dispatch/Dispatcher.h>
 
-#include <dlfcn.h>
-
 namespace atb::runtime {
 
 void load_library(const std::string &path) {
   ForeignCode guard;
-  if (dlopen(checked_path(path), RTLD_NOW | RTLD_LOCAL))
+  std::string problem;
+  if (system::load_library(checked_path(path), problem))
     return;
-  std::string problem = dlerror();
-  if (path.find('/') != std::string::npos) // a bare name is the loader's to search for
+  if (system::pure_path(path).has_parent_path()) // a bare name is the loader's to search for
     refuse_other_kinds(path, FileKind::Library, ATB_KIND_LOAD);
   fail(ATB_KIND_LOAD, problem);
 }

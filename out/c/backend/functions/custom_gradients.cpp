@@ -24,14 +24,13 @@ struct FunctionState {
 };
 
 namespace runtime {
-namespace {
 
 struct Closures : torch::CustomClassHolder {
   std::function<Tensors(const FunctionContext &, Tensors)> forward, backward;
   std::vector<bool> needs_grad;
 };
 
-// Its name is the one that libtorch's errors give.
+// Its name is the one that libtorch's errors give. On Windows, its base needs it to be external.
 struct CustomFunction : torch::autograd::Function<CustomFunction> {
   static Tensors forward(torch::autograd::AutogradContext *context,
                          const c10::intrusive_ptr<Closures> &closures, at::TensorList inputs) {
@@ -65,6 +64,8 @@ struct CustomFunction : torch::autograd::Function<CustomFunction> {
     return results;
   }
 };
+
+namespace {
 
 Tensors apply_closures(const c10::intrusive_ptr<Closures> &closures, at::TensorList inputs) {
   for (const Tensor &input : inputs)

@@ -2,6 +2,7 @@
 
 // The libtorch in use, and its devices. Accelerators are reached through libtorch's hooks, so the
 // shim needs no CUDA or other toolkit to build.
+#include "../core/default_device.h"
 #include "../memory/allocator.h"
 #include "../memory/pages.h"
 #include "../memory/pressure.h"
@@ -86,6 +87,16 @@ int64_t device_count(c10::DeviceType type) {
   if (!c10::impl::hasDeviceGuardImpl(type))
     return 0;
   return type == c10::kMPS ? at::hasMPS() : c10::impl::getDeviceGuardImpl(type)->deviceCount();
+}
+
+void set_device(c10::Device device) {
+  device = resolve_device(device);
+  if (is_accelerator(device.type()))
+    choose_default_device(device);
+}
+
+c10::Device current_device(c10::DeviceType type) {
+  return resolve_device(type);
 }
 
 void synchronize(c10::Device device) {

@@ -4,8 +4,6 @@
 
 #include "files.h"
 
-#include <filesystem>
-
 namespace atb {
 
 #ifdef ATB_WITHOUT_EXPORT
@@ -42,7 +40,7 @@ LoadOptions load_options(const std::string &name, int64_t runners, Optional<c10:
 ExportedModel load_exported_model(const std::string &path, const std::string &name, int64_t runners,
                                   Optional<c10::Device> device, StringList allow) {
   LoadOptions options = load_options(name, runners, device, allow);
-  if (std::error_code error; std::filesystem::is_regular_file(checked_path(path), error))
+  if (is_regular_file(status_of(path)))
     if (Source source = open_source(path); kind_of_file(source) == FileKind::ExportedProgram)
       return load_program(source, options);
   return load_compiled_model(path, options);

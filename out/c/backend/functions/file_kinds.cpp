@@ -8,9 +8,6 @@
 #include <filesystem>
 #include <string_view>
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 namespace atb {
 namespace {
 
@@ -141,7 +138,7 @@ FileKind kind_of_file(const Source &source) {
 }
 
 std::string ending_of(const std::string &path) {
-  std::string ending = std::filesystem::path(path).extension().string();
+  std::string ending = system::text_of(system::pure_path(path).extension());
   for (char &letter : ending)
     letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   return ending;
@@ -171,12 +168,10 @@ void refuse_other_kinds(const Source &source, FileKind expected, atb_error_kind 
 }
 
 void refuse_other_kinds(const std::string &path, FileKind expected, atb_error_kind kind) {
-  struct stat status {};
-  if (stat(checked_path(path), &status) != 0)
-    return;
-  if (S_ISDIR(status.st_mode))
+  std::filesystem::file_status status = status_of(path);
+  if (is_directory(status))
     fail(kind, path + " is a folder; name a file in it");
-  if (S_ISREG(status.st_mode) && access(path.c_str(), R_OK) == 0)
+  if (is_regular_file(status) && is_readable(path))
     refuse_other_kinds(open_source(path), expected, kind);
 }
 

@@ -7,9 +7,6 @@
 #include <cerrno>
 #include <system_error>
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 namespace atb {
 
 const char *checked_path(const std::string &path) {
@@ -22,21 +19,36 @@ void fail_on_file(const std::string &path) {
   fail(ATB_KIND_RUNTIME, path + ": " + std::generic_category().message(errno));
 }
 
+std::filesystem::file_status status_of(const std::string &path) {
+  std::error_code error;
+  return std::filesystem::status(system::path_of(checked_path(path)), error);
+}
+
+bool is_readable(const std::string &path) {
+  uint64_t size = 0;
+  int descriptor = system::open_to_read(checked_path(path), size);
+  if (descriptor >= 0)
+    system::close_file(descriptor);
+  return descriptor >= 0;
+}
+
 Source open_source(const std::string &path, MapFile map) {
-  struct stat status {};
-  if (stat(checked_path(path), &status) != 0)
-    fail_on_file(path);
-  if (!S_ISREG(status.st_mode))
+  std::filesystem::file_status status = status_of(path);
+  if (exists(status) && !is_regular_file(status))
     fail(ATB_KIND_RUNTIME,
-         path + (S_ISDIR(status.st_mode)
+         path + (is_directory(status)
                      ? " is a folder; name a file in it"
                      : " is not a regular file; read it yourself, and load from its bytes"));
-  // The path may name another file by now, so the descriptor is asked again.
-  int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  uint64_t size = 0;
+  int descriptor = system::open_to_read(path, size);
   if (descriptor < 0)
     fail_on_file(path);
-  auto size = static_cast<uint64_t>(fstat(descriptor, &status) == 0 ? status.st_size : 0);
   return {descriptor, size, path, map == MapFile::Yes};
+}
+
+void replace_file(const std::string &path, const std::function<bool(FILE *)> &write) {
+  if (!system::replace_file(checked_path(path), write))
+    fail_on_file(path);
 }
 
 } // namespace atb

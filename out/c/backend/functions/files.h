@@ -3,6 +3,7 @@
 // What the loaders and writers share: opening a file, telling what it is, and replacing one.
 #pragma once
 
+#include "../../system/files.h"
 #include "source.h"
 
 #include <atenbind/enums.h>
@@ -18,6 +19,12 @@ const char *checked_path(const std::string &path);
 
 // With the reason that errno gives.
 [[noreturn]] void fail_on_file(const std::string &path);
+
+// Of what is there, if anything is.
+std::filesystem::file_status status_of(const std::string &path);
+
+// Sets errno if it is not.
+bool is_readable(const std::string &path);
 
 // A mapped file's tensors change when it is written over, and kill the process once it is cut
 // short. So a file is mapped only for a caller who asks.
@@ -70,8 +77,7 @@ template <class Read> auto reading(const Source &source, FileKind expected, Read
 // The end of a file, where a zip archive lists its names.
 std::string tail_of(const std::string &path);
 
-// Has `write` fill a new file, which takes the old one's place only once it is whole. A symbolic
-// link is followed, and the old file's mode and owner are kept. `write` returns false on an error.
+// As system::replace_file, with an error. `write` returns false on one, and sets errno.
 void replace_file(const std::string &path, const std::function<bool(FILE *)> &write);
 
 } // namespace atb

@@ -76,6 +76,8 @@ c10::Device parse_device(const std::string &name);
 std::string device_name(c10::Device device);
 bool device_available(c10::DeviceType type);
 int64_t device_count(c10::DeviceType type);
+void set_device(c10::Device device);
+c10::Device current_device(c10::DeviceType type);
 void synchronize(c10::Device device);
 void empty_cache(c10::DeviceType type);
 std::tuple<int64_t, int64_t, int64_t, int64_t> memory_stats(c10::Device device);

@@ -2,6 +2,8 @@
 
 #include "model_tensors.h"
 
+#include "../core/copying.h"
+
 #include <c10/core/InferenceMode.h>
 #include <torch/csrc/autograd/function.h>
 
@@ -77,7 +79,7 @@ std::tuple<Strings, Strings> copy_state(const Dict<std::string, Tensor> &own,
     if (into.is_meta() && !from.is_meta())
       fill_meta_tensor(into, from, false);
     else
-      into.copy_(from);
+      copy_values(into, from);
   return {missing, unexpected};
 }
 

@@ -10,6 +10,7 @@
 #include "../core/casts.h"
 #include "../memory/shared_storage.h"
 #include "helpers.h"
+#include "streams.h"
 
 #include <ATen/dlpack.h>
 #include <ATen/ops/from_blob.h>
@@ -28,9 +29,9 @@ namespace atb {
 namespace runtime {
 namespace {
 
-Borrow pin_storage(const Tensor &tensor) {
+Borrow hold_storage(const Tensor &tensor) {
   forget_casts_of(tensor);
-  return std::make_shared<PinnedStorage>(tensor.storage());
+  return std::make_shared<HeldStorage>(tensor.storage());
 }
 
 Tensor over_lent_memory(Tensor tensor) {
@@ -74,7 +75,7 @@ std::tuple<int64_t, int64_t, Borrow> borrow_data(const Tensor &self, at::ScalarT
   if (!self.is_cpu() || !self.is_contiguous())
     fail(ATB_KIND_VALUE, "only a contiguous tensor on the CPU can lend its data: move it, or use "
                          "contiguous, first");
-  Borrow borrow = pin_storage(self);
+  Borrow borrow = hold_storage(self);
   return {reinterpret_cast<intptr_t>(self.data_ptr()), self.numel(), std::move(borrow)};
 }
 
@@ -82,9 +83,10 @@ int64_t to_dlpack(const Tensor &self) {
   require_plain_memory(self);
   if (self.requires_grad())
     fail(ATB_KIND_VALUE, "a tensor that requires a gradient cannot be exported: detach it first");
+  order_before_default_stream(self.device());
   if (!self.is_cpu() || !self.numel())
     return reinterpret_cast<intptr_t>(at::toDLPack(self));
-  Borrow borrow = pin_storage(self);
+  Borrow borrow = hold_storage(self);
   return reinterpret_cast<intptr_t>(at::toDLPack(at::from_blob(
       self.data_ptr(), self.sizes(), self.strides(), [borrow](void *) {}, self.options())));
 }

@@ -8,8 +8,8 @@
 
 namespace atb {
 
-class PinnedStorage;
-using Borrow = std::shared_ptr<PinnedStorage>;
+class HeldStorage;
+using Borrow = std::shared_ptr<HeldStorage>;
 template <> inline constexpr const char *kObjectName<Borrow> = "a borrow";
 
 namespace runtime {

@@ -2,13 +2,12 @@
 
 #include "source.h"
 
+#include "../../system/files.h"
+
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <system_error>
-
-#include <sys/mman.h>
-#include <unistd.h>
 
 namespace atb {
 
@@ -38,17 +37,12 @@ Source::Source(const void *data, size_t size)
 
 // A file system that cannot map is read as usual.
 Source::Source(int descriptor, uint64_t size, std::string path, bool map)
-    : descriptor_(descriptor), size_(size), name_(std::move(path)) {
-  void *start =
-      map ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0)
-          : MAP_FAILED;
-  if (start != MAP_FAILED)
-    mapping_.reset(static_cast<char *>(start), [size](char *mapped) { munmap(mapped, size); });
-}
+    : descriptor_(descriptor), size_(size), name_(std::move(path)),
+      mapping_(map ? system::map_file(descriptor, size) : nullptr) {}
 
 Source::~Source() {
   if (descriptor_ >= 0)
-    close(descriptor_);
+    system::close_file(descriptor_);
 }
 
 void Source::require(uint64_t offset, uint64_t size) const {
@@ -64,13 +58,13 @@ void Source::read(uint64_t offset, void *into, uint64_t size) const {
     return;
   }
   for (uint64_t done = 0; done < size;) {
-    ssize_t count = pread(descriptor_, static_cast<char *>(into) + done,
-                          std::min(size - done, kLongestRead), static_cast<off_t>(offset + done));
+    int64_t count = system::read_at(descriptor_, offset + done, static_cast<char *>(into) + done,
+                                    static_cast<uint32_t>(std::min(size - done, kLongestRead)));
     if (count > 0)
       done += static_cast<uint64_t>(count);
     else if (count == 0)
       refuse_content("it was truncated while it was being read");
-    else if (errno != EINTR)
+    else
       throw std::runtime_error(name_ + ": " + std::generic_category().message(errno));
   }
 }

@@ -2,6 +2,7 @@
 
 #include "stored_tensors.h"
 
+#include "../../system/compiler.h"
 #include "helpers.h"
 
 #include <ATen/Parallel.h>
@@ -100,7 +101,7 @@ uint64_t bytes_of_shape(at::IntArrayRef shape, at::ScalarType dtype) {
     refuse_content("a tensor has ", shape.size(), " dimensions; the limit is ", kMostDimensions);
   auto size = static_cast<int64_t>(c10::elementSize(dtype));
   for (int64_t extent : shape)
-    if (extent < 0 || __builtin_mul_overflow(size, std::max<int64_t>(extent, 1), &size))
+    if (extent < 0 || atb_mul_overflows(size, std::max<int64_t>(extent, 1), &size))
       refuse_content("no tensor can have the shape ", shape);
   return std::count(shape.begin(), shape.end(), 0) ? 0 : static_cast<uint64_t>(size);
 }
@@ -113,8 +114,8 @@ Tensor checked_view(const at::Storage &storage, at::ScalarType dtype, int64_t of
   int64_t last = offset, reach = 0;
   for (size_t i = 0; fits && i < shape.size(); i++)
     fits = strides[i] >= 0 &&
-           !__builtin_mul_overflow(std::max<int64_t>(shape[i] - 1, 0), strides[i], &reach) &&
-           !__builtin_add_overflow(last, reach, &last);
+           !atb_mul_overflows(std::max<int64_t>(shape[i] - 1, 0), strides[i], &reach) &&
+           !atb_add_overflows(last, reach, &last);
   if (!fits || (!is_empty && last >= count))
     refuse_content("a view with the shape ", shape, ", the strides ",
                    strides.slice(0, std::min(strides.size(), shape.size() + 1)), " and the offset ",

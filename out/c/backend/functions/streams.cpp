@@ -26,21 +26,46 @@ static bool has_queue(c10::Device device) {
   return !device.is_cpu() && !device.is_meta();
 }
 
+// A backend with one queue, as MPS is, offers only events and waiting for the whole device.
+template <class Ask, class Otherwise> static auto if_offered(Ask ask, Otherwise otherwise) {
+  try {
+    return ask();
+  } catch (const c10::Error &error) {
+    if (!strstr(error.what_without_backtrace(), "Backend doesn't support"))
+      throw;
+    return otherwise();
+  }
+}
+
 c10::Stream new_stream(c10::Device device, bool high_priority) {
   device = resolve_device(device);
+  auto current = [&] { return current_stream(device); };
   if (!has_queue(device))
-    return current_stream(device);
-  return c10::impl::getDeviceGuardImpl(device.type())
-      ->getStreamFromGlobalPool(device, high_priority);
+    return current();
+  const auto &backend = *c10::impl::getDeviceGuardImpl(device.type());
+  return if_offered([&] { return backend.getStreamFromGlobalPool(device, high_priority); },
+                    current);
 }
 
 void stream_synchronize(const c10::Stream &self) {
   if (has_queue(self.device()))
-    self.synchronize();
+    if_offered([&] { self.synchronize(); }, [&] { synchronize(self.device()); });
 }
 
 bool stream_is_done(const c10::Stream &self) {
-  return !has_queue(self.device()) || self.query();
+  auto after_waiting = [&] { return synchronize(self.device()), true; };
+  return !has_queue(self.device()) || if_offered([&] { return self.query(); }, after_waiting);
+}
+
+void order_before_default_stream(c10::Device device) {
+  if (!has_queue(device))
+    return;
+  const auto &backend = *c10::impl::getDeviceGuardImpl(device.type());
+  c10::Stream current = current_stream(device);
+  c10::Stream usual =
+      if_offered([&] { return backend.getDefaultStream(device); }, [&] { return current; });
+  if (usual != current)
+    stream_wait_stream(usual, current);
 }
 
 void stream_wait_event(const c10::Stream &self, const DeviceEvent &event) {

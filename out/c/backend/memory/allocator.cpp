@@ -57,6 +57,7 @@ void *place(void *block, size_t size, Label::Source source) {
     pages = take_pages(in_pages(size));
   if (pages)
     return place(pages, size, Label::kPages);
+  ThreadMemory::own().failed_allocations++;
   // This nearly always fails as well, with libtorch's usual error.
   return place(c10::alloc_cpu(size < PTRDIFF_MAX ? size + c10::gAlignment : size), size,
                Label::kLibtorch);

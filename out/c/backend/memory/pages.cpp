@@ -2,24 +2,18 @@
 
 #include "pages.h"
 
+#include "../../system/memory.h"
+#include "../../system/process.h"
 #include "../locks.h"
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <csignal>
 #include <map>
 #include <mutex>
 #include <set>
 #include <thread>
 #include <vector>
-
-#include <pthread.h>
-#include <sys/mman.h>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace atb {
 namespace {
@@ -127,13 +121,13 @@ Pages &pages() {
 }
 
 void unmap_emptied(size_t least) {
-  for (;;) {
+  while (system::kCanUnmapPages) {
     std::unique_lock<std::mutex> lock(pages().mutex);
     auto [size, start] = pages().emptied.take_largest(least);
     lock.unlock();
     if (!start)
       return;
-    munmap(start, size);
+    system::unmap_pages(start, size);
   }
 }
 
@@ -147,7 +141,7 @@ template <class Choose> void release(Choose choose) noexcept try {
   if (shed.empty())
     return;
   for (auto [size, start] : shed) {
-    madvise(start, size, MADV_DONTNEED);
+    system::empty_pages(start, size);
     std::lock_guard<std::mutex> guard(state.mutex);
     state.emptied.add(start, size);
   }
@@ -155,13 +149,19 @@ template <class Choose> void release(Choose choose) noexcept try {
 } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): they stay kept
 }
 
-void *map_pages(size_t size) {
+void *map_pages(size_t size) noexcept try {
   std::unique_lock<std::mutex> lock(pages().mutex);
-  if (char *emptied = pages().emptied.take(size))
-    return emptied;
+  char *emptied = pages().emptied.take(size);
   lock.unlock();
-  void *start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return start == MAP_FAILED ? nullptr : start;
+  if (!emptied)
+    return system::map_pages(size);
+  if (system::refill_pages(emptied, size))
+    return emptied;
+  lock.lock();
+  pages().emptied.add(emptied, size);
+  return nullptr;
+} catch (const std::bad_alloc &) {
+  return nullptr;
 }
 
 // Runs only while the program allocates, and for a tick after.
@@ -215,7 +215,7 @@ void give_back_pages(void *start, size_t size) noexcept {
     state.used -= size;
     state.kept.add(static_cast<char *>(start), size);
   } catch (const std::bad_alloc &) {
-    munmap(start, size);
+    system::unmap_pages(start, size);
   }
   release_when_idle();
 }
@@ -225,9 +225,7 @@ void release_idle_memory() noexcept {
     locked.most_used = locked.used;
     return locked.kept.total();
   });
-#ifdef __GLIBC__
-  malloc_trim(0);
-#endif
+  system::trim_heap();
 }
 
 void release_when_idle() noexcept {
@@ -236,16 +234,8 @@ void release_when_idle() noexcept {
     state.is_active = true;
   if (state.has_janitor.load(std::memory_order_relaxed) || state.has_janitor.exchange(true))
     return;
-  // The host's signal handlers do not expect a thread that it did not make.
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  try {
-    std::thread(janitor).detach();
-  } catch (const std::exception &) {
+  if (!system::start_thread(janitor))
     state.has_janitor = false;
-  }
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 void forget_janitor() noexcept {

@@ -2,18 +2,12 @@
 
 #include "pressure.h"
 
-#include "limit.h"
+#include "../../system/memory.h"
 #include "pages.h"
 #include "thread_memory.h"
 
 #include <algorithm>
 #include <utility>
-
-#ifdef __GLIBC__
-#include <fstream>
-#include <malloc.h>
-#include <unistd.h>
-#endif
 
 namespace atb {
 namespace {
@@ -43,24 +37,16 @@ void raise_to(std::atomic<int64_t> &most, int64_t now) {
   }
 }
 
-#ifdef __GLIBC__
-// Small tensors stay in malloc's heap, where glibc keeps what is freed. Giving that back costs page
+// Small tensors stay in malloc's heap, which may keep what is freed. Giving that back costs page
 // faults later, so it waits until the heap has really grown.
 void trim_heap() {
-  auto in_heap = [] {
-    int64_t size = 0, resident = 0;
-    std::ifstream("/proc/self/statm") >> size >> resident;
-    return resident * sysconf(_SC_PAGESIZE) - kept_bytes() - tensors.load();
-  };
+  auto in_heap = [] { return system::resident_bytes() - kept_bytes() - tensors.load(); };
   static std::atomic<int64_t> after_last_trim{0};
   if (in_heap() - after_last_trim > budget() * 3 / 2) {
-    malloc_trim(0);
+    system::trim_heap();
     after_last_trim = in_heap();
   }
 }
-#else
-void trim_heap() {}
-#endif
 
 [[gnu::cold, gnu::noinline]] void report(ThreadMemory &thread) noexcept {
   int64_t own = thread.tensor_bytes.exchange(0), other = thread.other_bytes.exchange(0);
@@ -135,13 +121,17 @@ TensorBytes tensor_bytes() noexcept {
   return {now, most_tensors.load(), reserved, most_reserved.load()};
 }
 
-int64_t budget() {
+int64_t budget_for(int64_t live, int64_t room) {
   if (int64_t chosen = chosen_budget.load())
     return chosen;
-  int64_t live = live_at_collection.load();
-  int64_t room = live < memory_limit() ? (memory_limit() - live) / 8 : kUsualBudget;
   int64_t wanted = std::max({kUsualBudget, live / 2, cost_of_collection.load()});
-  return std::max(kLeastBudget, std::min(wanted, room));
+  return std::max(kLeastBudget, std::min(wanted, room / 8));
+}
+
+int64_t budget() {
+  int64_t live = live_at_collection.load();
+  int64_t limit = system::memory_limit();
+  return budget_for(live, live < limit ? limit - live : 8 * kUsualBudget);
 }
 
 void choose_budget(int64_t bytes) {

@@ -21,6 +21,9 @@ uint64_t collection_flags() noexcept;
 
 // It grows with what is live, so that a large model is not collected at every step, and with what a
 // collection costs. It shrinks as the limit comes near.
+int64_t budget_for(int64_t live, int64_t room);
+
+// That of the host's memory.
 int64_t budget();
 
 // 0 brings back the default.

@@ -10,9 +10,9 @@
 namespace atb {
 
 // Shares the ownership of a storage's present memory, which then outlives a resize.
-class PinnedStorage {
+class HeldStorage {
 public:
-  explicit PinnedStorage(const c10::Storage &storage);
+  explicit HeldStorage(const c10::Storage &storage);
 
 private:
   std::shared_ptr<c10::DataPtr> memory_;

@@ -13,6 +13,7 @@ struct ThreadMemory : PerThread<ThreadMemory> {
   uint32_t spare_block_count = 0;
   bool has_grown = false; // it has added to the pressure since the budget was passed
   uint8_t device_results = 0;
+  int64_t failed_allocations = 0;
 };
 
 } // namespace atb

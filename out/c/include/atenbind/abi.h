@@ -11,7 +11,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(ATB_BUILDING)
+#if defined(ATB_API) // the includer has chosen
+#elif defined(_WIN32) && defined(ATB_BUILDING)
 #define ATB_API __declspec(dllexport)
 #elif defined(_WIN32)
 #define ATB_API __declspec(dllimport)

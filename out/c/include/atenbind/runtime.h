@@ -457,6 +457,17 @@ ATB_API atb_error *atb_device_available(bool *result, atb_device_type device_typ
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.cuda.device_count.html
 ATB_API atb_error *atb_device_count(int64_t *result, atb_device_type device_type);
 
+/// atb_set_device chooses the accelerator that a device with no index stands for, in every thread
+/// of the process.
+///
+/// ``set_device(Device device) -> ()``
+ATB_API atb_error *atb_set_device(atb_device device);
+
+/// atb_current_device returns the device of a kind that one with no index stands for.
+///
+/// ``current_device(DeviceType device_type) -> Device``
+ATB_API atb_error *atb_current_device(atb_device *result, atb_device_type device_type);
+
 /// atb_synchronize waits for all the work that is queued on a device.
 ///
 /// ``synchronize(Device device) -> ()``

@@ -8,11 +8,12 @@ package goroutine
 
 import (
 	"runtime"
-	"syscall"
+
+	"atenbind/torch/internal/thread"
 )
 
 // ID is that of the running thread.
-func ID() uintptr { return uintptr(syscall.Gettid()) }
+func ID() uintptr { return thread.ID() }
 
 // Pin keeps the goroutine on its thread.
 func Pin() { runtime.LockOSThread() }

@@ -62,6 +62,8 @@ module Torch.Runtime
     deviceName,
     deviceAvailable,
     deviceCount,
+    setDevice,
+    currentDevice,
     synchronize,
     emptyCache,
     memoryStats,
@@ -821,6 +823,21 @@ deviceAvailable deviceType =
 deviceCount :: DeviceType -> IO Int
 deviceCount deviceType =
   Shim.call 0xdacf1e8050d9e704 [Arg.Enum deviceType] Result.int
+
+-- | @setDevice@ chooses the accelerator that a device with no index stands for, in every thread of
+-- the process.
+--
+-- > set_device(Device device) -> ()
+setDevice :: Device -> IO ()
+setDevice device =
+  Shim.call 0x0bced55b33fd8764 [Arg.Device device] Result.none
+
+-- | @currentDevice@ returns the device of a kind that one with no index stands for.
+--
+-- > current_device(DeviceType device_type) -> Device
+currentDevice :: DeviceType -> IO Device
+currentDevice deviceType =
+  Shim.call 0x601797f7ba6932c3 [Arg.Enum deviceType] Result.device
 
 -- | @synchronize@ waits for all the work that is queued on a device.
 --

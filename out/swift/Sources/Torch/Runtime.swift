@@ -455,6 +455,25 @@ public func deviceCount(_ deviceType: DeviceType) throws -> Int {
     .run().takeInt()
 }
 
+/// Chooses the accelerator that a device with no index stands for, in every thread of the
+/// process.
+///
+///     set_device(Device device) -> ()
+public func setDevice(_ device: Device) throws {
+  try Call(0x0bced55b33fd8764, arguments: 1, results: 0)
+    .putDevice(device)
+    .run()
+}
+
+/// Returns the device of a kind that one with no index stands for.
+///
+///     current_device(DeviceType device_type) -> Device
+public func currentDevice(_ deviceType: DeviceType) throws -> Device {
+  try Call(0x601797f7ba6932c3, arguments: 1, results: 1)
+    .putDeviceType(deviceType)
+    .run().takeDevice()
+}
+
 /// Waits for all the work that is queued on a device.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cuda.synchronize.html>.

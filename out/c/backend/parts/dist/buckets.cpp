@@ -14,8 +14,8 @@ namespace {
 
 constexpr size_t kReplicationBytes = 250 << 20;
 
-Tensor tensor_of(const std::vector<int64_t> &numbers, const Tensor &near, at::ScalarType dtype) {
-  return at::tensor(numbers, at::kLong).to(near.device(), dtype);
+Tensor tensor_of(const std::vector<int64_t> &numbers, const Tensor &like, at::ScalarType dtype) {
+  return at::tensor(numbers, at::kLong).to(like.device(), dtype);
 }
 
 std::vector<int64_t> numbers_of(const Tensor &tensor) {
@@ -24,8 +24,8 @@ std::vector<int64_t> numbers_of(const Tensor &tensor) {
 }
 
 std::vector<int64_t> from_rank_zero(const ProcessGroup &group, const std::vector<int64_t> &numbers,
-                                    const Tensor &near, at::ScalarType dtype) {
-  Tensor tensor = tensor_of(numbers, near, dtype);
+                                    const Tensor &like, at::ScalarType dtype) {
+  Tensor tensor = tensor_of(numbers, like, dtype);
   process_group_broadcast(group, tensor, 0);
   return numbers_of(tensor);
 }

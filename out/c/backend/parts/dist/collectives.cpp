@@ -2,6 +2,7 @@
 
 // Checks each collective's arguments, and puts its tensors in the form that a backend needs. Gloo
 // takes a tensor's memory as it lies, and would abort or give wrong sums on anything else.
+#include "../../core/copying.h"
 #include "group.h"
 
 #include <ATen/MemoryOverlap.h>
@@ -18,8 +19,7 @@ Tensor usable(const ProcessGroup &group, const Tensor &tensor) {
   const Settings &settings = group->settings();
   if (tensor.layout() != at::kStrided || tensor.is_nested() || tensor.is_quantized())
     fail(ATB_KIND_VALUE, "a collective needs an ordinary dense tensor");
-  if (settings.backend == "nccl" ? tensor.device() != settings.device
-                                 : !tensor.is_cpu() && !tensor.is_cuda())
+  if (settings.backend == "nccl" ? tensor.device() != settings.device : tensor.is_meta())
     fail(ATB_KIND_VALUE,
          c10::str("a tensor is on ", tensor.device(), ", and this group is on ", settings.device));
   return tensor.detach();
@@ -63,12 +63,13 @@ Request reduction(Kind kind, const Tensor &tensor, ReduceOp op) {
   return request;
 }
 
-// Gloo cannot reach a GPU's memory in a send or a receive, as it does in a collective.
+// Of accelerators' memory, Gloo reaches only CUDA's, and that only in some collectives.
 c10::Device reachable_device(const ProcessGroup &group, const Request &request,
                              const Tensor &tensor) {
-  bool is_direct = request.kind == Kind::Send || request.kind == Kind::Receive;
-  return is_direct && group->settings().backend == "gloo" ? c10::Device(c10::kCPU)
-                                                          : tensor.device();
+  bool is_reached = tensor.is_cuda() && request.kind != Kind::Send &&
+                    request.kind != Kind::Receive && request.kind != Kind::AllToAll;
+  return is_reached || group->settings().backend != "gloo" ? tensor.device()
+                                                           : c10::Device(c10::kCPU);
 }
 
 // Starts a request that fills `target`, through a copy if the backend cannot write there.
@@ -83,16 +84,18 @@ Work start_filling(const ProcessGroup &group, Request request, const Tensor &tar
   if (!data.is_contiguous() || data.is_conj() || data.is_neg() || data.is_inference() ||
       data.device() != device) {
     c10::InferenceMode not_inference(false);
-    staged = data.new_empty(data.sizes(), at::device(device)).copy_(data);
+    staged = copy_values(data.new_empty(data.sizes(), at::device(device)), data);
   }
   request.tensor = on_wire(staged);
+  for (Tensor &piece : request.others)
+    piece = piece.to(device);
   int divisor = is_averaged ? group->settings().world_size : 1;
   auto finish = [data, staged, divisor] {
     c10::InferenceMode as_made(data.is_inference());
     if (divisor != 1)
       staged.div_(divisor);
     if (!staged.is_same(data))
-      data.copy_(staged);
+      copy_values(data, staged);
     else // a graph that saved the tensor must notice that it has changed
       data.unsafeGetTensorImpl()->bump_version();
   };
@@ -104,8 +107,19 @@ Work start_reading(const ProcessGroup &group, Request request, const Tensor &sou
                    std::vector<Tensor> results) {
   Tensor data = usable(group, source);
   c10::InferenceMode not_inference(false);
-  request.tensor = on_wire(data.to(reachable_device(group, request, data)));
-  return std::make_shared<Operation>(group, std::move(request), std::move(results));
+  c10::Device device = reachable_device(group, request, data);
+  request.tensor = on_wire(data.to(device));
+  std::vector<std::pair<Tensor, Tensor>> staged; // each of `others`, and what takes its place
+  for (Tensor &output : request.others)
+    if (output.device() != device) {
+      staged.emplace_back(output, output.new_empty(output.sizes(), at::device(device)));
+      output = staged.back().second;
+    }
+  auto finish = [staged] {
+    for (const auto &[output, received] : staged)
+      output.copy_(received);
+  };
+  return std::make_shared<Operation>(group, std::move(request), std::move(results), finish);
 }
 
 Work start_collecting(const ProcessGroup &group, Request request, const Tensor &tensor,

@@ -131,6 +131,8 @@ ProcessGroup init_process_group(const std::string &backend, const std::string &i
   choose_ranks(settings, rank, world_size);
   choose_meeting(settings, init_method);
   settings.device = backend == "nccl" ? choose_gpu(settings, device) : device.value_or(c10::kCPU);
+  if (backend == "nccl")
+    runtime::set_device(settings.device);
   return std::make_shared<Membership>(settings, connect(settings));
 }
 

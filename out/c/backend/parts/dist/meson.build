@@ -14,20 +14,20 @@ dist_glue += files(
 
 # A libtorch has c10d's headers whether or not it has the code, so look for the classes' vtables.
 has_class = {}
-foreach name, symbol : {'TCPStore': '_ZTVN4c10d8TCPStoreE', 'ProcessGroupGloo': '_ZTVN4c10d16ProcessGroupGlooE'}
-  has_class += {
-    name: cpp.links(
-      'extern "C" char @0@[];\nint main() { return *@0@; }'.format(symbol),
-      args: [libtorch_files[1], is_apple ? [] : '-Wl,--allow-shlib-undefined'],
-      name: 'libtorch with c10d::' + name,
-    ),
-  }
+foreach name : ['TCPStore', 'ProcessGroupGloo']
+  if is_windows
+    use = '#pragma comment(linker, "/include:__imp_??_7@0@@c10d@@6B@")\nint main() {}'.format(name)
+  else
+    symbol = '_ZTVN4c10d@0@@1@E'.format(name == 'TCPStore' ? 8 : 16, name)
+    use = 'extern "C" char @0@[];\nint main() { return *@0@; }'.format(symbol)
+  endif
+  arguments = [libtorch_files[1], is_apple or is_windows ? [] : '-Wl,--allow-shlib-undefined']
+  has_class += {name: cpp.links(use, args: arguments, name: 'libtorch with c10d::' + name)}
 endforeach
 
 if has_class['TCPStore']
   dist_glue += files(
     'c10d/gloo.cpp',
-    'c10d/inheritance.cpp',
     'c10d/lane.cpp',
     'c10d/meeting.cpp',
     'c10d/nccl.cpp',

@@ -4,6 +4,7 @@
 
 #include "../../functions/backward.h"
 
+#include <c10/core/GradMode.h>
 #include <c10/util/hash.h>
 #include <torch/csrc/autograd/function_hook.h>
 #include <torch/csrc/autograd/variable.h>

@@ -2,6 +2,8 @@
 
 #include "numbers.h"
 
+#include "../../../system/compiler.h"
+
 #include <c10/util/StringUtil.h>
 
 #include <cmath>
@@ -29,7 +31,7 @@ Number sum(Numbers x) {
   if (!are_whole(x))
     return x[0].toDouble() + x[1].toDouble();
   int64_t result = 0;
-  require_fit(__builtin_add_overflow(x[0].toLong(), x[1].toLong(), &result));
+  require_fit(atb_add_overflows(x[0].toLong(), x[1].toLong(), &result));
   return result;
 }
 
@@ -37,7 +39,7 @@ Number product(Numbers x) {
   if (!are_whole(x))
     return x[0].toDouble() * x[1].toDouble();
   int64_t result = 0;
-  require_fit(__builtin_mul_overflow(x[0].toLong(), x[1].toLong(), &result));
+  require_fit(atb_mul_overflows(x[0].toLong(), x[1].toLong(), &result));
   return result;
 }
 

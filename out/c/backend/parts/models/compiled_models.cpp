@@ -4,6 +4,7 @@
 #include "../../core/draws.h"
 #include "../../functions/exported_models.h"
 #include "../../functions/helpers.h"
+#include "../../memory/accelerators.h"
 #include "fit_inputs.h"
 #include "loading.h"
 
@@ -12,6 +13,7 @@
 #include "package_internals.h"
 
 #include <ATen/ops/empty.h>
+#include <c10/core/DeviceGuard.h>
 #include <c10/core/GradMode.h>
 
 #include <filesystem>
@@ -27,9 +29,11 @@ struct CompiledModel : Exported {
   template <class... Arguments>
   explicit CompiledModel(const Arguments &...arguments) : package(arguments...) {}
   std::vector<Tensor> run(at::TensorList inputs) override;
+  std::vector<Tensor> run_fitted(const std::vector<Tensor> &inputs);
 
   Package package;
   InputRules rules;
+  c10::Device device = c10::kCPU;
   std::atomic<bool> has_run{false};
 };
 
@@ -48,9 +52,13 @@ InputRules rules_in(const fs::path &folder, const std::string &name) {
 ExportedModel open_package(const std::string &path, const LoadOptions &options) {
   const std::string &name = options.name;
   // The loader leaves what it has unpacked behind if it then finds no model there.
-  bool is_folder = fs::is_directory(path);
+  bool is_folder = is_directory(status_of(path));
   if (!is_folder && tail_of(path).find("data/aotinductor/" + name + "/") == std::string::npos)
     throw std::runtime_error("it has no model named '" + name + "'");
+  // The loader puts the weights on the current device.
+  c10::OptionalDeviceGuard wanted;
+  if (options.device)
+    wanted.reset_device(runtime::resolve_device(*options.device));
 #if ATB_LIBTORCH_AT_LEAST(2, 8)
   auto model = std::make_shared<CompiledModel>(path, name, false, options.runners);
 #else
@@ -65,6 +73,7 @@ ExportedModel open_package(const std::string &path, const LoadOptions &options) 
   if (options.device && options.device->type() != own.type())
     throw std::runtime_error(
         c10::str("it was compiled for ", own, ", and cannot run on ", *options.device));
+  model->device = runtime::resolve_device(own.type());
   return model;
 }
 
@@ -81,20 +90,38 @@ ExportedModel load_compiled_model(const std::string &path, const LoadOptions &op
 
 // libtorch takes only a path.
 ExportedModel load_compiled_model(Bytes data, const LoadOptions &options) {
-  std::string folder = fs::temp_directory_path() / "atenbind-XXXXXX";
-  if (!mkdtemp(folder.data()))
-    fail_on_file(folder);
+  fs::path folder = system::new_temporary_folder();
+  if (folder.empty())
+    fail_on_file(system::text_of(fs::temp_directory_path()));
   auto clean_up = c10::make_scope_exit([&] {
     std::error_code ignored;
     fs::remove_all(folder, ignored);
   });
-  std::string path = folder + "/model.pt2";
-  std::ofstream file(path, std::ios::binary);
-  if (!file.write(static_cast<const char *>(data.data), static_cast<std::streamsize>(data.size))
-           .flush())
+  std::string path = system::text_of(folder / "model.pt2");
+  std::ofstream file(folder / "model.pt2", std::ios::binary);
+  file.write(static_cast<const char *>(data.data), static_cast<std::streamsize>(data.size));
+  if (file.close(); !file)
     fail_on_file(path);
   return runtime::load_model(Source(data.data, data.size), FileKind::CompiledModel,
                              "an exported model", [&] { return open_package(path, options); });
+}
+
+std::vector<Tensor> CompiledModel::run_fitted(const std::vector<Tensor> &inputs) {
+  c10::DeviceGuard its_device(device);
+  Drawing drawing;
+  int64_t failures = count_failed_allocations(device);
+  try {
+    // A model whose rules cannot be read needs its own checks.
+    std::vector<Tensor> outputs =
+        has_run ? package.run(inputs) : run_first(package, inputs, rules.inputs.empty());
+    has_run = true;
+    return outputs;
+  } catch (const std::runtime_error &error) { // some releases tell only which step failed
+    if (count_failed_allocations(device) == failures)
+      throw;
+    C10_THROW_ERROR(OutOfMemoryError,
+                    c10::str("the model cannot allocate memory on ", device, ": ", error.what()));
+  }
 }
 
 std::vector<Tensor> CompiledModel::run(at::TensorList inputs) {
@@ -112,11 +139,7 @@ std::vector<Tensor> CompiledModel::run(at::TensorList inputs) {
   for (size_t i = 0; i < inputs.size(); i++)
     if (!fitted[i].is_same(inputs[i]))
       copies.emplace_back(i, bytes_of(fitted[i]).clone());
-  Drawing drawing;
-  // A model whose rules cannot be read needs its own checks.
-  std::vector<Tensor> outputs =
-      has_run ? package.run(fitted) : run_first(package, fitted, rules.inputs.empty());
-  has_run = true;
+  std::vector<Tensor> outputs = run_fitted(fitted);
   for (const auto &[i, before] : copies)
     if (!before.equal(bytes_of(fitted[i])))
       inputs[i].copy_(fitted[i]);

@@ -2,6 +2,8 @@
 
 #include "input_rules.h"
 
+#include "../../../system/compiler.h"
+
 #include <cctype>
 #include <cstdio>
 #include <cstdlib>
@@ -31,9 +33,9 @@ private:
   int64_t sum() {
     for (int64_t value = product();;)
       if (take('+'))
-        is_known_ &= !__builtin_add_overflow(value, product(), &value);
+        is_known_ &= !atb_add_overflows(value, product(), &value);
       else if (take('-'))
-        is_known_ &= !__builtin_sub_overflow(value, product(), &value);
+        is_known_ &= !atb_sub_overflows(value, product(), &value);
       else
         return value;
   }
@@ -41,7 +43,7 @@ private:
   int64_t product() {
     int64_t value = factor();
     while (take('*'))
-      is_known_ &= !__builtin_mul_overflow(value, factor(), &value);
+      is_known_ &= !atb_mul_overflows(value, factor(), &value);
     return value;
   }
 

@@ -8,14 +8,11 @@
 #include "../../functions/functions.h"
 #include "../weights/archives.h"
 
-#include <filesystem>
-
-#include <unistd.h>
-
 namespace atb::runtime {
 
 inline const std::string &name_to_load(const std::string &path) {
-  if (access(checked_path(path), R_OK) != 0)
+  if (auto status = status_of(path);
+      (!exists(status) || is_regular_file(status)) && !is_readable(path))
     fail_on_file(path);
   return path;
 }
@@ -33,7 +30,7 @@ inline void check_archive([[maybe_unused]] const Source &source) {
 }
 
 inline void check_archive(const std::string &path) {
-  if (std::error_code error; std::filesystem::is_regular_file(path, error))
+  if (is_regular_file(status_of(path)))
     check_archive(open_source(path));
 }
 

@@ -4,6 +4,8 @@
 // both on each release.
 #pragma once
 
+#include "../../../system/process.h"
+
 #include <c10/util/ScopeExit.h>
 #include <torch/csrc/inductor/aoti_package/model_package_loader.h>
 
@@ -26,16 +28,21 @@ template struct ExposeFolder<&Package::temp_dir_>;
 // are threads, so it is put there as the shim loads, and after that only its last character
 // changes. A user's own setting stays.
 inline char checks_setting[] = "AOTI_RUNTIME_CHECK_INPUTS=1";
-inline const int is_checks_setting_put =
-    getenv("AOTI_RUNTIME_CHECK_INPUTS") ? 0 : putenv(checks_setting);
+inline const bool is_checks_setting_ours =
+    !getenv("AOTI_RUNTIME_CHECK_INPUTS") && (system::put_variable(checks_setting), true);
+
+inline void set_own_checks(bool enabled) {
+  checks_setting[sizeof checks_setting - 2] = enabled ? '1' : '0';
+  if (is_checks_setting_ours)
+    system::put_variable(checks_setting, true);
+}
 
 inline std::vector<at::Tensor> run_first(Package &model, const std::vector<at::Tensor> &inputs,
                                          bool with_own_checks) {
   static std::mutex &mutex = *new std::mutex;
   std::lock_guard<std::mutex> lock(mutex);
-  char &digit = checks_setting[sizeof checks_setting - 2];
-  digit = with_own_checks ? '1' : '0';
-  auto put_back = c10::make_scope_exit([&] { digit = '1'; });
+  set_own_checks(with_own_checks);
+  auto put_back = c10::make_scope_exit([] { set_own_checks(true); });
   return model.run(inputs);
 }
 

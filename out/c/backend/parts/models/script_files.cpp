@@ -15,19 +15,20 @@ namespace {
 
 constexpr char kScriptKind[] = "a TorchScript module";
 
-// libtorch shares the ownership of this, so it is emptied before the host's memory goes.
-struct LentBytes : caffe2::serialize::ReadAdapterInterface {
-  explicit LentBytes(Bytes lent) : bytes(lent) {}
-  Bytes bytes;
+// libtorch shares the ownership of this, so it is emptied before a host's memory goes.
+struct SourceAdapter : caffe2::serialize::ReadAdapterInterface {
+  explicit SourceAdapter(Source *given) : source(given) {}
+  std::unique_ptr<Source> source;
 
-  size_t size() const override { return bytes.size; }
+  size_t size() const override { return source ? source->size() : 0; }
 
-  size_t read(uint64_t offset, void *into, size_t count, const char *) const override {
-    if (offset >= bytes.size)
-      return 0;
-    count = std::min<size_t>(count, bytes.size - offset);
-    memcpy(into, static_cast<const char *>(bytes.data) + offset, count);
+  size_t read(uint64_t offset, void *into, size_t count, const char *) const override try {
+    count = offset < size() ? std::min<size_t>(count, size() - offset) : 0;
+    if (count)
+      source->read(offset, into, count);
     return count;
+  } catch (const std::exception &) { // its caller is C
+    return 0;
   }
 };
 
@@ -72,16 +73,17 @@ struct QuietFile : std::streambuf {
 
 ScriptModule load_script_module(const std::string &path, Optional<c10::Device> device) {
   return load_model(path, FileKind::TorchScript, kScriptKind, [&] {
-    script::Module module = torch::jit::load(path, device);
-    if (open_source(path).head(2) != "PK") // a flatbuffer
-      return script::hold(module);
-    return script::hold(module, read_extra_files(caffe2::serialize::PyTorchStreamReader(path)));
+    auto file = std::make_shared<SourceAdapter>(new Source(open_source(path)));
+    if (file->source->head(2) != "PK") // a flatbuffer
+      return script::hold(torch::jit::load(path, device));
+    script::Module module = torch::jit::load(file, device);
+    return script::hold(module, read_extra_files(caffe2::serialize::PyTorchStreamReader(file)));
   });
 }
 
 ScriptModule load_script_module_from_bytes(Bytes data, Optional<c10::Device> device) {
-  auto lent = std::make_shared<LentBytes>(data);
-  auto give_back = c10::make_scope_exit([&] { lent->bytes = {}; });
+  auto lent = std::make_shared<SourceAdapter>(new Source(data.data, data.size));
+  auto give_back = c10::make_scope_exit([&] { lent->source.reset(); });
   return load_model(Source(data.data, data.size), FileKind::TorchScript, kScriptKind, [&] {
     script::Module module = torch::jit::load(lent, device);
     return script::hold(module, read_extra_files(caffe2::serialize::PyTorchStreamReader(lent)));

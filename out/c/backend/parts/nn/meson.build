@@ -51,4 +51,4 @@ parts_glue += files(
 )
 
 # Python never fuses a product with a sum, and the rates and bounds computed here must have its bits.
-backend_arguments += cpp.get_supported_arguments('-ffp-contract=off')
+backend_arguments += cpp.get_id() == 'clang-cl' ? '/clang:-ffp-contract=off' : cpp.get_supported_arguments('-ffp-contract=off')

@@ -2,6 +2,7 @@
 
 #include "index.h"
 
+#include "../../../system/files.h"
 #include "../../functions/source.h"
 
 #include <nlohmann/json.hpp>
@@ -20,12 +21,12 @@ Index parse_index(const std::string &text) {
   Index index;
   for (const auto &item : root["weight_map"].items()) {
     std::string name = item.value().is_string() ? item.value().get<std::string>() : "";
-    std::filesystem::path shard = name;
+    std::filesystem::path shard = system::pure_path(name);
     if (name.empty() || name.find('\0') != std::string::npos)
       refuse_content("the shard of '", item.key(), "' is not the name of a file");
     if (shard.has_root_path() || std::count(shard.begin(), shard.end(), ".."))
       refuse_content("the shard '", name, "' is outside the index's folder");
-    index[shard.lexically_normal()].insert(item.key());
+    index[system::text_of(shard.lexically_normal())].insert(item.key());
   }
   return index;
 }

@@ -10,10 +10,11 @@ namespace atb::weights {
 
 std::string weights_in_folder(const std::string &folder) {
   namespace fs = std::filesystem;
+  const std::string start = folder + (has_ending(folder, "/") ? "" : "/");
   std::set<std::string> names;
   std::error_code error;
-  for (const auto &entry : fs::directory_iterator(folder, error))
-    if (std::string name = entry.path().filename(); name[0] != '.')
+  for (const auto &entry : fs::directory_iterator(system::path_of(folder), error))
+    if (std::string name = system::text_of(entry.path().filename()); name[0] != '.')
       names.insert(name);
   if (error)
     fail(ATB_KIND_RUNTIME, folder + ": " + error.message());
@@ -21,7 +22,7 @@ std::string weights_in_folder(const std::string &folder) {
   for (const char *usual : {"model.safetensors.index.json", "model.safetensors",
                             "pytorch_model.bin.index.json", "pytorch_model.bin"})
     if (names.count(usual))
-      return fs::path(folder) / usual;
+      return start + usual;
   for (const char *ending : {".safetensors.index.json", ".index.json", ".safetensors", ".pt",
                              ".pth", ".ckpt", ".bin", ".npz"}) {
     std::vector<std::string> found;
@@ -34,7 +35,7 @@ std::string weights_in_folder(const std::string &folder) {
     if (found.size() > 1)
       fail(ATB_KIND_RUNTIME,
            c10::str(folder, " has both ", found[0], " and ", found[1], "; name the file to load"));
-    return fs::path(folder) / found[0];
+    return start + found[0];
   }
   fail(ATB_KIND_RUNTIME, folder + " is a folder with no weights in it; name the file to load");
 }

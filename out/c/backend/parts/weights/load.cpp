@@ -130,13 +130,14 @@ Named tensors_in(const Source &source, c10::Device device) {
 }
 
 // A shard may be a link to anywhere, as in the hub's cache, but a folder on the way may not.
-std::string path_of_shard(const std::string &index, const std::filesystem::path &shard) {
-  std::filesystem::path path = std::filesystem::path(index).parent_path();
-  for (const auto &folder : shard.parent_path())
-    if (std::error_code error; std::filesystem::is_symlink(path /= folder, error))
-      fail(ATB_KIND_RUNTIME, c10::str(index, ": the shard '", shard.string(),
+std::string path_of_shard(const std::string &index, const std::string &shard) {
+  size_t name_bytes = system::text_of(system::pure_path(index).filename()).size();
+  std::string folder = index.substr(0, index.size() - std::min(name_bytes, index.size()));
+  for (size_t end = shard.find('/'); end != std::string::npos; end = shard.find('/', end + 1))
+    if (std::error_code error; is_symlink(system::path_of(folder + shard.substr(0, end)), error))
+      fail(ATB_KIND_RUNTIME, c10::str(index, ": the shard '", shard,
                                       "' is behind a link, and may be outside the index's folder"));
-  return path / shard.filename();
+  return folder + shard;
 }
 
 Named load_shards(const Source &index, c10::Device device, MapFile map) {
@@ -154,9 +155,7 @@ Named load_shards(const Source &index, c10::Device device, MapFile map) {
 }
 
 Source open_weights(const std::string &path, MapFile map) {
-  std::error_code error;
-  bool is_folder = std::filesystem::is_directory(checked_path(path), error);
-  return open_source(is_folder ? weights_in_folder(path) : path, map);
+  return open_source(is_directory(status_of(path)) ? weights_in_folder(path) : path, map);
 }
 
 bool is_index(const Source &source) {

@@ -2,6 +2,7 @@
 
 #include "npy.h"
 
+#include "../../../system/compiler.h"
 #include "literals.h"
 
 #include <algorithm>
@@ -106,10 +107,10 @@ private:
     std::string digits = field.type.substr(std::min<size_t>(2, field.type.size()));
     digits.erase(std::min(digits.find('['), digits.size()));
     bool fits = digits.empty() || parse_integer(digits, bytes);
-    fits = fits && bytes >= 0 &&
-           !__builtin_mul_overflow(bytes, field.type.find('U') == 1 ? 4 : 1, &bytes);
+    fits =
+        fits && bytes >= 0 && !atb_mul_overflows(bytes, field.type.find('U') == 1 ? 4 : 1, &bytes);
     for (int64_t extent : field.shape)
-      fits = fits && !__builtin_mul_overflow(bytes, extent, &bytes);
+      fits = fits && !atb_mul_overflows(bytes, extent, &bytes);
     if (!fits)
       refuse_content("the field '", field.name, "' is too large");
     return bytes;

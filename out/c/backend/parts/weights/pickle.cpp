@@ -2,6 +2,7 @@
 
 #include "pickle.h"
 
+#include "../../../system/compiler.h"
 #include "literals.h"
 #include "opcodes.h"
 
@@ -61,7 +62,7 @@ private:
     case Opcode::Long1: push_digits(to_decimal(counted(1))); break;
     case Opcode::Long4: push_digits(to_decimal(counted(4))); break;
     case Opcode::FloatText: push_float(parse_float(in_.line())); break;
-    case Opcode::Float: push_float_bits(__builtin_bswap64(in_.number(8))); break;
+    case Opcode::Float: push_float_bits(atb_swap_bytes(in_.number(8))); break;
     case Opcode::StringText: push_string(parse_unicode(in_.line())); break;
     case Opcode::String1: push_string(counted(1)); break;
     case Opcode::String4: push_string(counted(4)); break;

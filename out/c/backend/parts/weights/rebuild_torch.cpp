@@ -3,6 +3,8 @@
 // Tensors of every layout, parameters and devices.
 #include "formats.h"
 
+#include "../../../system/compiler.h"
+
 #include <ATen/ops/_make_per_channel_quantized_tensor.h>
 #include <ATen/ops/_make_per_tensor_quantized_tensor.h>
 #include <ATen/ops/_sparse_compressed_tensor_unsafe.h>
@@ -151,7 +153,7 @@ IValue embedded_storage(const Recipe &recipe) {
 
 Tensor view_inside(const Tensor &base, at::ScalarType dtype, int64_t offset, at::IntArrayRef shape,
                    at::IntArrayRef strides) {
-  if (offset < 0 || __builtin_add_overflow(offset, base.storage_offset(), &offset))
+  if (offset < 0 || atb_add_overflows(offset, base.storage_offset(), &offset))
     refuse_content("a view's offset is negative or too large");
   return runtime::checked_view(base.storage(), dtype, offset, shape, strides);
 }

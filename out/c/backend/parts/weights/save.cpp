@@ -4,6 +4,7 @@
 // default.
 #include "save.h"
 
+#include "../../../system/compiler.h"
 #include "../../core/wide_integers.h"
 #include "../../functions/files.h"
 #include "../../functions/helpers.h"
@@ -57,7 +58,7 @@ private:
   Pickler &real(double value) {
     uint64_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
-    return op(Opcode::Float).number(__builtin_bswap64(bits), 8);
+    return op(Opcode::Float).number(atb_swap_bytes(bits), 8);
   }
 
   Pickler &flag(bool value) { return op(value ? Opcode::True : Opcode::False); }

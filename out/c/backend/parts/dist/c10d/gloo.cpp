@@ -4,36 +4,19 @@
 
 #ifdef USE_C10D_GLOO
 
-#include <c10/util/ScopeExit.h>
+#include "../../../../system/process.h"
+
 #include <torch/csrc/distributed/c10d/ProcessGroupGloo.hpp>
 
 #include <sstream>
-
-#include <pthread.h>
 
 namespace atb::dist {
 namespace {
 
 using Gloo = c10d::ProcessGroupGloo;
 
-// A device's thread spins while another holds its connection's lock. If it preempts that other as
-// it wakes, it spins for a whole time slice, and a small collective takes five times as long.
-// Threads that are started while the result lives inherit Linux's batch policy, under which waking
-// preempts nobody.
-auto without_preemption() {
-  int policy = 0;
-  sched_param settings{};
-  pthread_getschedparam(pthread_self(), &policy, &settings);
-#ifdef SCHED_BATCH
-  if (policy == SCHED_OTHER)
-    pthread_setschedparam(pthread_self(), SCHED_BATCH, &settings);
-#endif
-  return c10::make_scope_exit([=] { pthread_setschedparam(pthread_self(), policy, &settings); });
-}
-
 // Gloo's default is the address of the host's name, even where the job is all on loopback.
 void choose_devices(const Settings &settings, const std::string &address, Gloo::Options &options) {
-  auto inherited = without_preemption();
   std::istringstream names(settings.network_interface);
   try {
     for (std::string name; std::getline(names, name, ',');)
@@ -57,7 +40,9 @@ bool has_gloo() {
 
 Backend new_gloo(const Settings &settings, const Meeting &meeting) {
   c10::intrusive_ptr<Gloo::Options> options = Gloo::Options::create(settings.timeout);
-  choose_devices(settings, meeting.address, *options);
+  // A device's thread spins while another holds its connection's lock. If it preempts that other as
+  // it wakes, it spins for a whole time slice, and a small collective takes five times as long.
+  system::without_preemption([&] { choose_devices(settings, meeting.address, *options); });
   options->threads = 2 * static_cast<int>(options->devices.size());
   try {
     auto gloo =

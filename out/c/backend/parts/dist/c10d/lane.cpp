@@ -18,7 +18,7 @@ std::shared_future<void> Lanes::add(int64_t lane, std::function<void()> job) {
   std::shared_future<void> outcome = task.get_future();
   std::lock_guard lock(mutex_);
   if (!jobs_.count(lane)) {
-    NoBrokenPipe inherited;
+    system::NoBrokenPipe inherited;
     std::thread(&Lanes::work, this, lane).detach();
   }
   jobs_[lane].push_back(std::move(task));

@@ -11,7 +11,9 @@
 #include <torch/csrc/distributed/c10d/TCPStore.hpp>
 
 #include <atomic>
+#include <filesystem>
 #include <future>
+#include <random>
 #include <thread>
 
 namespace atb::dist {
@@ -133,7 +135,13 @@ SharedStore open_store(const Settings &settings, Clock::time_point deadline, std
     return open_tcp_store(settings, deadline, address);
   if (settings.file.empty()) {
     address = "127.0.0.1";
+#ifdef _WIN32 // which has no HashStore, and a temporary folder for each user
+    auto file =
+        std::filesystem::temp_directory_path() / c10::str("atenbind-", std::random_device()());
+    return c10::make_intrusive<c10d::FileStore>(file.string(), 1);
+#else
     return c10::make_intrusive<c10d::HashStore>();
+#endif
   }
   // FileStore would go on trying a missing folder for its own five minutes.
   if (FILE *file = fopen(settings.file.c_str(), "a"))
@@ -214,10 +222,11 @@ std::string refusal_of(const Meeting &meeting) {
 
 void run_until(const Settings &settings, Clock::time_point deadline, std::function<void()> work) {
   std::packaged_task<void()> task([work = std::move(work)] {
-#ifdef __GLIBC__ // where exit() can leave libtorch whole for a thread that was left behind
-    Inside inside(this_thread());
-#endif
-    NoBrokenPipe guard;
+    Optional<Inside>
+        inside; // where exit() can leave libtorch whole for a thread that was left behind
+    if (system::kExit == system::Exit::kTellsStatus)
+      inside.emplace(this_thread());
+    system::NoBrokenPipe guard;
     work();
   });
   std::future<void> outcome = task.get_future();

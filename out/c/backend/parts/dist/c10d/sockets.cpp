@@ -6,12 +6,6 @@
 #include <cstring>
 #include <thread>
 
-#include <fcntl.h>
-#include <netdb.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
 namespace atb::dist {
 namespace {
 
@@ -34,7 +28,7 @@ std::vector<Address> resolve(const Settings &settings, std::string &problem) {
   }
   std::unique_ptr<addrinfo, void (*)(addrinfo *)> owner(found, freeaddrinfo);
   for (; found; found = found->ai_next) {
-    addresses.push_back({{}, found->ai_addrlen});
+    addresses.push_back({{}, static_cast<socklen_t>(found->ai_addrlen)});
     memcpy(&addresses.back().storage, found->ai_addr, found->ai_addrlen);
   }
   std::stable_partition(addresses.begin(), addresses.end(),
@@ -43,9 +37,7 @@ std::vector<Address> resolve(const Settings &settings, std::string &problem) {
 }
 
 Socket open_socket(const Address &address) {
-  Socket opened(socket(address.storage.ss_family, SOCK_STREAM, 0));
-  fcntl(opened.descriptor(), F_SETFD, FD_CLOEXEC);
-  return opened;
+  return Socket(system::open_socket(address.storage.ss_family));
 }
 
 std::string name_end(int descriptor, decltype(getsockname) ask, bool with_port = false) {
@@ -62,16 +54,9 @@ std::string name_end(int descriptor, decltype(getsockname) ask, bool with_port =
 int try_connecting(const Socket &attempt, Address &address, Clock::time_point deadline) {
   constexpr Duration kShortest{100}, kLongest{5000};
   int descriptor = attempt.descriptor();
-  fcntl(descriptor, F_SETFL, O_NONBLOCK);
-  if (::connect(descriptor, address.pointer(), address.length) != 0 && errno != EINPROGRESS)
-    return errno;
   Duration left = std::chrono::duration_cast<Duration>(deadline - Clock::now());
-  pollfd watched{descriptor, POLLOUT, 0};
-  if (poll(&watched, 1, static_cast<int>(std::clamp(left, kShortest, kLongest).count())) != 1)
-    return ETIMEDOUT;
-  int error = 0;
-  socklen_t size = sizeof error;
-  getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &error, &size);
+  int error = system::connect_within(descriptor, address.pointer(), address.length,
+                                     std::clamp(left, kShortest, kLongest));
   // A socket that happens to be given the very port that it asks for connects to itself.
   if (!error && name_end(descriptor, getsockname, true) == name_end(descriptor, getpeername, true))
     return ECONNREFUSED;
@@ -82,7 +67,7 @@ int try_connecting(const Socket &attempt, Address &address, Clock::time_point de
 
 Socket::~Socket() {
   if (descriptor_ >= 0)
-    close(descriptor_);
+    system::close_socket(descriptor_);
 }
 
 std::string Socket::own_address() const {
@@ -103,16 +88,15 @@ Socket listen_for_ranks(const Settings &settings) {
   std::string problem;
   for (Address &address : resolve(settings, problem)) {
     Socket listener = open_socket(address);
-    int yes = 1; // so that a restarted job gets its port back at once
-    setsockopt(listener.descriptor(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-    if (bind(listener.descriptor(), address.pointer(), address.length) == 0 &&
-        listen(listener.descriptor(), SOMAXCONN) == 0)
+    int error = system::listen_on(listener.descriptor(), address.pointer(), address.length);
+    if (!error)
       return listener;
-    if (errno == EADDRINUSE) {
+    if (error == EADDRINUSE) {
       problem = "the port is taken. Choose another, or end the job that has it";
       break;
     }
-    problem = errno == EADDRNOTAVAIL ? "that is not an address of this machine" : strerror(errno);
+    problem = error == EADDRNOTAVAIL ? "that is not an address of this machine"
+                                     : std::generic_category().message(error);
   }
   fail(ATB_KIND_RUNTIME, "rank 0 cannot listen on " + store_address(settings) + ": " + problem);
 }
@@ -125,7 +109,7 @@ Socket reach_store(const Settings &settings, Clock::time_point deadline) {
       int error = try_connecting(attempt, address, deadline);
       if (!error)
         return attempt;
-      problem = strerror(error);
+      problem = std::generic_category().message(error);
     }
     if (Clock::now() >= deadline)
       break;
@@ -134,22 +118,6 @@ Socket reach_store(const Settings &settings, Clock::time_point deadline) {
   fail(ATB_KIND_RUNTIME,
        c10::str("rank ", settings.rank, " could not reach rank 0 at ", store_address(settings),
                 " within ", seconds_text(settings.timeout), ": ", problem));
-}
-
-NoBrokenPipe::NoBrokenPipe() {
-  sigemptyset(&pipe_);
-  sigaddset(&pipe_, SIGPIPE);
-  pthread_sigmask(SIG_BLOCK, &pipe_, &before_);
-}
-
-NoBrokenPipe::~NoBrokenPipe() {
-  if (sigismember(&before_, SIGPIPE))
-    return;
-  sigset_t pending;
-  int taken = 0;
-  if (sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE))
-    sigwait(&pipe_, &taken);
-  pthread_sigmask(SIG_UNBLOCK, &pipe_, nullptr);
 }
 
 } // namespace atb::dist

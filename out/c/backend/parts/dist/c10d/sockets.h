@@ -4,9 +4,8 @@
 // tries to connect for about twice its timeout.
 #pragma once
 
+#include "../../../../system/sockets.h"
 #include "../transport.h"
-
-#include <csignal>
 
 namespace atb::dist {
 
@@ -32,18 +31,5 @@ std::string store_address(const Settings &settings);
 Socket listen_for_ranks(const Settings &settings);
 // Tries until something listens there.
 Socket reach_store(const Settings &settings, Clock::time_point deadline);
-
-// Gloo writes to its sockets with writev, and a peer that has died would end the process with
-// SIGPIPE. This holds the signal off, here and in any thread that is started meanwhile.
-class NoBrokenPipe {
-public:
-  NoBrokenPipe();
-  ~NoBrokenPipe();
-  NoBrokenPipe(const NoBrokenPipe &) = delete;
-  NoBrokenPipe &operator=(const NoBrokenPipe &) = delete;
-
-private:
-  sigset_t pipe_{}, before_{};
-};
 
 } // namespace atb::dist

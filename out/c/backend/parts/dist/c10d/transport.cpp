@@ -3,7 +3,6 @@
 // Hands requests to a c10d backend.
 #include "../signatures.h"
 #include "backends.h"
-#include "inheritance.h"
 #include "lane.h"
 #include "sockets.h"
 
@@ -226,7 +225,7 @@ private:
   std::unique_ptr<Transfer> start_message(Request message) {
     bool is_receive = message.kind == Kind::Receive;
     int64_t lane = (int64_t{message.peer} + 1) << 32 | int64_t{message.tag} << 1 | is_receive;
-    NoBrokenPipe guard; // Gloo writes on this thread
+    system::NoBrokenPipe guard; // Gloo writes on this thread
     std::lock_guard in_order(message_mutex_);
     std::vector<Started> posted;
     if (Request heading = heading_of(message); compares_ && !is_receive)
@@ -261,11 +260,14 @@ private:
 std::shared_ptr<Transport> connect(const Settings &settings) {
   Clock::time_point deadline = Clock::now() + settings.timeout;
   auto made = std::make_shared<std::shared_ptr<Transport>>();
-  OpenSockets before = list_inheritable_sockets();
+  system::start_network();
+  system::OpenSockets before = system::list_inheritable_sockets();
   run_until(settings, deadline, [made, settings, deadline] {
     *made = std::make_shared<Connection>(settings, deadline);
   });
-  keep_new_sockets_from_children(before);
+  static std::mutex &mutex = new_process_mutex();
+  std::lock_guard lock(mutex);
+  system::keep_new_sockets_from_children(before);
   return *made;
 }
 

@@ -20,7 +20,7 @@ if has_nccl
     'module.cpp',
     cpp_args: nccl_flags,
     link_args: ['-L' + libtorch_root / 'lib', '-ltorch_cuda', '-lc10_cuda'],
-    dependencies: is_wheel ? libtorch_beside_wheel : libtorch,
+    dependencies: backend_libtorch,
     override_options: libtorch_options + ['optimization=g'],
     install: true,
     install_dir: library_folder,

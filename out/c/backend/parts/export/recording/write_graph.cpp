@@ -100,7 +100,8 @@ Json Listing::argument(const std::string &name) const {
 
 Json write_graph(const Listing &listing) {
   Lines lines = listing.lines;
-  for (c10::DeviceType type : {c10::kCPU, c10::kCUDA, c10::kXPU, c10::kMPS}) {
+  for (c10::DeviceType type :
+       {c10::kCPU, c10::kCUDA, c10::kXPU, c10::kMPS, c10::kHPU, c10::kPrivateUse1}) {
     std::string name = c10::DeviceTypeName(type, true);
     lines =
         in_blocks(listing, lines, name + "_autocast", "wrap_with_autocast", [&](atb_modes modes) {

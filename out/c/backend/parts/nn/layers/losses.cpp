@@ -206,11 +206,11 @@ void build_triplet_with_distance(Layer &self, const ClassArguments &given) {
 Tensor triplet_loss_with_distance(const Layer &self, Tensors x) {
   require_one_rank(self, x);
   const Module &distance = self.child("distance_function");
-  Tensor near = module_forward_pair(distance, x[0], x[1]);
-  Tensor far = module_forward_pair(distance, x[0], x[2]);
+  Tensor to_positive = module_forward_pair(distance, x[0], x[1]);
+  Tensor to_negative = module_forward_pair(distance, x[0], x[2]);
   if (self.flag("swap"))
-    far = far.minimum(module_forward_pair(distance, x[1], x[2]));
-  return reduced(self, near.add(self.real("margin")).sub(far).clamp_min(0));
+    to_negative = to_negative.minimum(module_forward_pair(distance, x[1], x[2]));
+  return reduced(self, to_positive.add(self.real("margin")).sub(to_negative).clamp_min(0));
 }
 
 constexpr Class loss(const char *name, Tensor (*compute)(const Layer &, Tensors),

@@ -2,6 +2,7 @@
 
 // An optimiser's state in Python's layout: {state: {number: {name: value}}, param_groups: [{option:
 // value, params: [number]}]}, with the parameters numbered through all the groups.
+#include "../../../core/copying.h"
 #include "optimizer.h"
 
 #include <ATen/ops/empty_like.h>
@@ -51,7 +52,7 @@ IValue load_item(Form form, const IValue &value, const Tensor &param, const std:
     refuse(name, "and its parameter must both be complex, or both real");
   if (form != Form::Buffer || saved.is_sparse())
     return saved.to(param.device(), param.scalar_type(), false, true);
-  return at::empty_like(param).copy_(saved);
+  return copy_values(at::empty_like(param), saved);
 }
 
 Record load_items(const Algorithm &algorithm, const Record &saved, const Tensor &param,
