@@ -105,11 +105,13 @@ static void examine_portable_shim(Doctor *doctor, const Project *project, bool i
   fputs("\nshim, as a portable package finds it\n", doctor->context->out);
   char file[LONGEST_PATH];
   sys_function call = search->library ? sys_symbol(search->library, "atb_call") : NULL;
+  const void *address;
+  memcpy(&address, &call, sizeof address);
   if (!search->library) {
     Strings lines = split(doctor->arena, search->report, "\n");
     EACH (line, lines)
       fact(doctor, line == lines.items ? "not found" : "", *line);
-  } else if (!call || !sys_library_of((const void *)(uintptr_t)call, file)) {
+  } else if (!call || !sys_library_of(address, file)) {
     problem(doctor, format(doctor->arena, "The library from %s is no shim.", search->place));
   } else {
     fact(doctor, "file", format(doctor->arena, "%s (%s)", file, search->place));

@@ -262,6 +262,11 @@ def bundled():
     return libtorch
 
 
+def compile_imports(python, modules, **variables):
+    """The tests write no bytecode, and pip would compile thousands of files that they never use."""
+    run(python, "-c", f"import {modules}", env={"PYTHONDONTWRITEBYTECODE": None, **variables})
+
+
 @shared
 def from_pypi(number):
     """Its Python needs all of CUDA's libraries, even on a machine with no GPU."""
@@ -276,6 +281,8 @@ def from_pypi(number):
             folder / "bin/pip", "install", "--retries=1", "--no-compile", *wanted
         ).returncode:
             pytest.skip(f"PyPI gave no torch {number}")
+        modules = "pytest, numpy, torch._inductor.compile_fx, torch._export.serde.serialize"
+        compile_imports(folder / "bin/python", modules)
         write(stamp, *wanted)
     return of_interpreter(number, folder / "bin/python")
 

@@ -4,6 +4,7 @@ import pytest
 
 from .commands import attempt
 from .files import emptied
+from .libtorch import compile_imports
 from .places import CACHE
 from .workers import shared
 
@@ -12,6 +13,7 @@ WANTED = {
     "transformers": ["transformers==5.27.1"],
     "onnx": ["onnxruntime==1.32.*", "onnxscript==0.7.*"],
 }
+USED = {"transformers": "transformers.models.bert.modeling_bert", "onnx": "onnxruntime, onnxscript"}
 
 
 @shared
@@ -24,5 +26,6 @@ def beside(libtorch, name):
         pip = [libtorch.interpreter, "-m", "pip", "install", "--retries=1", "--no-compile"]
         if attempt(*pip, "--target", emptied(folder), *WANTED[name]).returncode:
             pytest.skip(f"pip could not install {specs}")
+        compile_imports(libtorch.interpreter, USED[name], PYTHONPATH=folder)
         stamp.write_text(specs)
     return folder

@@ -27,7 +27,9 @@ def shared(step):
     @functools.wraps(step)
     def get(*arguments):
         __tracebackhide__ = True
-        name = re.sub(r"[^\w.]+", "-", " ".join([step.__qualname__, *map(str, arguments)]))
+        name = re.sub(
+            r"[^\w.]+", "-", " ".join([step.__module__, step.__qualname__, *map(str, arguments)])
+        )
         record = RUN / f"{name}.result"
         with locked(name):
             if not record.exists():

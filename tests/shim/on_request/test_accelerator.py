@@ -72,6 +72,11 @@ def test_every_thread_follows_the_default_device(last_device):
         call("set_device", f"{KIND}:9")
 
 
+def test_a_choice_that_is_made_inside_a_block_outlasts_it(last_device):
+    call("with_stream", call("new_stream", f"{KIND}:0"), lambda: call("set_device", last_device))
+    assert call("current_device", KIND) == last_device
+
+
 @on_mock
 def test_a_hook_is_on_its_gradients_device(last_device):
     call("set_device", "mock:0")
