@@ -19,7 +19,10 @@ void make_current(Thread &thread, c10::Device device) {
 } // namespace
 
 void choose_default_device(c10::Device device) {
-  make_current(this_thread(), device);
+  Thread &thread = this_thread();
+  make_current(thread, device);
+  if (thread.callback_depth) // libtorch may put the old one back as the callback ends
+    thread.device = c10::kCPU;
   default_device = device;
   set_attention(kHasDefaultDevice, true);
 }

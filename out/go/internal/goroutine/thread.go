@@ -6,14 +6,7 @@
 // its OS thread, on which no other then runs.
 package goroutine
 
-import (
-	"runtime"
-
-	"atenbind/torch/internal/thread"
-)
-
-// ID is that of the running thread.
-func ID() uintptr { return thread.ID() }
+import "runtime"
 
 // Pin keeps the goroutine on its thread.
 func Pin() { runtime.LockOSThread() }

@@ -28,9 +28,9 @@ bool goes_together(const Algorithm &algorithm, const Record &options, const Tens
   if (options.flag("fused") && algorithm.update == update_adam)
     return true;
   const IValue &asked = options.at("foreach");
-  return asked.isNone()
-             ? grad.is_cuda() || grad.is_xpu() || grad.is_mtia() || grad.is_privateuseone()
-             : asked.toBool();
+  return asked.isNone() ? grad.is_cuda() || grad.is_xpu() || grad.is_mtia() ||
+                              grad.device().type() == c10::kPrivateUse1
+                        : asked.toBool();
 }
 
 // A mean of the gradients is blended in, which needs one dtype, and so do the fused kernels.
