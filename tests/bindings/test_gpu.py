@@ -22,16 +22,17 @@ FILES += [
     TESTS / f"shim/on_request/test_{name}.py" for name in ("accelerator", "models_on_a_device")
 ]
 SHARES = 8  # of the samples: CUDA compiles many kernels as they are first used
-DEVICE = os.environ.get("ATB_DEVICE", "cuda")  # cpu tries the suite itself, with no GPU
+PROBE = """import sys, torch
+torch.ones(1, device="cuda")
+print(sys.executable, *torch.__path__, sep="\\n")"""
 
 
 @shared
 def libtorch_on_device():
-    if DEVICE == "cuda" and not shutil.which("nvidia-smi"):
+    if not shutil.which("nvidia-smi"):
         pytest.skip("there is no CUDA device")
     python = Path(shutil.which(os.environ.get("CUDA_PYTHON", "python3")))
-    probe = f"import sys, torch; torch.ones(1, device='{DEVICE}'); print(sys.executable, *torch.__path__, sep='\\n')"
-    if not (found := attempt(python, "-c", probe).stdout.splitlines()):
+    if not (found := attempt(python, "-c", PROBE).stdout.splitlines()):
         pytest.skip(f"{python} has no PyTorch that sees a CUDA device; CUDA_PYTHON names another")
     # A warning from an unknown compiler should not cost a run on a rented machine.
     return dataclasses.replace(of_interpreter("gpu", *map(Path, found)), strict=False)
@@ -40,7 +41,7 @@ def libtorch_on_device():
 @pytest.fixture
 def libtorch(monkeypatch):
     """The other fixtures build on this one, in place of the bundled release."""
-    monkeypatch.setenv("ATB_DEVICE", DEVICE)
+    monkeypatch.setenv("ATB_DEVICE", "cuda")
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     return libtorch_on_device()
 

@@ -101,10 +101,10 @@ def official_libtorch(name, platforms, *others):
     return Libtorch(name, cached(f"wheel-{name}", wanted, fill) / "torch")
 
 
-def cross_file(name, system, processor, binaries, flags=None, packages=None):
-    """`flags` has meson's c_args and the like. `packages` maps pkg-config's names to their flags."""
+def cross_file(name, system, processor, binaries, packages):
+    """`packages` maps pkg-config's names to their flags."""
     folder = made(WORK / name / "pkgconfig")
-    for package, (compiling, linking) in (packages or {}).items():
+    for package, (compiling, linking) in packages.items():
         head = [f"Name: {package}", "Description:", "Version: 5.4"]
         write(folder / f"{package}.pc", *head, f"Cflags: {compiling}", f"Libs: {linking}")
 
@@ -115,7 +115,6 @@ def cross_file(name, system, processor, binaries, flags=None, packages=None):
     return write(
         folder.parent / "cross.ini",
         *section("binaries", {"pkgconfig": ["pkg-config"], **binaries}),
-        *section("built-in options", flags or {}),
         *section("properties", {"pkg_config_libdir": [folder]}),
         "[host_machine]",
         *(f"{key} = '{value}'" for key, value in machine.items()),

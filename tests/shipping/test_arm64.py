@@ -51,7 +51,7 @@ def machine():
         "ar": [f"{GCC}ar"],
         "strip": [f"{GCC}strip"],
     }
-    return cross_file("arm64", "linux", "aarch64", binaries, packages=packages)
+    return cross_file("arm64", "linux", "aarch64", binaries, packages)
 
 
 @shared

@@ -78,9 +78,7 @@ def its_shim():
     }.items():
         write(tools / name, "#!/bin/sh", f'exec {LLVM}/llvm-{tool} "$@"').chmod(0o755)
     os.environ["PATH"] += f":{tools}"
-    return cross_shim(
-        its_libtorch(), cross_file("macos", "darwin", "aarch64", binaries, None, packages)
-    )
+    return cross_shim(its_libtorch(), cross_file("macos", "darwin", "aarch64", binaries, packages))
 
 
 def load_commands(file, kind):

@@ -48,7 +48,7 @@ def its_generator():
         "yaml-0.1": (f"-I{yaml}/include", yaml / "bin/yaml.dll"),
     }
     binaries = {name: [f"x86_64-w64-mingw32-{name}"] for name in ("ar", "strip", "windres")}
-    machine = cross_file("windows", "windows", "x86_64", {"c": [GCC], **binaries}, None, packages)
+    machine = cross_file("windows", "windows", "x86_64", {"c": [GCC], **binaries}, packages)
     build = emptied(BUILT / "generator")
     options = ["-Dlibclang=false", "-Dtests=disabled", "-Doptimization=0", "-Ddebug=false"]
     run(

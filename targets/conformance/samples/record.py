@@ -27,6 +27,13 @@ ERROR_KINDS = [
     (RuntimeError, 0),
 ]
 
+# With cuDNN, their out variants corrupt Python's heap.
+NO_OUT_VARIANT_ON_DEVICE = {
+    "cudnn_batch_norm",
+    "cudnn_batch_norm_backward",
+    "_batch_norm_with_update",
+}
+
 
 def read_exceptions():
     lines = Path(__file__).with_name("exceptions.txt").read_text().splitlines()
@@ -82,10 +89,7 @@ def out_variants(func, given, results):
         ]
 
     packet = func.overloadpacket
-    # With cuDNN, these replace the tensors that they are given, which corrupts Python's heap.
-    if DEVICE != "cpu" and name_of(func).startswith(
-        ("cudnn_batch_norm", "_batch_norm_with_update")
-    ):
+    if DEVICE != "cpu" and name_of(func) in NO_OUT_VARIANT_ON_DEVICE:
         return
     for other in (getattr(packet, overload) for overload in packet.overloads()):
         outs = [argument.name for argument in other._schema.arguments if argument.is_out]
