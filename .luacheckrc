@@ -4,7 +4,8 @@ max_line_length = 120
 -- What the generator and targets/helpers.lua give every target.
 local helpers = {
   "about", "camel", "claim", "comment", "concat", "copy", "default_text", "defaults_text", "filter", "group",
-  "join", "letter_range", "lookup", "map", "notes", "pad", "pascal", "quote", "remember", "set", "widest", "wrap",
+  "join", "letter_range", "lookup", "map", "notes", "pad", "pascal", "quote", "remember", "set", "utf8_comment",
+  "widest", "wrap",
 }
 read_globals = { "api", "emit", "files", "project", "read", "render", "settings" }
 local replaced = { "pairs", "next", "math" }

@@ -2,3 +2,5 @@
 format: 1
 decls: libtorch-decls/2.14.1
 output: out
+package:
+  documentation: ../../docs

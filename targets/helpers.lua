@@ -80,6 +80,26 @@ function comment(text)
   end))
 end
 
+-- Controls, and the characters that end a line, reorder text or are no text at all.
+local UNSAFE = {
+  { 0, 0x1F }, { 0x7F, 0x9F }, { 0x61C, 0x61C }, { 0x200E, 0x200F }, { 0x2028, 0x202E }, { 0x2066, 0x2069 },
+  { 0xFEFF, 0xFEFF }, { 0xFFFE, 0xFFFF },
+}
+
+function utf8_comment(text)
+  if text:find("^[ -~]*$") then
+    return text
+  end
+  return (text:gsub("[^ -~][\128-\191]*", function(character)
+    local codepoint = utf8.codepoint(character)
+    for _, range in ipairs(UNSAFE) do
+      if codepoint >= range[1] and codepoint <= range[2] then
+        return comment(character)
+      end
+    end
+  end))
+end
+
 local VARIANT_NOTES = { in_place = " It works in place.", out = " It writes into given tensors." }
 
 function about(fn)

@@ -130,6 +130,7 @@ bool apply_config(Context *context, Options *options) {
   if (node_flag(context, node_get(config.root, "portable"), "'portable'"))
     options->project.portable = true;
   read_package(context, get_map(&config, "package"), config.folder, &options->project);
+  read_runtimes(context, config.folder, &options->project);
   options->config_folder = config.folder;
   options->names = get_map(&config, "names");
   options->settings = get_map(&config, "settings");

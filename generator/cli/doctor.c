@@ -1,21 +1,13 @@
 // atenbind doctor. Something that is missing is only mentioned; something that is there and cannot
 // work is a problem, and comes with its fix.
+#include "cli/doctor.h"
+
 #include "../../targets/common/search.h"
 #include "base/process.h"
 #include "cli/commands.h"
 #include "cli/source.h"
 #include "cli/targets.h"
 #include "read/inspect.h"
-
-typedef struct {
-  Context *context;
-  Arena *arena;
-  int problems;
-} Doctor;
-
-static void fact(const Doctor *doctor, const char *label, const char *text) {
-  fprintf(doctor->context->out, "  %-12s%s\n", label, text);
-}
 
 static void problem(Doctor *doctor, const char *text) {
   doctor->problems++;
@@ -51,16 +43,26 @@ static const char *shim_variable(const Doctor *doctor, const char *option) {
   return join(doctor->arena, split(doctor->arena, value ? value : "", "\\"), "");
 }
 
+// The release of libtorch that a shim gives. If it does not load, `reason` says why.
+static const char *ask_probe(Arena *arena, const char *probe, const char **reason) {
+  const char *answer = first_line_of(arena, (const char *const[]){probe, NULL});
+  if (answer && starts_with(answer, "ok "))
+    return answer + strlen("ok ");
+  *reason = answer && starts_with(answer, "error ")
+                ? answer + strlen("error ")
+                : format(arena, "%s does not run. Install the shim again.", probe);
+  return NULL;
+}
+
 static void examine_loading(Doctor *doctor, const char *probe) {
-  const char *answer = first_line_of(doctor->arena, (const char *const[]){probe, NULL});
-  if (!answer || !starts_with(answer, "ok ")) {
-    problem(doctor, answer && starts_with(answer, "error ")
-                        ? format(doctor->arena, "It does not load: %s", answer + strlen("error "))
-                        : format(doctor->arena, "%s does not run. Install the shim again.", probe));
+  const char *reason = NULL, *release = ask_probe(doctor->arena, probe, &reason);
+  if (!release) {
+    problem(doctor, format(doctor->arena, "It does not load: %s", reason));
     return;
   }
-  fact(doctor, "loading", format(doctor->arena, "works, and gives libtorch %s", answer + 3));
-  answer = first_line_of(doctor->arena, (const char *const[]){probe, "libstdc++.so.6", NULL});
+  fact(doctor, "loading", format(doctor->arena, "works, and gives libtorch %s", release));
+  const char *answer =
+      first_line_of(doctor->arena, (const char *const[]){probe, "libstdc++.so.6", NULL});
   if (answer && starts_with(answer, "error "))
     fact(doctor, "caution",
          format(doctor->arena, "In a program that has loaded the system's libstdc++ first: %s",
@@ -90,38 +92,65 @@ static bool examine_linked_shim(Doctor *doctor, const char *release) {
   return true;
 }
 
-static const char *wheel_requirement(const Doctor *doctor, const Project *project) {
-  if (project->wheel && project->version)
-    return format(doctor->arena, "%s==%s.*", project->wheel, project->version);
-  return project->wheel ? project->wheel : "";
-}
-
-// The front of the shim needs no libtorch, so it is safe to load here.
-static void examine_portable_shim(Doctor *doctor, const Project *project, bool is_wanted) {
-  Search *search = NEW(doctor->arena, Search);
-  search_for_shim(search, wheel_requirement(doctor, project));
-  if (!search->library && !is_wanted)
-    return;
-  fputs("\nshim, as a portable package finds it\n", doctor->context->out);
+typedef struct {
+  Search search; // first, so that a pointer to it leads here
+  Arena *arena;
   char file[LONGEST_PATH];
-  sys_function call = search->library ? sys_symbol(search->library, "atb_call") : NULL;
+  const char *probe;
+  bool has_refused;
+} ProbingSearch;
+
+// The front of the shim needs no libtorch, so it is safe to load here. Its probe loads the rest.
+static const char *refusal(Search *search, void *library) {
+  ProbingSearch *probing = (ProbingSearch *)search;
+  const char *reason = NULL;
+  sys_function call = sys_symbol(library, "atb_call");
   const void *address;
   memcpy(&address, &call, sizeof address);
+  if (call && sys_library_of(address, probing->file)) {
+    const char *folder = path_parent(probing->arena, probing->file);
+    probing->probe = path_join(probing->arena, folder, "atenbind/probe" PROGRAM_SUFFIX);
+    if (is_file(probing->probe))
+      ask_probe(probing->arena, probing->probe, &reason);
+  } else {
+    reason = "it is no shim";
+  }
+  probing->has_refused = probing->has_refused || reason;
+  return reason;
+}
+
+static void examine_portable_shim(Doctor *doctor, const Project *project, bool is_wanted) {
+  ProbingSearch *probing = NEW(doctor->arena, ProbingSearch);
+  Search *search = &probing->search;
+  probing->arena = doctor->arena;
+  search->runtime = "";
+  search->installer = "the installer that the package's README names";
+  search->wheel = project->wheel_requirement ? project->wheel_requirement : "";
+  search->refusal = refusal;
+  EACH (runtime, project->runtimes)
+    if (same(runtime->system, SYSTEM_NAME))
+      search->runtime = runtime->folder;
+  search_for_shim(search);
+  if (!search->library && !probing->has_refused && !is_wanted)
+    return;
+  fputs("\nshim, as a portable package finds it\n", doctor->context->out);
   if (!search->library) {
     Strings lines = split(doctor->arena, search->report, "\n");
+    doctor->problems += probing->has_refused;
     EACH (line, lines)
-      fact(doctor, line == lines.items ? "not found" : "", *line);
-  } else if (!call || !sys_library_of(address, file)) {
-    problem(doctor, format(doctor->arena, "The library from %s is no shim.", search->place));
-  } else {
-    fact(doctor, "file", format(doctor->arena, "%s (%s)", file, search->place));
-    const char *folder = path_parent(doctor->arena, file);
-    const char *probe = path_join(doctor->arena, folder, "atenbind/probe" PROGRAM_SUFFIX);
-    if (is_file(probe))
-      examine_loading(doctor, probe);
-    else
-      fact(doctor, "loading", format(doctor->arena, "not tried, since there is no %s", probe));
+      fact(doctor,
+           line != lines.items    ? ""
+           : probing->has_refused ? "PROBLEM"
+                                  : "not found",
+           *line);
+    return;
   }
+  fact(doctor, "file", format(doctor->arena, "%s (%s)", probing->file, search->place));
+  if (is_file(probing->probe))
+    examine_loading(doctor, probing->probe);
+  else
+    fact(doctor, "loading",
+         format(doctor->arena, "not tried, since there is no %s", probing->probe));
 }
 
 // Each bundled target's tools.yaml maps a command that prints a version to how to get it.
@@ -150,6 +179,8 @@ int run_doctor(Context *context, const Options *options) {
   bool is_linked =
       examine_linked_shim(&doctor, examine_libtorch(&doctor, options->source.libtorch));
   examine_portable_shim(&doctor, &options->project, options->project.portable || !is_linked);
+  if (options->project.portable)
+    examine_publishing(&doctor, options);
   fputs("\ntoolchains\n", context->out);
   Strings targets = bundled_targets(context);
   EACH (target, targets)

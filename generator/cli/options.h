@@ -8,6 +8,7 @@
 enum { EXIT_OK = 0, EXIT_DIFFERENT = 1, EXIT_BAD_INPUT = 2 };
 
 #define CONFIG_FILE "atenbind.yaml"
+#define RUNTIMES_FILE "runtime.sha256"
 enum { CONFIG_FORMAT = 1 };
 
 #define ANY_NUMBER SIZE_MAX
@@ -60,3 +61,6 @@ const char *chosen_format(Context *context, const Options *options, const char *
 
 // Reads the configuration's `package`, whose paths are relative to `folder`.
 void read_package(Context *context, const Node *package, const char *folder, Project *project);
+
+// Reads the RUNTIMES_FILE in `folder`, if there is one.
+void read_runtimes(Context *context, const char *folder, Project *project);

@@ -38,13 +38,22 @@ local function toml(text)
   end)
 end
 
+-- For a conda recipe, in which braces after a dollar sign would be a template's, however YAML spells them.
+local function jinja(text)
+  return toml((text:gsub("{([{%%#])", "{ %1")))
+end
+
 local function emit_package()
   local name = project.wheel or "atenbind-shim"
   local summary = "The C shim through which atenbind's bindings reach libtorch."
   emit("pyproject.toml", render("pyproject.toml", {
     publishing = publishing, toml = toml, name = name, summary = summary,
   }))
-  publishing.emit_documents(name, summary)
+  emit("conda/recipe.yaml", render("recipe.yaml", {
+    publishing = publishing, text = jinja, name = name:lower(), summary = summary,
+  }))
+  emit("conda/variants.yaml", render("variants.yaml"))
+  publishing.emit_documents({ title = name, summary = summary, guides = { { "c", "C", "the whole guide" } } })
 end
 
 -- The runtime's functions by the optional part that has them, those of none first.
@@ -71,7 +80,7 @@ local function generate()
   end)
   local whole = {
     c = c, parts = parts, enums = enums, version = api.libtorch_version or "unknown",
-    kernels = kernels, shim_parts = by_shim_part(runtime),
+    kernels = kernels, shim_parts = by_shim_part(runtime), licenses = publishing.license_files(),
     callbacks = filter(api.types, function(type)
       return type.callback and not type.optional
     end),

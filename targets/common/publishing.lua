@@ -11,9 +11,14 @@ function publishing.license()
   return project.license or not project.license_text and "MIT"
 end
 
--- What pip must install for this package, or "" if no wheel is published.
-function publishing.wheel()
-  return project.wheel and project.wheel .. (project.version and "==" .. project.version .. ".*" or "") or ""
+-- The archives that the package's installer can fetch.
+function publishing.runtimes()
+  return project.portable and project.runtimes or {}
+end
+
+-- Whether its users can get the shim without the C package that was generated beside it.
+function publishing.has_shim()
+  return project.portable and (project.wheel or #project.runtimes > 0)
 end
 
 -- A package holds a copy of atenbind's runtime, so that licence stays beside the maintainer's.
@@ -35,13 +40,26 @@ local function markdown(text)
   return (text:gsub("[\\`*_<>%[%]#&]", "\\%0"))
 end
 
--- Emits README.md and the licences. The target's own README.md template says how to use it.
-function publishing.emit_documents(title, summary, variables)
-  local usage = render("README.md", variables)
-  emit("README.md", render("../common/README.md", {
-    publishing = publishing, markdown = markdown, title = title, summary = summary, usage = usage,
+-- The pages of the manual that a README leads to, after the language's own.
+local PAGES = {
+  { "coming-from-pytorch", "Coming from PyTorch", "everyday lines beside Python's" },
+  { "layers", "Layers", "building a model" },
+  { "optimisers", "Optimisers", "optimisers and schedules of the learning rate" },
+  { "weights", "Weight files", "PyTorch's files, safetensors and checkpoints" },
+  { "models", "Models", "running a model that Python exported" },
+  { "memory-and-threads", "Memory and threads", "when tensors are released, and what threads may share" },
+}
+
+-- Emits README.md and the licences. The target's own README.md template says how to add and use the package.
+-- `package` has a `title`, a `summary`, the `guides` to its language as rows of PAGES, and perhaps an `installer`.
+function publishing.emit_documents(package)
+  local variables = {
+    package = package, publishing = publishing, markdown = markdown, pages = concat(package.guides, PAGES),
     systems = render("../common/systems.md"),
-  }))
+  }
+  variables.shim = render("../common/shim.md", variables)
+  variables.usage = render("README.md", variables)
+  emit("README.md", render("../common/README.md", variables))
   for name, text in pairs(licenses()) do
     emit(name, text)
   end
@@ -53,7 +71,7 @@ function publishing.facts()
   facts[#facts + 1] = project.authors and "Authors: " .. join(project.authors, ", ") or nil
   facts[#facts + 1] = project.repository and "Repository: " .. project.repository or nil
   facts[#facts + 1] = project.description and "Description: " .. project.description or nil
-  return map(facts, comment)
+  return map(facts, utf8_comment)
 end
 
 local function parse_declaration(declaration)
@@ -85,8 +103,9 @@ local function flattened(path)
   end))
 end
 
--- Emits the loader into `folder`, with abi.h at the path `header` below that.
-function publishing.emit_loader(folder, header)
+-- Emits the loader into `folder`, with abi.h at the path `header` below that. `installer` is the command that
+-- its error suggests.
+function publishing.emit_loader(folder, header, installer)
   local abi, functions = read("../shim/include/atenbind/abi.h"), {}
   for declaration in abi:gsub("//[^\n]*", ""):gsub("#[^\n]*", ""):gmatch("ATB_API%s+([^;]*);") do
     functions[#functions + 1] = parse_declaration(declaration)
@@ -95,7 +114,7 @@ function publishing.emit_loader(folder, header)
   emit(folder .. "/" .. header, mark .. "#define ATB_API // loader.c has them, and no DLL\n" .. abi)
   emit(folder .. "/search.h", mark .. flattened("../common/search.h"))
   emit(folder .. "/loader.c", render("../common/loader.c", {
-    header = header, functions = functions, load_kind = publishing.load_kind(), wheel = publishing.wheel(),
+    header = header, functions = functions, load_kind = publishing.load_kind(), installer = installer,
   }))
 end
 

@@ -9,11 +9,19 @@
 
 #define SHIM_FILE OWN_LIBRARY("atenbind")
 
-typedef struct {
+typedef struct Search Search;
+
+// The first four are the caller's to set. A text is "" if the package has no such thing.
+struct Search {
+  const char *runtime;   // this system's folder below the user's cache
+  const char *installer; // the command that fills that folder
+  const char *wheel;     // the shim's requirement for pip
+  // Why a shim that has loaded is of no use, as when its libtorch is missing; or else NULL.
+  const char *(*refusal)(Search *search, void *library);
   void *library;
   const char *place;             // where it was found
-  char report[4 * LONGEST_PATH]; // if it was not, what was tried and what to do
-} Search;
+  char report[8 * LONGEST_PATH]; // if it was not, what was tried and what to do
+};
 
 SYS_PRINTF(2, 3) static void report(Search *search, const char *pattern, ...) {
   size_t used = strlen(search->report);
@@ -30,9 +38,13 @@ static void try_file(Search *search, const char *place, const char *a, const cha
   if (search->library)
     return;
   snprintf(path, sizeof path, "%s%s%s", a, b, c);
-  search->library = sys_load(path, SYS_LOCAL_NOW, cause);
+  void *library = sys_load(path, SYS_LOCAL_NOW, cause);
+  const char *refusal = library ? search->refusal(search, library) : NULL;
+  search->library = refusal ? NULL : library;
   search->place = place;
-  if (!search->library)
+  if (refusal)
+    report(search, "\n  %s: %s is there, but %s", place, path, refusal);
+  else if (!library)
     report(search, "\n  %s: %s", place, cause);
 }
 
@@ -96,31 +108,55 @@ static bool system_would_use_current_folder(void) {
 #endif
 }
 
-// `wheel` is the shim's requirement for pip, or "" if the package's maintainer publishes none.
-static void search_for_shim(Search *search, const char *wheel) {
+// Where the installers put the runtime: the folder that Go calls UserCacheDir.
+static void try_cache(Search *search) {
+  char root[LONGEST_PATH], folder[2 * LONGEST_PATH];
+  const char *below = "";
+#ifdef __APPLE__
+  sys_variable("HOME", root);
+  below = "/Library/Caches";
+#else
+  if (!*sys_variable(IS_WINDOWS ? "LOCALAPPDATA" : "XDG_CACHE_HOME", root) && !IS_WINDOWS) {
+    sys_variable("HOME", root);
+    below = "/.cache";
+  }
+#endif
+  snprintf(folder, sizeof folder, "%s%s/", root, below);
+  if (sys_is_absolute(root))
+    try_file(search, "the user's cache", folder, search->runtime, "/" SHIM_FILE);
+  else
+    report(search, "\n  the user's cache: its folder is not known");
+}
+
+static void search_for_shim(Search *search) {
   report(search, "cannot load the shim, " SHIM_FILE ". Tried:");
   char file[LONGEST_PATH];
-  if (*sys_variable("ATENBIND_LIBRARY",
-                    file)) { // whoever names a file does not want another one in its place
+  if (*sys_variable("ATENBIND_LIBRARY", file)) {
+    // Whoever names a file does not want another one in its place.
     try_file(search, "ATENBIND_LIBRARY", file, "", "");
-  } else {
-    report(search, "\n  ATENBIND_LIBRARY: it is not set");
-    try_beside_executable(search);
-    try_prefix(search, "VIRTUAL_ENV");
-    try_prefix(search, "CONDA_PREFIX");
-    if (system_would_use_current_folder())
-      report(search, "\n  the system's loader: not asked, since it would use the current folder");
-    else
-      try_file(search, "the system's loader", SHIM_FILE, "", "");
+    report(search, "\nSet ATENBIND_LIBRARY to a shim that works, or unset it.");
+    return;
   }
-  report(search, "\nActivate the virtualenv or conda environment that has PyTorch, and run:\n  ");
-  if (*wheel && IS_WINDOWS)
-    report(search, "pip install \"%s\"", wheel);
-  else if (*wheel)
-    report(search, "pip install '%s' \"$(pip list --format=freeze | grep ^torch==)\"", wheel);
+  report(search, "\n  ATENBIND_LIBRARY: it is not set");
+  try_beside_executable(search);
+  try_prefix(search, "VIRTUAL_ENV");
+  try_prefix(search, "CONDA_PREFIX");
+  if (system_would_use_current_folder())
+    report(search, "\n  the system's loader: not asked, since it would use the current folder");
   else
-    report(search, "pip install meson-python ninja && pip install --no-build-isolation out/c");
-  report(search, "\nOr set ATENBIND_LIBRARY to the shim's file.");
+    try_file(search, "the system's loader", SHIM_FILE, "", "");
+  if (*search->runtime) {
+    try_cache(search);
+    report(search, "\nTo get the shim with a libtorch for the CPU, run this once:\n  %s",
+           search->installer);
+  }
+  if (*search->wheel)
+    report(search,
+           "\nTo get the shim with PyTorch, activate a virtualenv and run:\n  pip install \"%s\"",
+           search->wheel);
+  if (!*search->runtime && !*search->wheel)
+    report(search, "\nThis package names no shim to download for " SYSTEM_NAME
+                   ". Its README says how to build one.");
 }
 
 #endif

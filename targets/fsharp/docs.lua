@@ -8,7 +8,7 @@ local INDENT = "        " -- of a member
 local BREAK = "\n" .. INDENT .. "/// "
 
 local function sentences(doc, margin)
-  return wrap(comment((doc:gsub("^%l", string.upper))), WIDTH - margin - #"/// ")
+  return wrap(utf8_comment((doc:gsub("^%l", string.upper))), WIDTH - margin - #"/// ")
 end
 
 -- The compiler escapes a comment for XML unless it starts with `<`, which no type's can.
@@ -46,7 +46,7 @@ local function summary(fn, brief)
     end
   end
   if not brief then
-    parts[#parts + 1] = "<c>" .. xml(comment(fn.plain_schema)) .. "</c>"
+    parts[#parts + 1] = "<c>" .. xml(utf8_comment(fn.plain_schema)) .. "</c>"
   end
   if fn.link then
     parts[#parts + 1] = '<see href="' .. fn.link .. '">PyTorch</see>'
@@ -88,6 +88,10 @@ function docs.of_function(fn, brief, receiver, form)
   end
   return text .. table.concat(others) .. options(fn)
 end
+
+docs.for_csharp = remember(function(fn)
+  return brief_summary(fn) .. options(fn)
+end)
 
 -- A documented conversion from each of some types, which semicolons separate.
 function docs.implicit(parameter, from, body)

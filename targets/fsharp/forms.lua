@@ -49,6 +49,7 @@ local spread = {
 
 -- F# has no optional parameters after a ParamArray, so a function with options has a form for each count.
 local counted = {}
+forms.counted = counted
 
 for count = 1, MOST_SIZES do
   counted[count] = {
@@ -66,7 +67,7 @@ for count = 1, MOST_SIZES do
 end
 
 -- Python's rule: the list is the only parameter that may be given by position.
-local function is_spread(fn)
+function forms.is_spread(fn)
   local by_position = filter(fn.parameters, function(parameter)
     return parameter ~= fn.receiver and not (parameter.keyword_only and parameter.default)
   end)
@@ -81,7 +82,7 @@ function forms.with_numbers(fn)
     return {}
   elseif fn.class_name then
     return { of_layer }
-  elseif is_spread(fn) then
+  elseif forms.is_spread(fn) then
     return #fn.defaulted > 0 and counted or { spread }
   end
   return #filter(fn.parameters, function(parameter)

@@ -109,12 +109,24 @@ local function header(start, fn, form, receiver, width)
   return join(lines, "\n" .. INDENT)
 end
 
+-- The compiler's own name for an extension member has a dot, and so C# could not call it.
+function fs.compiled_name(fn)
+  local home = fs.owners(fn)
+  return (home or fn.receiver.type.name) .. "__" .. fs.name(fn, not home and fn.method_name or nil):gsub("`", "")
+end
+
 function fs.static_header(fn, name, form)
   return header("static member " .. name, fn, form, nil, WIDTH)
 end
 
 function fs.method_header(fn, name, form)
   return header("member " .. identifier(fn.receiver.short_name) .. "." .. name, fn, form, fn.receiver, WIDTH)
+end
+
+-- A property cannot have another compiled name, so this method stands in for one that has no static member.
+function fs.getter_header(fn)
+  return ('[<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]\n%smember %s.%s() : %s'):format(INDENT,
+    identifier(fn.receiver.short_name), fs.compiled_name(fn), returned(fn))
 end
 
 -- On one line, for reports.

@@ -1,4 +1,5 @@
 -- An F# project: static members of `torch` and methods of Tensor, over a hand-written runtime.
+local csharp = require("csharp/members")
 local docs = require("docs")
 local forms = require("forms")
 local fs = require("spelling")
@@ -48,7 +49,15 @@ local function members_of(functions, as_overloads, forms_of)
           claim(owner, name, fn.name)
         end
         local doc = docs.of_function(fn, form or owner ~= "torch" or fn.visibility == "private", receiver, form)
-        members[#members + 1] = { owner = owner, doc = doc, header = header(fn, name, form), body = body }
+        local member = { owner = owner, doc = doc, header = header(fn, name, form), body = body }
+        members[#members + 1] = member
+        if not as_overloads and not form and owner == (home or object) then -- the one that C# calls
+          if receiver and fn.property then
+            member = { owner = owner, doc = doc, header = fs.getter_header(fn), body = body }
+            members[#members + 1] = member
+          end
+          member.compiled_name = fs.compiled_name(fn)
+        end
       end
       if home then
         add(home, shared or fs.name(fn), fs.static_header)
@@ -113,7 +122,7 @@ local function generate()
     sources[#sources + 1] = file.path
     if file.template then
       emit(file.path .. ".fs", render(file.template, {
-        docs = docs, fs = fs, runtime = runtime, wheel = packaging.wheel(), notation = require("../common/notation"),
+        docs = docs, fs = fs, runtime = runtime, notation = require("../common/notation"),
         values = require("../common/values"),
       }))
     end
@@ -131,7 +140,13 @@ local function generate()
     end
   end
   local function emit_module(name, functions, as_overloads)
-    emit_file(name, functions[1] and functions[1].visibility == "private", {
+    local is_private = functions[1] and functions[1].visibility == "private"
+    if not as_overloads and #functions > 0 then
+      emit("CSharp/Generated/" .. name .. ".cs", render("Members.cs", {
+        is_private = is_private, types = csharp.of(name, functions),
+      }))
+    end
+    emit_file(name, is_private, {
       {
         name = name,
         doc = "A part of the members. It opens with its namespace.",

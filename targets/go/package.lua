@@ -27,13 +27,19 @@ local function generate()
     text = text:gsub('"' .. MODULE .. "/", '"' .. settings.module .. "/")
     return path, (text:gsub("([Pp]ackage )" .. PACKAGE .. "%f[%W]", "%1" .. settings.package))
   end)
+  local installer = "go run " .. settings.module .. "/cmd/install"
   if project.portable then
-    publishing.emit_loader("internal/abi", "abi.h")
+    publishing.emit_loader("internal/abi", "abi.h", installer)
+  end
+  if #publishing.runtimes() > 0 then
+    copy("installer", "cmd/install")
+    emit("cmd/install/release.go", render("release.go"))
   end
   emit("go.mod", render("go.mod", { facts = publishing.facts() }))
   emit("internal/abi/version.go", render("version.go"))
-  publishing.emit_documents(settings.module, "Tensors, autograd and every operator of libtorch, for Go.", {
-    tag = tag(),
+  publishing.emit_documents({
+    title = settings.module, summary = "Tensors, autograd and every operator of libtorch, for Go.",
+    guides = { { "go", "Go", "the whole guide to this package" } }, installer = installer, tag = tag(),
   })
 end
 

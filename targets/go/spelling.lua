@@ -215,7 +215,7 @@ function go.may_write(fn)
 end
 
 function go.doc(name, text, indent)
-  return "// " .. join(wrap(comment(name .. " " .. text), 96), indent and "\n" .. indent .. "// " or "\n// ")
+  return "// " .. join(wrap(utf8_comment(name .. " " .. text), 96), indent and "\n" .. indent .. "// " or "\n// ")
 end
 
 return go

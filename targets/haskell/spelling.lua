@@ -284,7 +284,7 @@ function hs.function_type(fn)
 end
 
 hs.haddock = remember(function(text)
-  return (comment(text):gsub("[\\/'`\"@<$#]", "\\%0"))
+  return (utf8_comment(text):gsub("[\\/'`\"@<$#]", "\\%0"))
 end)
 
 -- The lines of a doc comment, for a sentence that starts with a name.

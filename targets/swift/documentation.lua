@@ -15,7 +15,7 @@ local commented = remember(function(indent)
 end)
 
 local plain = remember(function(text)
-  return (comment(text):gsub("[*_<&%[`]", "\\%0"))
+  return (utf8_comment(text):gsub("[*_<&%[`]", "\\%0"))
 end)
 
 local function name_of(fn, parameter)
@@ -81,7 +81,7 @@ end)
 function documentation.form(form, indent)
   local fn, lines = form.fn, commented(indent)
   -- The signature says nearly all that the schema does, and private schemas change often.
-  local schema = not form.first and fn.visibility ~= "private" and lines("\n\n    ") .. comment(fn.plain_schema) or ""
+  local schema = not form.first and fn.visibility ~= "private" and lines("\n\n    ") .. utf8_comment(fn.plain_schema) or ""
   return indent .. "/// " .. lines(parts(fn).summary) .. schema .. lines(parts(fn).options)
 end
 

@@ -18,13 +18,19 @@ local function generate()
     text = text:gsub("%f[%w](C?)" .. MODULE .. "%f[%W]", "%1" .. module)
     return path:gsub("(/C?)" .. MODULE .. "/", "%1" .. module .. "/"), text
   end)
+  local installer = #publishing.runtimes() > 0 and module:lower() .. "-install"
+  local command = "swift run " .. module:lower() .. "-install"
   if project.portable then
-    publishing.emit_loader("Sources/C" .. module, "include/atenbind/abi.h")
+    publishing.emit_loader("Sources/C" .. module, "include/atenbind/abi.h", command)
   end
-  emit("Package.swift", render("Package.swift", { facts = publishing.facts() }))
-  publishing.emit_documents(module, "Tensors, autograd and every operator of libtorch, for Swift.", {
-    version = publishing.version(),
-    escape = escape,
+  if installer then
+    copy("installer", "Sources/" .. module .. "Install")
+    emit("Sources/" .. module .. "Install/Release.swift", render("Release.swift", { installer = command }))
+  end
+  emit("Package.swift", render("Package.swift", { facts = publishing.facts(), installer = installer }))
+  publishing.emit_documents({
+    title = module, summary = "Tensors, autograd and every operator of libtorch, for Swift.",
+    guides = { { "swift", "Swift", "the whole guide to this package" } }, installer = command, escape = escape,
   })
 end
 

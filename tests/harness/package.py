@@ -55,6 +55,14 @@ class Package:
         """Publishes to a feed in `work`, and builds the folder `consumer` from that feed."""
         raise NotImplementedError
 
+    def compile_installer(self, output):
+        """Makes an executable of a portable package's installer, if the language has one."""
+        raise NotImplementedError
+
+    def in_consumer(self, command, env):
+        """Runs a command in the project that publish_and_consume made, as its user would."""
+        raise NotImplementedError
+
     def program(self, source, name=None):
         """Builds a folder, by default one beside toolchain.py, and returns the executable."""
         source = self.here / source

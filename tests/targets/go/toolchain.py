@@ -64,6 +64,14 @@ class Toolchain(Package):
         said = attempt("go build -gcflags=-e ./go/...", cwd=project, env=settings).stderr
         return re.sub("^(#.*\n|go/)", "", said, flags=re.M)
 
+    def compile_installer(self, output):
+        self.go("build", "-o", output, "./cmd/install", cwd=self.source)
+
+    @property
+    def feed(self):
+        proxy = {"GOPROXY": f"file://{self.work}/proxy", "GOSUMDB": "off"}
+        return proxy | {"GOMODCACHE": self.work / "modules"}
+
     def publish_and_consume(self, program):
         assert "// Authors: Example & Co." in read(self.source / "go.mod")
         proxy = self.work / "proxy/example.org/torch/@v"
@@ -73,10 +81,8 @@ class Toolchain(Package):
         copy(self.source, self.work / "example.org/torch@v1.2.3")
         run("zip -qrD", proxy / "v1.2.3.zip", "example.org", cwd=self.work)
         # Unpacking a module checks the proxy's limits on its names and sizes.
-        feed = {"GOPROXY": f"file://{self.work}/proxy", "GOSUMDB": "off"}
-        feed["GOMODCACHE"] = self.work / "modules"
         app = copy(self.here / "consumer", self.work / "app")
         steps = ["mod init app", "get example.org/torch@v1.2.3"]
         steps += ["vet example.org/torch/...", "mod vendor"]
         for words in [*map(str.split, steps), ["build", "-o", program]]:
-            self.go(*words, cwd=app, env=feed)
+            self.go(*words, cwd=app, env=self.feed)

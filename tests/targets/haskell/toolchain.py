@@ -103,3 +103,11 @@ class Toolchain(Package):
         write(app / "cabal.project", "packages: .", "package *", "  optimization: False")
         run("cabal build app", cwd=app, env=home)
         shutil.copy(run("cabal list-bin app", cwd=app, env=home).strip(), program)
+
+    def in_consumer(self, command, env):
+        return run(command, cwd=self.work / "app", env=env | {"CABAL_DIR": self.work / "home"})
+
+    def compile_installer(self, output):
+        source, flags = self.source / "installer", ["-Wall", "-Werror", "-threaded"]
+        places = [f"-i{source}", "-outputdir", made(self.work / "installer"), "-o", output]
+        run("ghc", *GHC, *flags, *places, source / "Main.hs")

@@ -119,3 +119,10 @@ class Toolchain(Package):
         write(app / "Package.swift", MANIFEST.format(repository))
         run("swift build --cache-path", self.work / "cache", "--product", "app", cwd=app)
         shutil.copy(app / ".build/debug/app", program)
+
+    def in_consumer(self, command, env):
+        return run(command, cwd=self.work / "app", env=env)
+
+    def compile_installer(self, output):
+        sources = self.source.glob("Sources/*Install/*.swift")
+        run(*self.swiftc("Install"), "-warnings-as-errors", "-o", output, *sources)
