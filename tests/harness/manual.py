@@ -30,10 +30,12 @@ class Block:
 
 
 def read_blocks(root=ROOT):
-    for page in sorted([*root.glob("*.md"), *root.glob("docs/*.md"), *root.glob("examples/*.md")]):
+    patterns = ("*.md", "docs/*.md", "examples/*.md", "out/*/README.md")
+    for page in sorted(page for pattern in patterns for page in root.glob(pattern)):
         text, blocks = read(page), []
         for match in FENCED.finditer(text):
             mark, path, language, body = match.groups()
+            language = "fsharp" if language == "csharp" else language  # one package has both
             line = text.count("\n", 0, match.start()) + 1
             blocks.append(Block(page, line, mark, path, language, textwrap.dedent(body)))
         for block, following in zip(blocks, blocks[1:]):

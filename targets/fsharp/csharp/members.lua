@@ -108,7 +108,7 @@ local function member(fn, module, name, receiver, count)
     local spelling = spell(parameter, fn)
     local sizes = count and forms.counted[count].spell(parameter)
     if parameter == receiver then
-      spelling = { argument = spelling.argument:gsub("@?" .. parameter.short_name, RECEIVER) }
+      spelling = { argument = RECEIVER }
     elseif sizes then
       spelling.declaration = "long " .. join(sizes.names, ", long ")
       spelling.argument = "new[] { " .. join(sizes.names, ", ") .. " }"

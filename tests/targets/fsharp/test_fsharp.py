@@ -1,4 +1,4 @@
-"""What only F# has."""
+"""What only F# has, and C#, which its package serves too."""
 
 import re
 import resource
@@ -14,9 +14,23 @@ HERE = TESTS / "targets/fsharp"
 
 
 @pytest.mark.bindings
-def test_plain_literals_choose_the_right_overload(package):
-    atenbind("generate --target", HERE / "overloads", "-o", package.work)
-    run(package.program(package.work / "overloads"))
+@pytest.mark.parametrize("name", ["overloads", "csharp_overloads"])
+def test_plain_literals_choose_the_right_overload(package, name):
+    atenbind("generate --target", HERE / name, "-o", package.work)
+    run(package.program(package.work / name))
+
+
+@pytest.mark.bindings
+def test_csharps_cases(package):
+    run(package.program("csharp"))
+
+
+@pytest.mark.bindings
+def test_csharps_example_learns_and_python_opens_its_file(package, libtorch):
+    said = run(package.program(ROOT / "examples/csharp/spirals"), "spirals.pt")
+    assert float(re.search("accuracy (.*)", said)[1]) > 0.97
+    keys = libtorch.python("-c", "import torch; print(*torch.load('spirals.pt'))")
+    assert keys == "0.weight 0.bias 2.weight 2.bias 4.weight 4.bias\n"
 
 
 @pytest.mark.bindings
@@ -51,13 +65,15 @@ def test_a_fresh_project_a_script_and_the_examples(toolchain, shim, tmp_path):
     run("dotnet add package Atenbind --source", tmp_path / "feed", cwd=app)
     assert run("dotnet run --disable-build-servers", cwd=app) == SMOKE
     assert run("dotnet fsi", package.script(HERE / "smoke", "Atenbind"), cwd=tmp_path) == SMOKE
-    for example in ROOT.glob("examples/fsharp/*/*.fsproj"):
+    for example in ROOT.glob("examples/[fc]sharp/*/*.?sproj"):
         package.msbuild("build", example)
 
 
 @pytest.mark.lint
 def test_no_long_lines_tabs_or_trailing_spaces(language):
     """The SDK has no formatter, and its compiler's warnings are errors in every build."""
-    files = files_in(ROOT / "targets/fsharp", HERE, ROOT / "examples/fsharp")
-    for file in (file for file in files if file.suffix == ".fs"):
+    files = files_in(ROOT / "targets/fsharp", HERE, *ROOT.glob("examples/?sharp"))
+    for file in (
+        file for file in files if file.suffix in (".fs", ".cs") and "obj" not in file.parts
+    ):
         assert not re.findall(r"^(?:.* |.*\t.*|.{121,})$", read(file), re.M), file

@@ -17,6 +17,10 @@ SDK = CACHE / "dotnet/lib/dotnet"
 # The compiler is a short-lived process, so the JIT's profiling and a heap per core only cost time.
 COMPILING = ["env", "DOTNET_TieredPGO=0", "DOTNET_gcServer=0", "dotnet"]
 RUNTIME = {"runtimeOptions": {"framework": {"name": "Microsoft.NETCore.App", "version": "10.0.0"}}}
+IMPLICIT_USINGS = [
+    "System",
+    *(f"System.{name}" for name in "Collections.Generic IO Linq Threading.Tasks".split()),
+]
 FEED = '<packageSources><clear /><add key="feed" value="feed" /></packageSources>'
 
 
@@ -49,17 +53,52 @@ class Toolchain(Package):
 
     def build(self):
         if not is_fresh(self.work / "built", self.source):
-            self.msbuild("build", self.source, f"-p:Optimize={self.optimise}")
+            self.msbuild("build", self.source / "CSharp", f"-p:Optimize={self.optimise}")
             write(self.work / "built")
 
-    def compile(self, source, output):
-        """In alphabetical order, with Program.fs last. A project would take twice as long."""
-        if is_fresh(output, source, self.assembly):
-            return
-        folder, (tools, fsc) = made(self.work / "programs" / output.name), compiler()
+    @property
+    def csharp_assembly(self):
+        name = f"{self.assembly.stem}.CSharp"
+        return self.work / f"artifacts/bin/{name}/release/{name}.dll"
+
+    def compile_fsharp(self, source, program):
+        """In alphabetical order, with Program.fs last."""
         sources = sorted(source.glob("*.fs"), key=lambda file: (file.name == "Program.fs", file))
         flags = ["--warnaserror+", "--nowin32manifest", f"-r:{self.assembly}"]
-        run(*fsc, *flags, "-o", folder / "program.dll", *sources)
+        run(*compiler()[1], *flags, "-o", program, *sources)
+
+    def compile_csharp(self, source, program):
+        """With the usings that a new project and the package would give it."""
+        found = re.findall(
+            r'<Using Include="(.*?)"(?: Alias="(.*?)")?', read(self.source / "Consumer.props")
+        )
+        names = [f"{alias} = {name}" if alias else name for name, alias in found]
+        usings = (f"global using {name};" for name in [*IMPLICIT_USINGS, *names])
+        sources = [*source.glob("*.cs"), write(program.with_name("Usings.cs"), *usings)]
+        libraries = [self.assembly, self.csharp_assembly, compiler()[0] / "FSharp.Core.dll"]
+        libraries += SDK.glob("packs/Microsoft.NETCore.App.Ref/*/ref/*/*.dll")
+        flags = [
+            "-nologo",
+            "-warnaserror",
+            "-nullable:enable",
+            *(f"-r:{each}" for each in libraries),
+        ]
+        run(
+            *COMPILING,
+            *SDK.glob("sdk/*/Roslyn/bincore/csc.dll"),
+            *flags,
+            f"-out:{program}",
+            *sources,
+        )
+        shutil.copy(self.csharp_assembly, program.parent)
+
+    def compile(self, source, output):
+        """F# or C#. A project would take twice as long."""
+        if is_fresh(output, source, self.assembly, self.csharp_assembly):
+            return
+        folder, tools = made(self.work / "programs" / output.name), compiler()[0]
+        is_csharp = any(source.glob("*.cs"))
+        (self.compile_csharp if is_csharp else self.compile_fsharp)(source, folder / "program.dll")
         for library in (self.assembly, tools / "FSharp.Core.dll"):
             shutil.copy(library, folder)
         write(folder / "program.runtimeconfig.json", json.dumps(RUNTIME))

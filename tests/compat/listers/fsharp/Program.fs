@@ -18,7 +18,7 @@ let rec spell (t: Type) : string =
 /// What a caller writes, or opens, to reach the members of a type or a module.
 let rec path (t: Type) : string =
     let outer = if t.IsNested then path t.DeclaringType else t.Namespace
-    if has<AutoOpenAttribute> t then outer else outer + "." + t.Name
+    if has<AutoOpenAttribute> t then outer else outer + "." + t.Name.Replace("Class", "") // as in nnClass
 
 let parameter (item: ParameterInfo) =
     (if has<OptionalArgumentAttribute> item || item.IsOptional then "?" else "")
@@ -33,12 +33,19 @@ let listMethod (owner: Type) (method: MethodBase) =
         | _ -> spell owner
 
     // The compiler names an extension member Type.name, or Type.name.Static.
-    let isExtension = not method.IsConstructor && method.Name.Contains '.'
-    let isStatic = if isExtension then method.Name.EndsWith ".Static" else method.IsStatic
+    // The one that C# calls is Type__name instead.
+    let name =
+        match method.Name.Split("__", 2) with
+        | [| owner; name |] when owner <> "" && not (method.Name.Contains '.') ->
+            owner + "." + name + (if Char.IsLower owner[0] then ".Static" else "")
+        | _ -> method.Name
+
+    let isExtension = not method.IsConstructor && name.Contains '.'
+    let isStatic = if isExtension then name.EndsWith ".Static" else method.IsStatic
     let parameters = method.GetParameters()[(if isExtension && not isStatic then 1 else 0) ..]
 
     line
-        (path owner + "." + method.Name.Replace(".Static", ""))
+        (path owner + "." + name.Replace(".Static", ""))
         ((if isStatic then "static (" else "(") + String.Join(", ", Array.map parameter parameters) + "): " + result)
 
 let declared = BindingFlags.Public ||| BindingFlags.Instance ||| BindingFlags.Static ||| BindingFlags.DeclaredOnly

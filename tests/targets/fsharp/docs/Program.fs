@@ -46,7 +46,7 @@ let faults =
           if count > defaultArg (documented.TryFind name) 0 then
               $"{name} lacks a sentence"
 
-      let gelu = entries |> Array.find (fun entry -> (idOf entry).Contains ".gelu.Static(")
+      let gelu = entries |> Array.find (fun entry -> (idOf entry).Contains ".torch__gelu(")
 
       for text in [ "standard normal"; "torch.nn.functional.gelu.html"; "By default \"none\"" ] do
           if not ((string gelu).Contains text) then

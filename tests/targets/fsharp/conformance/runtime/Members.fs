@@ -12,12 +12,19 @@ type Spelling = { Member: MethodInfo; Names: string[]; Results: int }
 let private kindOf (owner: Type) =
     [ "Overloads"; "Functions" ] |> List.tryFind owner.Name.Contains |> Option.defaultValue "Operators"
 
-// An extension member compiles to a static method with a name such as torch.add.Static or Tensor.add.
+// An extension member compiles to a static method with a name such as torch.add.Static or Tensor.add. The one that
+// C# calls is torch__add or Module__forward instead.
+let private nameOf (found: MethodInfo) =
+    match found.Name.Split("__", 2) with
+    | [| owner; name |] when not (found.Name.Contains '.') ->
+        owner + "." + name + (if Char.IsLower owner[0] then ".Static" else "")
+    | _ -> found.Name
+
 let private members =
     typeof<Tensor>.Assembly.GetExportedTypes()
     |> Seq.filter (fun owner -> not (owner.Name.StartsWith "Numbers")) // the cases try those
     |> Seq.collect _.GetMethods(BindingFlags.Public ||| BindingFlags.Static)
-    |> Seq.groupBy (fun found -> kindOf found.DeclaringType, found.Name)
+    |> Seq.groupBy (fun found -> kindOf found.DeclaringType, nameOf found)
     |> Map
 
 let private signature (found: MethodInfo) =
