@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "targets")
+pytest.register_assert_rewrite("harness", "targets", "shipping.release")
 
 from harness import libtorch as libtorches
 from harness.package import LANGUAGES, bundled_package, toolchain_of

@@ -46,12 +46,12 @@ def test_the_hook_guards_a_commit_and_the_action_annotates(tmp_path, monkeypatch
             copy(path, repository / path.name)
     run("git init -q", cwd=repository)
     commit("atenbind", cwd=repository)
-    run("git tag", "v" + atenbind("--version").split()[1], cwd=repository)
+    pinned = run("git ls-remote", repository, "HEAD").split()[0]
 
     run("git init -q")
     write("atenbind.yaml", "targets: [go]", "only: [add]")
     atenbind("generate")
-    hook = doc_blocks("docs/ci.md", "The pre-commit hook", "yaml")
+    hook = doc_blocks("docs/ci.md", "The pre-commit hook", "yaml").replace("COMMIT", pinned)
     write(".pre-commit-config.yaml", re.sub("repo: .*", f"repo: file://{repository}", hook))
     monkeypatch.setenv("PRE_COMMIT_HOME", f"{tmp_path}/pre-commit")
     monkeypatch.setenv("CFLAGS", "-O0")

@@ -10,6 +10,8 @@ package:
   repository: https://example.org/torch.git
   description: 'Tensors: 100% "portable"; $(really) <b>'
   wheel: example-shim
+  documentation: https://example.org/torch/docs/
+  runtime_url: http://ADDRESS/v{version}
 settings:
   go:
     module: example.org/torch

@@ -1,6 +1,5 @@
 """Portable packages from local feeds, the shim's wheel on PyPI's torch, and a deployed folder."""
 
-import platform
 import re
 import shutil
 import sys
@@ -9,101 +8,31 @@ from pathlib import Path
 
 import pytest
 from harness import libtorch as libtorches
-from harness.commands import apt_install, atenbind, attempt, conda_install, install, run
-from harness.files import copy, doc_blocks, made, write
-from harness.package import LANGUAGES, shim_flags, toolchain_of
-from harness.places import ATENBIND, RUN, TESTS
-from harness.workers import locked, shared
+from harness.commands import apt_install, atenbind, attempt, conda_install, run
+from harness.files import copy, doc_blocks, made, read, write
+from harness.package import shim_flags
+from harness.places import ATENBIND, TESTS
+from shipping.release import (
+    CONSUMERS,
+    NEW,
+    OLD,
+    PUBLISH,
+    REQUIREMENT,
+    clean,
+    consumer,
+    packages,
+    portable,
+    pythons_loss,
+    refuses,
+    shim_sources,
+    site_of,
+    trains,
+    twin_of_new,
+    virtualenv,
+)
 
 pytestmark = pytest.mark.publish
-HERE, PUBLISH = TESTS / "shipping", RUN / "publish"
-CONSUMERS = [language for language in LANGUAGES if language != "c"]
 in_each_consumer = pytest.mark.languages(*CONSUMERS)
-# Each release of torch, and the two packages of NVIDIA's that its CPU library needs. The rest of
-# them are gigabytes, so they are left out, and the programs run with ATENBIND_CPU_ONLY.
-OLD, NEW = "2.5.1", "2.14.1"
-NEEDS = {
-    OLD: ["nvidia-cuda-runtime-cu12==12.4.127", "nvidia-cuda-cupti-cu12==12.4.127"],
-    NEW: ["cuda-toolkit[cudart,cupti]==13.0.3"],
-}
-
-
-@shared
-def packages():
-    install('apt_install "${SHIM_PACKAGES[@]}" zip')
-    atenbind(
-        "generate --config", shutil.copy(HERE / "published.yaml", made(PUBLISH) / "atenbind.yaml")
-    )
-    for name in ("README.md", "LICENSE"):
-        assert len([*PUBLISH.glob(f"out/*/{name}")]) == 5
-    return PUBLISH / "out"
-
-
-@shared
-def pythons_loss():
-    return libtorches.bundled().python(HERE / "published_loss.py")
-
-
-def portable(language):
-    return toolchain_of(language)(packages() / language, PUBLISH / language)
-
-
-@shared
-def consumer(language):
-    """It is built where no shim can be found."""
-    program = made(PUBLISH / "programs") / language
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PKG_CONFIG_PATH", "")
-        patch.setenv("PKG_CONFIG_LIBDIR", str(made(PUBLISH / "home")))
-        portable(language).publish_and_consume(program)
-    return program
-
-
-def clean(program, cwd=None, status=0, **variables):
-    usual = {"HOME": PUBLISH / "home", "PATH": "/usr/bin:/bin"}
-    usual |= {"ATENBIND_CPU_ONLY": 1, "OMP_NUM_THREADS": 1}
-    settings = (f"{name}={value}" for name, value in (usual | variables).items())
-    return run("env -i", *settings, program, cwd=cwd, status=status)
-
-
-def trains(release, program, **variables):
-    assert clean(program, **variables) == f"libtorch {release}, loss {pythons_loss()}"
-
-
-def refuses(pattern, program, **variables):
-    """The programs give 3 after a Load error."""
-    assert re.search(pattern, clean(program, status=3, **variables))
-
-
-def site_of(virtualenv):
-    return next(virtualenv.glob("lib/python3*/site-packages"))
-
-
-def pip_builds(folder, verb, *options):
-    setup = (f"-Csetup-args={each}" for each in [*libtorches.QUICK, "-Dwerror=true", *options])
-    flags = ["--no-build-isolation", "--no-deps", "--no-cache-dir", *setup]
-    with locked("shim"):
-        run(folder / "bin/pip", *verb, *flags, packages() / "c")
-
-
-@shared
-def virtualenv(release):
-    """The older gets the shim from its source, and the newer from a wheel. Each is then moved."""
-    if (sys.platform, platform.machine()) != ("linux", "x86_64"):
-        pytest.skip("this installs PyPI's torch for Linux on x86-64")
-    folder = packages().parent / release
-    run(Path(sys.executable), "-m", "venv", folder)
-    pip = [folder / "bin/pip", "install", "-q", "--no-compile"]
-    if attempt(*pip, "--retries=1", "--no-deps", f"torch=={release}").returncode:
-        pytest.skip(f"PyPI gave no torch {release}")
-    run(*pip, "--no-warn-conflicts", "meson-python", "ninja", *NEEDS[release])
-    if release == OLD:
-        pip_builds(folder, ["install"], *libtorches.without_parts(packages() / "c"))
-    else:
-        pip_builds(folder, ["wheel", "-w", PUBLISH / "wheels"])
-        wheels = ["--no-index", "--no-deps", "-f", PUBLISH / "wheels"]
-        run(*pip, *wheels, "example-shim==1.2.3.*", env={"PATH": "/nothing"})
-    return folder.rename(PUBLISH / f"moved-{release}")
 
 
 @pytest.mark.long(4)
@@ -120,7 +49,7 @@ def test_the_wheel_says_what_it_needs():
 
 def test_an_isolated_build_is_explained():
     command = [sys.executable, "-SBc", 'import build_shim; build_shim.build_wheel(".")']
-    said = run(*command, cwd=packages() / "c/wheel", status=..., merged=True)
+    said = run(*command, cwd=shim_sources() / "wheel", status=..., merged=True)
     assert "--no-build-isolation" in said
 
 
@@ -128,12 +57,13 @@ def test_an_isolated_build_is_explained():
 @in_each_consumer
 def test_a_missing_shim_is_explained_as_doctor_does(language, libtorch):
     def places(text):
-        """They differ only in the executable's own folder."""
+        """They differ only in the executable's own folder, and in the installer's command."""
+        text = re.sub("(run this once:\n).*", r"\1", text)
         text = re.sub(r"(beside the executable: ).*/(libatenbind)", r"\1\2", text.strip())
         return re.sub(r"(?m)^ *(not found)? *", "", text)
 
     empty = made("empty/lib/python3.14t").resolve()
-    variables = {"VIRTUAL_ENV": empty.parents[1], "CONDA_PREFIX": "relative"}
+    variables = {"VIRTUAL_ENV": empty.parents[1], "CONDA_PREFIX": "relative", "HOME": empty}
     settings = (f"{name}={value}" for name, value in variables.items())
     said = attempt(
         "env -i",
@@ -147,8 +77,13 @@ def test_a_missing_shim_is_explained_as_doctor_does(language, libtorch):
     expected = places(re.search(r".*cannot load the shim(.+\n)+", said.stdout)[0])
     assert f"VIRTUAL_ENV: {empty}/site-packages/atenbind/lib/libatenbind" in expected
     assert "CONDA_PREFIX: it is not an absolute path" in expected
-    assert "pip install 'example-shim==1.2.3.*'" in expected
-    assert places(clean(consumer(language), status=3, LANG="C.UTF-8", **variables)) == expected
+    assert f"the user's cache: {empty}/.cache/atenbind/runtime-" in expected
+    assert f'pip install "{REQUIREMENT}"' in expected
+    said = clean(consumer(language), status=3, LANG="C.UTF-8", **variables)
+    assert places(said) == expected
+    assert f"\n{re.search('run this once:.  (.*?)$', said, re.S | re.M)[1]}\n" in read(
+        packages() / language / "README.md"
+    )
 
 
 @in_each_consumer
@@ -167,16 +102,20 @@ def test_one_program_trains_on_both_and_the_search_keeps_its_order(language, mon
     refuses("would use the current folder", program, LD_LIBRARY_PATH="/nothing:")
 
 
+@in_each_consumer
+def test_a_shim_with_no_libtorch_hides_no_other(language, tmp_path):
+    alone = copy(site_of(virtualenv(NEW)) / "atenbind/lib", tmp_path / "lib").parent
+    program, old = consumer(language), virtualenv(OLD)
+    trains(OLD, program, VIRTUAL_ENV=alone, CONDA_PREFIX=old)
+    refuses(
+        f"VIRTUAL_ENV: .* is there, but .*cannot find libtorch {NEW}", program, VIRTUAL_ENV=alone
+    )
+
+
 def test_doctor_finds_the_wheels_shim():
     settings = {"VIRTUAL_ENV": virtualenv(NEW), "ATENBIND_CPU_ONLY": 1, "PKG_CONFIG_PATH": ""}
     said = atenbind("doctor --libtorch", virtualenv(NEW), env=settings)
     assert f"works, and gives libtorch {NEW}" in said
-
-
-def twin_of_new(folder):
-    """A virtualenv that a test may change. Its files are hard links."""
-    run("cp -al", virtualenv(NEW), folder)
-    return folder
 
 
 @pytest.mark.languages("go")
@@ -203,6 +142,7 @@ def test_a_nuget_package_carries_the_shim(language, tmp_path):
     script = portable(language).publish_with_shim(site / "atenbind/lib", program)
     (made(tmp_path / "lib/python3.12/site-packages") / "torch").symlink_to(site / "torch")
     trains(NEW, program, VIRTUAL_ENV=tmp_path)
+    trains(OLD, program, VIRTUAL_ENV=virtualenv(OLD))  # where the carried shim has no libtorch
     settings = {"VIRTUAL_ENV": tmp_path, "ATENBIND_CPU_ONLY": 1}
     said = run("dotnet fsi", script, cwd=script.parent, env=settings)
     assert f"libtorch {NEW}, loss {pythons_loss()}" in said
@@ -228,5 +168,5 @@ def test_a_bundle_runs_after_its_virtualenv_has_gone(language, tmp_path):
 
 
 def test_the_workflow_is_valid():
-    write("wheels.yml", doc_blocks("docs/publishing.md", "A workflow for the wheels", "yaml"))
-    run(conda_install("actionlint", "actionlint") / "bin/actionlint", "wheels.yml")
+    write("release.yml", doc_blocks("docs/publishing.md", "A workflow for releases", "yaml"))
+    run(conda_install("actionlint", "actionlint") / "bin/actionlint", "release.yml")

@@ -97,6 +97,32 @@ local function returned(fn, call, names)
   return fn.results[1].is_argument and call .. " switch { _ => " .. take(1) .. " }" or take(1, call)
 end
 
+local operator_named = remember(function(operators)
+  local by_name = {}
+  for _, fn in ipairs(operators) do
+    by_name[fn.name] = fn
+  end
+  return by_name
+end)
+
+local function fits_options(fn, rival)
+  for place, parameter in ipairs(fn.required) do
+    local other = rival.parameters[place]
+    if not other or other.keyword_only or other.type.bare.key ~= parameter.type.bare.key then
+      return false
+    end
+  end
+  return #rival.required < #fn.required
+end
+
+-- Whether another overload would take this one's required arguments for its optional ones, as with `std(x, dim)`.
+-- Without a priority, C# would refuse that call.
+local is_rivalled = remember(function(fn)
+  return #filter(fn.is_operator and fn.overloads or {}, function(name)
+    return fits_options(fn, operator_named(api.operators)[name] or fn)
+  end) > 0
+end)
+
 local RECEIVER = "Self"
 
 -- `count` is the number of plain sizes that stand for the function's one list, if any do.
@@ -123,6 +149,7 @@ local function member(fn, module, name, receiver, count)
   local call = ("%s.%s(%s)"):format(module, fs.compiled_name(fn), join(arguments, ", "))
   return {
     doc = docs.for_csharp(fn),
+    has_priority = name == fs.overload_name(fn) and is_rivalled(fn),
     header = ("public %s%s %s%s"):format(receiver and "" or "static ", result_type(fn), identifier(name),
       receiver and fn.property and "" or "(" .. join(declarations, ", ") .. ")"),
     body = returned(fn, call, { [receiver or false] = RECEIVER }),

@@ -157,6 +157,19 @@ class Toolchain(Package):
         self.new_project(self.here / "consumer")
         self.publish_project("1.2.3", program)
 
+    def publish_runtime(self, archive):
+        """Returns the feed, which then has all that NuGet's own would."""
+        self.msbuild(
+            "pack",
+            self.source / "RuntimePackage",
+            "-warnaserror",
+            f"-p:Archive={archive}",
+            "-o",
+            self.work / "feed",
+        )
+        shutil.copy(*compiler()[0].glob("library-packs/FSharp.Core.*.nupkg"), self.work / "feed")
+        return self.work / "feed"
+
     def publish_with_shim(self, folder, program):
         """The same project, from a package that carries the shim. Returns it as a script, too."""
         self.pack("--no-build", "-p:PackageVersion=1.2.4", f"-p:ShimFolder={folder}")

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 from harness.commands import run
-from harness.files import doc_blocks, made, read
+from harness.files import doc_blocks, read
+from harness.libtorch import QUICK, without_parts
 from harness.manual import extract_programs
 from harness.package import SMOKE
 from harness.places import ROOT, TESTS
@@ -48,7 +49,7 @@ def test_the_fragments_of_the_shared_pages_run(package):
 
 @pytest.mark.install
 @pytest.mark.long
-def test_a_fresh_module_the_examples_and_the_readme(toolchain, shim, tmp_path):
+def test_a_fresh_module_and_the_examples(toolchain, shim, tmp_path):
     package = toolchain(ROOT / "out/go", tmp_path)
     shutil.copy(HERE / "smoke/main.go", ".")
     package.go("mod", "init", "consumer")
@@ -56,11 +57,28 @@ def test_a_fresh_module_the_examples_and_the_readme(toolchain, shim, tmp_path):
     package.go("mod", "edit", *needs)
     assert package.go("run", ".") == SMOKE
     package.go("build", "-o", f"{tmp_path}/examples/", "./...", cwd=ROOT / "examples/go")
-    # The README's first program, in a home whose ~/.local is the shim that is built already.
-    (made(tmp_path / "home") / ".local").symlink_to(shim)
-    home = {"HOME": tmp_path / "home", "GOCACHE": tmp_path / "cache", "PKG_CONFIG_PATH": ""}
-    command = doc_blocks("README.md", "Run it", "sh").splitlines()[-1]
-    assert run("bash -ec", command, cwd=ROOT, env=home) == doc_blocks("README.md", "Run it", "text")
+
+
+@pytest.mark.install
+@pytest.mark.long(3)
+def test_the_readmes_first_program_needs_no_pytorch(language, tmp_path):
+    """It is built quickly, and with only the parts that the example uses."""
+    options = " ".join([*QUICK, *without_parts(ROOT / "out/c", "nn", "optim")])
+    settings = {"SHIM_OPTIONS": options, "ATENBIND_BUILD": tmp_path, "LIBTORCH": None}
+    said = run("bash -ec", doc_blocks("README.md", "Run it", "sh"), cwd=ROOT, env=settings)
+    assert said == doc_blocks("README.md", "Run it", "text")
+    assert "basics chat" in run(ROOT / "scripts/example", "none", status=1, merged=True)
+
+
+@pytest.mark.bindings
+def test_without_cgo_the_only_error_says_so(package):
+    said = package.go(
+        "build", "./...", cwd=package.source, env={"CGO_ENABLED": 0}, status=1, merged=True
+    )
+    assert (
+        len(said.splitlines()) == 2
+        and "needs cgo: install a C compiler, and set CGO_ENABLED=1" in said
+    )
 
 
 @pytest.mark.lint

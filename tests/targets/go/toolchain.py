@@ -73,7 +73,7 @@ class Toolchain(Package):
         return proxy | {"GOMODCACHE": self.work / "modules"}
 
     def publish_and_consume(self, program):
-        assert "// Authors: Example & Co." in read(self.source / "go.mod")
+        assert "// Authors: Example & Co. é <" in read(self.source / "go.mod")
         proxy = self.work / "proxy/example.org/torch/@v"
         write(proxy / "list", "v1.2.3")
         write(proxy / "v1.2.3.info", '{"Version": "v1.2.3"}')

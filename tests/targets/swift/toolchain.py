@@ -110,7 +110,9 @@ class Toolchain(Package):
         return "\n".join(re.findall(r"^\S.* error: .*", said.replace(f"{project}/", ""), re.M))
 
     def publish_and_consume(self, program):
-        assert "// License: Apache-2.0" in read(self.source / "Package.swift")
+        assert "// License: Apache-2.0\n// Authors: Example & Co. é <" in read(
+            self.source / "Package.swift"
+        )
         repository, app = copy(self.source, self.work / "torch"), self.work / "app"
         run("git init -q", cwd=repository)
         commit("Release", cwd=repository)

@@ -47,6 +47,7 @@ Same((int)x.sum(), 21);
 Same(Text(x.sum(0)), "[3] 5 7 9");
 Same(Text(x.sum(1, keepdim: true)), "[2,1] 6 15");
 Same(Text(x.sum([0, 1])), "[] 21");
+Same(Text(x.var(0)) + Text(x.var(0, correction: 0)), "[3] 4.5 4.5 4.5[3] 2.25 2.25 2.25");
 Same(Text(x.sum(null)), "[] 21");
 Same(x.sum(dtype: ScalarType.Int32).dtype, ScalarType.Int32);
 Same(Text(x.view(-1, 2)), "[3,2] 1 2 3 4 5 6");
@@ -75,7 +76,7 @@ var (sorted, _) = torch.sort(x, descending: true);
 Same(Text(sorted[0]), "[3] 3 2 1");
 var changed = torch.zeros(2);
 Same(ReferenceEquals(changed.add_(1), changed), true);
-torch._foreach_add__scalar([changed], 2);
+torch._foreach_add_scalar_([changed], 2);
 Same(Text(changed), "[2] 3 3");
 Same(x.grad(), null);
 
@@ -159,7 +160,8 @@ Same(model.training, true);
 foreach (var (name, parameter) in model.named_parameters())
     Same(name + parameter.shape.Length, "0.weight2");
 var checkpoint = Value.Of(new Dictionary<string, Value> { ["model"] = model.state_dict(), ["step"] = 7 });
-var loaded = torch.load_checkpoint_from_bytes(torch.save_checkpoint_to_bytes(checkpoint));
+torch.save_checkpoint("checkpoint.pt", checkpoint);
+var loaded = torch.load_checkpoint_from_bytes(File.ReadAllBytes("checkpoint.pt"));
 Same(loaded["step"].AsInt, 7);
 Same(model.load_state_dict(loaded["model"].AsTensors).missing_keys.Length, 0);
 

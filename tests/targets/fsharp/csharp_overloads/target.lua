@@ -1,5 +1,4 @@
 -- A program that asks C#'s compiler which overload it picks for plain literals. A 0 would also fit any enum.
-local csharp = require("../fsharp/csharp/members")
 local fs = require("../fsharp/names")
 
 local samples = {
@@ -27,11 +26,10 @@ local function generate()
   for _, fn in ipairs(api.operators) do
     local name = fn.overloadable and fs.overload_name(fn) or fs.name(fn)
     if shared[name] then
-      local given = join(fn.required, ", ", sample)
-      for _, arguments in ipairs({ given, join(fn.required, ", ", number) ~= given and join(fn.required, ", ", number) or nil }) do
-        calls[#calls + 1] = {
-          name = fn.name, own = fs.name(fn):gsub("`", ""), call = csharp.identifier(name) .. "(" .. arguments .. ")",
-        }
+      local usual, short = join(fn.required, ", ", sample), join(fn.required, ", ", number)
+      for _, arguments in ipairs({ usual, short ~= usual and short or nil }) do
+        local call = ("@%s(%s)"):format(name:gsub("`", ""), arguments)
+        calls[#calls + 1] = { name = fn.name, call = call, own = fs.name(fn):gsub("`", "") }
       end
     end
   end

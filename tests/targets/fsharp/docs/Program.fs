@@ -28,6 +28,7 @@ let namesIn (owner: Type) : string list =
           | :? MethodInfo as method when method.IsSpecialName && not (method.Name.StartsWith "op_") -> ()
           | :? FieldInfo as field when field.IsSpecialName -> ()
           | :? Type -> ()
+          | :? PropertyInfo as indexer when owner = typeof<Atenbind.Tensor> && indexer.Name = "Item" -> "Indexer"
           | :? ConstructorInfo when FSharpType.IsRecord owner -> ()
           | _ when typeof<Delegate>.IsAssignableFrom owner -> ()
           | _ -> item.Name ]

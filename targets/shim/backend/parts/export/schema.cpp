@@ -82,7 +82,7 @@ const Json &field_or_null(const Json &object, std::string_view key) {
 const Json &field(const Json &object, std::string_view key) {
   const Json &found = field_or_null(object, key);
   if (found.is_null())
-    refuse_content("its JSON lacks '", clipped(key), "'");
+    refuse_content("its JSON lacks '", clipped(std::string(key)), "'");
   return found;
 }
 
