@@ -38,7 +38,8 @@ local function generate(modules)
   table.sort(exposed)
   table.sort(hidden)
   local installer = #publishing.runtimes() > 0 and settings.package .. "-install"
-  local command = "cabal run " .. settings.package .. ":" .. settings.package .. "-install"
+  -- cabal cannot name a component of a dependency, but it finds a package's only executable.
+  local command = "cabal run " .. settings.package
   emit(settings.package .. ".cabal", render("package.cabal", {
     exposed = exposed, hidden = hidden, metadata = metadata(), installer = installer,
   }))

@@ -81,7 +81,8 @@ end)
 function documentation.form(form, indent)
   local fn, lines = form.fn, commented(indent)
   -- The signature says nearly all that the schema does, and private schemas change often.
-  local schema = not form.first and fn.visibility ~= "private" and lines("\n\n    ") .. utf8_comment(fn.plain_schema) or ""
+  local schema = not form.first and fn.visibility ~= "private"
+    and lines("\n\n    ") .. utf8_comment(fn.plain_schema) or ""
   return indent .. "/// " .. lines(parts(fn).summary) .. schema .. lines(parts(fn).options)
 end
 

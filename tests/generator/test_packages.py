@@ -71,7 +71,8 @@ def test_names_keep_their_letters_and_text_stays_text():
     generate(r'authors: [José 李, "a\u202eb\u2028c"]', "description: '${{ env.HOME }} {% x %}'")
     for path in ("out/go/go.mod", "out/swift/Package.swift"):
         assert "// Authors: José 李, aU+202EbU+2028c\n" in read(path)
-    assert has_line("out/c/conda/recipe.yaml", r' +summary: "\$\{ \{ env.HOME }} \{ % x %}"$')
+    summary = re.search('summary: "(.*)"', read("out/c/conda/recipe.yaml"))[1]
+    assert summary.encode().decode("unicode_escape") == "${ { env.HOME }} { % x %}"
 
 
 def test_a_readme_names_only_what_its_reader_can_get():

@@ -49,12 +49,12 @@ def test_go():
 
 
 def test_fsharp():
-    with_names = ("Arguments", "Indexing", "Tensor", "Value")
+    with_names = ("Arguments", "Indexing", "Tensor", "TensorIndex", "Value")
     templates = (f"templates/fsharp/{name}.fs.tmpl" for name in with_names)
     text = source("targets/fsharp/runtime/*/*.fs", *templates)
-    declared = r"^(?:type (?:internal )?|and .*internal )(\w+)"
+    declared = r"^(?:type (?!private)(?:internal )?|and .*internal |and \[<Sealed>] )(\w+)"
     assert names(declared, text) == listed("fsharp", "the F# namespace")
-    bodies = owned_by(r"^(?: *type (?:internal )?|and .*internal )(\w+)", text)
+    bodies = owned_by(r"^(?: *type (?:internal )?|and .*internal |and \[<Sealed>] )(\w+)", text)
     for owner in ("torch", "Tensor"):  # no operator's name starts with a capital, or with op_
         member = r"(?:static member | member \w+\.)(?!op_|private|internal)([a-z]\w*)"
         members = names(member, bodies[owner])

@@ -30,7 +30,8 @@ local function constant(parameter)
   elseif type.key == "string" then
     return quote(default.text, escape)
   end
-  return (type.key == "bool" or (type.key == "int" or type.key == "float") and default.text:find("%d$")) and default.text
+  local is_finite = (type.key == "int" or type.key == "float") and default.text:find("%d$")
+  return (type.key == "bool" or is_finite) and default.text
 end
 
 -- A parameter's `declaration`, and the `argument` for the F# member. Null leaves an argument out, but where None is
@@ -82,11 +83,12 @@ local function result_type(fn)
   end) .. ")"
 end
 
--- `names` has what the member calls each parameter, if that is not its own name.
-local function returned(fn, call, names)
+local RECEIVER = "Self"
+
+local function returned(fn, call, receiver)
   local function take(place, value)
     local result = fn.results[place]
-    return result.is_argument and (names[result.aliases] or identifier(result.aliases.short_name))
+    return result.is_argument and (result.aliases == receiver and RECEIVER or identifier(result.aliases.short_name))
       or types.take(result.type, value)
   end
   if #fn.results > 1 then
@@ -105,6 +107,7 @@ local operator_named = remember(function(operators)
   return by_name
 end)
 
+-- Whether a rival would take its required arguments for optional ones, as with `std(x, dim)`, which C# would refuse.
 local function fits_options(fn, rival)
   for place, parameter in ipairs(fn.required) do
     local other = rival.parameters[place]
@@ -115,45 +118,57 @@ local function fits_options(fn, rival)
   return #rival.required < #fn.required
 end
 
--- Whether another overload would take this one's required arguments for its optional ones, as with `std(x, dim)`.
--- Without a priority, C# would refuse that call.
-local is_rivalled = remember(function(fn)
-  return #filter(fn.is_operator and fn.overloads or {}, function(name)
-    return fits_options(fn, operator_named(api.operators)[name] or fn)
-  end) > 0
+local function is_enum(parameter)
+  return parameter.type.bare.kind == "enum"
+end
+
+-- Its rank among the overloads of a shared name, or false for the usual one.
+local priority = remember(function(fn)
+  local is_shared, is_rivalled = false, false
+  for _, name in ipairs(fn.overloads) do
+    local rival = operator_named(api.operators)[name] or fn
+    is_shared, is_rivalled = is_shared or rival.overloadable, is_rivalled or fits_options(fn, rival)
+  end
+  -- C# takes a 0 for any enum, so `norm(x, 2, 0)` must not prefer a dtype to a dimension.
+  return is_shared and (is_rivalled and 1 or #filter(fn.required, is_enum) > 0 and -1)
 end)
 
-local RECEIVER = "Self"
-
--- `count` is the number of plain sizes that stand for the function's one list, if any do.
-local function member(fn, module, name, receiver, count)
+-- What all of a function's members share. The parameters are in the F# member's order.
+local function outline(fn)
   types.start_member()
-  local declarations, arguments, is_by_name = {}, {}, false
-  local own_receiver = fn.role == "method" and fn.receiver
-  for _, parameter in ipairs(concat({ own_receiver or nil }, fs.parameters(fn, own_receiver))) do
-    local spelling = spell(parameter, fn)
-    local sizes = count and forms.counted[count].spell(parameter)
-    if parameter == receiver then
-      spelling = { argument = RECEIVER }
-    elseif sizes then
-      spelling.declaration = "long " .. join(sizes.names, ", long ")
-      spelling.argument = "new[] { " .. join(sizes.names, ", ") .. " }"
-    elseif parameter.type.key == "int_list" and #fn.defaulted == 0 and forms.is_spread(fn)
-      and (receiver or not fn.receiver or fn.parameters[1] == fn.receiver) then
-      spelling.declaration = "params " .. spelling.declaration
-    elseif parameter.keyword_only and parameter.default and not is_by_name then
-      is_by_name, declarations[#declarations + 1] = true, "ByName _ = default"
-    end
-    declarations[#declarations + 1], arguments[#arguments + 1] = spelling.declaration, spelling.argument
-  end
-  local call = ("%s.%s(%s)"):format(module, fs.compiled_name(fn), join(arguments, ", "))
+  local receiver = fn.role == "method" and fn.receiver
+  local parameters = receiver and concat({ receiver }, fs.parameters(fn, receiver)) or fs.parameters(fn)
+  local is_spread = fn.visibility == "public" and not fn.class_name and forms.has_lists(fn) and forms.is_spread(fn)
   return {
-    doc = docs.for_csharp(fn),
-    has_priority = name == fs.overload_name(fn) and is_rivalled(fn),
-    header = ("public %s%s %s%s"):format(receiver and "" or "static ", result_type(fn), identifier(name),
-      receiver and fn.property and "" or "(" .. join(declarations, ", ") .. ")"),
-    body = returned(fn, call, { [receiver or false] = RECEIVER }),
+    fn = fn, parameters = parameters, result = result_type(fn), called = fs.compiled_name(fn),
+    spellings = map(parameters, function(parameter)
+      return spell(parameter, fn)
+    end),
+    has_params = is_spread and #fn.defaulted == 0 and parameters[#parameters].type.key == "int_list",
+    -- There can be no optional parameters after `params`, so such a function has a form for each count.
+    forms = is_spread and #fn.defaulted > 0 and fn.variant ~= "out" and #fn.python_names > 0 and #forms.counted or 1,
   }
+end
+
+-- Returns its parameters and its body. With a `count` above one, so many plain sizes stand for the function's list.
+local function signature(shared, module, receiver, count)
+  local fn, declarations, arguments, is_by_name = shared.fn, {}, {}, false
+  for place, parameter in ipairs(shared.parameters) do
+    local declaration, argument = shared.spellings[place].declaration, shared.spellings[place].argument
+    local sizes = count > 1 and forms.counted[count].spell(parameter)
+    if parameter == receiver then
+      declaration, argument = nil, RECEIVER
+    elseif sizes then
+      declaration, argument = "long " .. join(sizes.names, ", long "), "new[] { " .. join(sizes.names, ", ") .. " }"
+    elseif shared.has_params and place == #shared.parameters then
+      declaration = "params " .. declaration
+    elseif not is_by_name and parameter.default and parameter.keyword_only then
+      is_by_name, declaration = true, "ByName _ = default, " .. declaration
+    end
+    declarations[#declarations + 1], arguments[place] = declaration, argument
+  end
+  local call = module .. "." .. shared.called .. "(" .. join(arguments, ", ") .. ")"
+  return receiver and fn.property and "" or "(" .. join(declarations, ", ") .. ")", returned(fn, call, receiver)
 end
 
 local has_holder = remember(function(name)
@@ -167,15 +182,18 @@ local function members_of(module, functions)
   local members = {}
   for _, fn in ipairs(functions) do
     local home, object = fs.owners(fn)
-    local is_counted = fn.visibility == "public" and fn.variant ~= "out" and #fn.python_names > 0
-      and not fn.class_name and #fn.defaulted > 0 and forms.is_spread(fn)
+    local shared, shared_name = outline(fn), fn.is_operator and fs.overload_name(fn)
     local function add(extended, own_name, receiver)
-      for _, name in ipairs({ own_name, fn.overloadable and fs.overload_name(fn) or nil }) do
-        for count = 1, is_counted and #forms.counted or 1 do
-          members[#members + 1] = member(fn, module, name, receiver, count > 1 and count)
-          members[#members].extended = extended
-          members[#members].class = module .. (receiver and fn.property and "PropertiesOf" or "Of")
-            .. pascal(receiver and receiver.type.name or home)
+      local start = (receiver and "public " or "public static ") .. shared.result .. " "
+      local class = module .. (receiver and fn.property and "PropertiesOf" or "Of")
+        .. pascal(receiver and receiver.type.name or home)
+      for count = 1, shared.forms do
+        local parameters, body = signature(shared, module, receiver, count)
+        for _, name in ipairs({ own_name, fn.overloadable and shared_name or nil }) do
+          members[#members + 1] = {
+            class = class, extended = extended, doc = docs.for_csharp(fn), body = body,
+            header = start .. identifier(name) .. parameters, priority = name == shared_name and priority(fn),
+          }
         end
       end
     end

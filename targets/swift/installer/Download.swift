@@ -31,8 +31,11 @@ final class Download: NSObject, URLSessionDataDelegate, @unchecked Sendable {
     while !hasEnded {
       hasEnded = ended.wait(timeout: .now() + 0.25) == .success
       if isInterrupted { task.cancel() }
-      let (done, total) = (written.load(ordering: .relaxed), task.response?.expectedContentLength ?? 0)
-      let text = total > 0 ? "\(100 * done / total)% of \(total / 1_000_000)" : "\(done / 1_000_000)"
+      let (done, total) = (
+        written.load(ordering: .relaxed), task.response?.expectedContentLength ?? 0
+      )
+      let text =
+        total > 0 ? "\(100 * done / total)% of \(total / 1_000_000)" : "\(done / 1_000_000)"
       say("\r\(text) MB", ending: hasEnded ? "\n" : "")
     }
     try file.close()

@@ -43,7 +43,8 @@ enum Installer {
     }
     let found = try checksum(of: wanted.name, in: work)
     guard found == wanted.checksum else {
-      throw Failure("\(source) has the checksum \(found), and this release expects \(wanted.checksum)")
+      throw Failure(
+        "\(source) has the checksum \(found), and this release expects \(wanted.checksum)")
     }
   }
 
