@@ -150,13 +150,17 @@ executable(
   'atenbind-bundle',
   'bundle/libraries.cpp',
   'bundle/main.cpp',
+  'bundle/probe.cpp',
+  'bundle/program.cpp',
+  'bundle/runtime.cpp',
   cpp_args: libtorch_abi,
   link_with: system,
   dependencies: system_libraries,
-  override_options: libtorch_options + ['unity=on', 'optimization=0'],
+  override_options: libtorch_options + ['unity=on', 'unity_size=100', 'optimization=0'],
   install: true,
 )
 
+install_data(generated_licenses, 'NOTICE', install_dir: library_folder / 'atenbind/licenses')
 install_subdir('include', install_dir: include_folder, strip_directory: true)
 
 link_flags = ['-L${libdir}'] + (is_windows ? ['-llibatenbind'] : ['-Wl,-rpath,${libdir}', '-latenbind'])

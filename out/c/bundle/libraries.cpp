@@ -65,11 +65,13 @@ bool is_systems(const Path &library) {
                                    : "(/lib|/lib64|/usr/lib/[^/]*-linux-[^/]*|/usr/lib64)/.*");
 }
 
+bool is_microsofts(const Path &library) {
+  return matches(library.filename(), R"((vcruntime|msvcp|vcomp|concrt)140.*\.dll)");
+}
+
 bool stays_behind(const Path &library) {
-  if (IS_WINDOWS) // Microsoft's C++ libraries are no part of the system, wherever they are
-                  // installed
-    return is_systems(library) &&
-           !matches(library.filename(), "(vcruntime|msvcp|vcomp|concrt)140.*");
+  if (IS_WINDOWS)
+    return is_systems(library) && !is_microsofts(library);
   return kIsApple
              ? is_systems(library)
              : matches(

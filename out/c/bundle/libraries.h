@@ -21,6 +21,9 @@ bool stays_behind(const Path &library);
 // One that the system's packages installed.
 bool is_systems(const Path &library);
 
+// One of Microsoft's C++ libraries, which are no part of Windows, wherever they are installed.
+bool is_microsofts(const Path &library);
+
 // What a program or a library is linked to, where the system can tell.
 Paths needed_by(const Path &file);
 

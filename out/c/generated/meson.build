@@ -31,5 +31,6 @@ generated_front = files(
   'private_g_to_z.c',
 )
 
+generated_licenses = files('../LICENSE')
 generated_operators = files('operator_kernels.cpp')
 generated_runtime = files('runtime_kernels.cpp')

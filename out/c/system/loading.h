@@ -62,10 +62,20 @@ static inline void sys_add_library_folder(const char *folder);
 //   LIBRARY_PREFIX, LIBRARY_SUFFIX  around the name of a library's file
 //   LIBRARY_PATH                    the variable in which its loader looks, or ""
 //   PROGRAM_SUFFIX                  after the name of an executable
+//   SYSTEM_FAMILY                   "linux", "osx" or "win"
 #ifdef _WIN32
 #include "windows/loading.h"
 #else
 #include "posix/loading.h"
+#endif
+
+// As .NET names a system, and so do the runtime archives.
+#if defined(__x86_64__) || defined(_M_X64)
+#define SYSTEM_NAME SYSTEM_FAMILY "-x64"
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define SYSTEM_NAME SYSTEM_FAMILY "-arm64"
+#else
+#define SYSTEM_NAME SYSTEM_FAMILY "-other"
 #endif
 
 #define LIBRARY_FILE(name) LIBRARY_PREFIX name LIBRARY_SUFFIX

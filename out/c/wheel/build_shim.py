@@ -41,9 +41,14 @@ def find_torch() -> str:
 
 
 def for_release(project: str, release: str) -> str:
-    """Version 1.2.3 for torch 2.10.0 becomes 1.2.3.2.10.0, which every index accepts."""
-    numbers = ".".join(re.findall(r"\d+", release)[:3])
-    project = re.sub(r'(?m)^(version = ".*)"$', rf'\1.{numbers}"', project, count=1)
+    """For torch 2.10.0, version 1.2.3 becomes 1.2.3.2.10.0, and 1.2.3b1 becomes 1.2.3b1.post21000.
+
+    Every index accepts both, and no numbers may follow a prerelease's but those of a post-release.
+    """
+    major, minor, patch = map(int, re.findall(r"\d+", release)[:3])
+    is_final = re.search(r'(?m)^version = "[\d.]*"$', project)
+    suffix = f"{major}.{minor}.{patch}" if is_final else f"post{major}{minor:02}{patch:02}"
+    project = re.sub(r'(?m)^(version = ".*)"$', rf'\1.{suffix}"', project, count=1)
     return re.sub(r'(?m)^(dependencies = \["torch)"', rf'\1=={release}"', project, count=1)
 
 

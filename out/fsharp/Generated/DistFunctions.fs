@@ -19,6 +19,7 @@ module DistFunctions =
         /// <param name="timeout">Is how many seconds a call waits for the other ranks. By default 300.0.</param>
         /// <param name="network_interface">Is where Gloo listens, such as "eth0". By default None.</param>
         /// <param name="device">Is where this rank keeps its tensors. By default None.</param>
+        [<CompiledName("dist__init_process_group")>]
         static member init_process_group
             (
                 ?backend: string,
@@ -48,6 +49,7 @@ module DistFunctions =
         /// <param name="bucket_cap_mb">Is how many megabytes of gradients are averaged at once. By default None.</param>
         /// <param name="broadcast_buffers">Keeps every rank's buffers equal to those of rank 0. By default true.</param>
         /// <param name="find_unused_parameters">Allows a step in which some parameter gets no gradient. By default false.</param>
+        [<CompiledName("dist__new_data_parallel")>]
         static member new_data_parallel
             (
                 group: dist.ProcessGroup,
@@ -66,6 +68,7 @@ module DistFunctions =
                 .TakeDataParallel()
 
         /// <summary>Tells whether this libtorch has gloo, or has nccl and a GPU to run it on.</summary>
+        [<CompiledName("dist__is_backend_available")>]
         static member is_backend_available(backend: string) : bool =
             Call.Start(0xcdf95fd5c9569a97UL).String(backend).Run(1).TakeBool()
 
@@ -74,10 +77,12 @@ module DistFunctions =
         /// default exchange = true.</summary>
         /// <param name="loss"/>
         /// <param name="exchange">Can be false to accumulate without averaging. By default true.</param>
+        [<CompiledName("DataParallel__backward")>]
         member self.backward(loss: Tensor, ?exchange: bool) : unit =
             Call.Start(0x8406f5ebff33ec18UL).DataParallel(self).Tensor(loss).BoolOrDefault(exchange).Run()
 
         /// <summary>Averages the gradients that the parameters have now, however they were computed.</summary>
+        [<CompiledName("DataParallel__average_gradients")>]
         member self.average_gradients() : unit =
             Call.Start(0x93fc45b750b1ef3fUL).DataParallel(self).Run()
 
@@ -87,17 +92,43 @@ module DistFunctions =
         member self.rank: int64 =
             Call.Start(0xb3985646e6aa1a1dUL).ProcessGroup(self).Run(1).TakeInt()
 
+        /// <summary>Returns this process's number, from 0.
+        /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.get_rank">PyTorch</see></summary>
+        [<CompiledName("ProcessGroup__rank")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.ProcessGroup__rank() : int64 =
+            Call.Start(0xb3985646e6aa1a1dUL).ProcessGroup(self).Run(1).TakeInt()
+
         /// <summary>Returns the number of ranks.
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.get_world_size">PyTorch</see></summary>
         member self.world_size: int64 =
+            Call.Start(0x384892a580e49327UL).ProcessGroup(self).Run(1).TakeInt()
+
+        /// <summary>Returns the number of ranks.
+        /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.get_world_size">PyTorch</see></summary>
+        [<CompiledName("ProcessGroup__world_size")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.ProcessGroup__world_size() : int64 =
             Call.Start(0x384892a580e49327UL).ProcessGroup(self).Run(1).TakeInt()
 
         /// <summary>Returns gloo or nccl.</summary>
         member self.backend: string =
             Call.Start(0xaecf12c10dc99dbdUL).ProcessGroup(self).Run(1).TakeString()
 
+        /// <summary>Returns gloo or nccl.</summary>
+        [<CompiledName("ProcessGroup__backend")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.ProcessGroup__backend() : string =
+            Call.Start(0xaecf12c10dc99dbdUL).ProcessGroup(self).Run(1).TakeString()
+
         /// <summary>Returns the device that this rank should compute on. For nccl, LOCAL_RANK chooses it.</summary>
         member self.device: Device =
+            Call.Start(0xce67f821013c775eUL).ProcessGroup(self).Run(1).TakeDevice()
+
+        /// <summary>Returns the device that this rank should compute on. For nccl, LOCAL_RANK chooses it.</summary>
+        [<CompiledName("ProcessGroup__device")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.ProcessGroup__device() : Device =
             Call.Start(0xce67f821013c775eUL).ProcessGroup(self).Run(1).TakeDevice()
 
         /// <summary>Returns this rank's share of the rows of a data set, as Python's DistributedSampler does. By
@@ -107,6 +138,7 @@ module DistFunctions =
         /// <param name="shuffle">Puts the rows in a random order. By default true.</param>
         /// <param name="seed">Fixes the shuffle, and must be the same on every rank. By default 0.</param>
         /// <param name="drop_last">Drops the rows that do not divide evenly, instead of repeating some. By default false.</param>
+        [<CompiledName("ProcessGroup__sample_indices")>]
         member self.sample_indices
             (
                 size: int64,
@@ -126,6 +158,7 @@ module DistFunctions =
                 .TakeTensor()
 
         /// <summary>Closes this rank's connections, once the work that it has started is done.</summary>
+        [<CompiledName("ProcessGroup__leave")>]
         member self.leave() : unit =
             Call.Start(0x5cefebaa2e1f2763UL).ProcessGroup(self).Run()
 
@@ -133,12 +166,14 @@ module DistFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_reduce">PyTorch</see></summary>
         /// <param name="tensor"/>
         /// <param name="op">Is how the ranks' values are combined. By default sum.</param>
+        [<CompiledName("ProcessGroup__all_reduce")>]
         member self.all_reduce(tensor: Tensor, ?op: dist.ReduceOp) : unit =
             Call.Start(0x89a81978ed2aa14fUL).ProcessGroup(self).Tensor(tensor).ReduceOpOrDefault(op).Run()
 
         /// <summary>Begins all_reduce. Its Work gives the tensor. By default op = sum.</summary>
         /// <param name="tensor"/>
         /// <param name="op">Is how the ranks' values are combined. By default sum.</param>
+        [<CompiledName("ProcessGroup__start_all_reduce")>]
         member self.start_all_reduce(tensor: Tensor, ?op: dist.ReduceOp) : dist.Work =
             Call.Start(0x8c4b92ec8337e495UL).ProcessGroup(self).Tensor(tensor).ReduceOpOrDefault(op).Run(1).TakeWork()
 
@@ -146,12 +181,14 @@ module DistFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.broadcast">PyTorch</see></summary>
         /// <param name="tensor"/>
         /// <param name="src">Is the rank that sends. By default 0.</param>
+        [<CompiledName("ProcessGroup__broadcast")>]
         member self.broadcast(tensor: Tensor, ?src: int64) : unit =
             Call.Start(0xe89405ff18a668deUL).ProcessGroup(self).Tensor(tensor).IntOrDefault(src).Run()
 
         /// <summary>Begins broadcast. Its Work gives the tensor. By default src = 0.</summary>
         /// <param name="tensor"/>
         /// <param name="src">Is the rank that sends. By default 0.</param>
+        [<CompiledName("ProcessGroup__start_broadcast")>]
         member self.start_broadcast(tensor: Tensor, ?src: int64) : dist.Work =
             Call.Start(0xa71ea6b82c5ff99cUL).ProcessGroup(self).Tensor(tensor).IntOrDefault(src).Run(1).TakeWork()
 
@@ -160,6 +197,7 @@ module DistFunctions =
         /// <param name="tensor"/>
         /// <param name="dst">Is the rank that gets the result. By default 0.</param>
         /// <param name="op">Is how the ranks' values are combined. By default sum.</param>
+        [<CompiledName("ProcessGroup__reduce")>]
         member self.reduce(tensor: Tensor, ?dst: int64, ?op: dist.ReduceOp) : unit =
             Call.Start(0x3dbf32114a033977UL)
                 .ProcessGroup(self)
@@ -172,6 +210,7 @@ module DistFunctions =
         /// <param name="tensor"/>
         /// <param name="dst">Is the rank that gets the result. By default 0.</param>
         /// <param name="op">Is how the ranks' values are combined. By default sum.</param>
+        [<CompiledName("ProcessGroup__start_reduce")>]
         member self.start_reduce(tensor: Tensor, ?dst: int64, ?op: dist.ReduceOp) : dist.Work =
             Call.Start(0xf22070ba2ff341cdUL)
                 .ProcessGroup(self)
@@ -183,10 +222,12 @@ module DistFunctions =
 
         /// <summary>Returns every rank's tensor.
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_gather">PyTorch</see></summary>
+        [<CompiledName("ProcessGroup__all_gather")>]
         member self.all_gather(tensor: Tensor) : Tensor[] =
             Call.Start(0x7aa1ffd8a362032bUL).ProcessGroup(self).Tensor(tensor).Run(1).TakeTensorList()
 
         /// <summary>Begins all_gather. Its Work gives every rank's tensor.</summary>
+        [<CompiledName("ProcessGroup__start_all_gather")>]
         member self.start_all_gather(tensor: Tensor) : dist.Work =
             Call.Start(0xcf529875e26550adUL).ProcessGroup(self).Tensor(tensor).Run(1).TakeWork()
 
@@ -194,12 +235,14 @@ module DistFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.gather">PyTorch</see></summary>
         /// <param name="tensor"/>
         /// <param name="dst">Is the rank that gets the result. By default 0.</param>
+        [<CompiledName("ProcessGroup__gather")>]
         member self.gather(tensor: Tensor, ?dst: int64) : Tensor[] =
             Call.Start(0xd75b121274330d9bUL).ProcessGroup(self).Tensor(tensor).IntOrDefault(dst).Run(1).TakeTensorList()
 
         /// <summary>Begins gather. Its Work gives every rank's tensor on dst. By default dst = 0.</summary>
         /// <param name="tensor"/>
         /// <param name="dst">Is the rank that gets the result. By default 0.</param>
+        [<CompiledName("ProcessGroup__start_gather")>]
         member self.start_gather(tensor: Tensor, ?dst: int64) : dist.Work =
             Call.Start(0xccb067a5d0099e4dUL).ProcessGroup(self).Tensor(tensor).IntOrDefault(dst).Run(1).TakeWork()
 
@@ -207,6 +250,7 @@ module DistFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.scatter">PyTorch</see></summary>
         /// <param name="tensor"/><param name="pieces"/>
         /// <param name="src">Is the rank that sends. By default 0.</param>
+        [<CompiledName("ProcessGroup__scatter")>]
         member self.scatter(tensor: Tensor, pieces: seq<Tensor>, ?src: int64) : unit =
             Call.Start(0xbcd53b045f64b602UL)
                 .ProcessGroup(self)
@@ -218,6 +262,7 @@ module DistFunctions =
         /// <summary>Begins scatter. Its Work gives the tensor. By default src = 0.</summary>
         /// <param name="tensor"/><param name="pieces"/>
         /// <param name="src">Is the rank that sends. By default 0.</param>
+        [<CompiledName("ProcessGroup__start_scatter")>]
         member self.start_scatter(tensor: Tensor, pieces: seq<Tensor>, ?src: int64) : dist.Work =
             Call.Start(0x911700ab38b487e6UL)
                 .ProcessGroup(self)
@@ -232,6 +277,7 @@ module DistFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.reduce_scatter">PyTorch</see></summary>
         /// <param name="pieces"/>
         /// <param name="op">Is how the ranks' values are combined. By default sum.</param>
+        [<CompiledName("ProcessGroup__reduce_scatter")>]
         member self.reduce_scatter(pieces: seq<Tensor>, ?op: dist.ReduceOp) : Tensor =
             Call.Start(0x7408f476c0d015deUL)
                 .ProcessGroup(self)
@@ -243,6 +289,7 @@ module DistFunctions =
         /// <summary>Begins reduce_scatter. Its Work gives the combination. By default op = sum.</summary>
         /// <param name="pieces"/>
         /// <param name="op">Is how the ranks' values are combined. By default sum.</param>
+        [<CompiledName("ProcessGroup__start_reduce_scatter")>]
         member self.start_reduce_scatter(pieces: seq<Tensor>, ?op: dist.ReduceOp) : dist.Work =
             Call.Start(0x42e593b53380b471UL)
                 .ProcessGroup(self)
@@ -257,6 +304,7 @@ module DistFunctions =
         /// <param name="tensor"/>
         /// <param name="output_split_sizes">Has the number of rows received from each rank. By default None.</param>
         /// <param name="input_split_sizes">Has the number of rows sent to each rank. By default None.</param>
+        [<CompiledName("ProcessGroup__all_to_all")>]
         member self.all_to_all(tensor: Tensor, ?output_split_sizes: Ints, ?input_split_sizes: Ints) : Tensor =
             Call.Start(0xf6cf63ab439a14f7UL)
                 .ProcessGroup(self)
@@ -270,6 +318,7 @@ module DistFunctions =
         /// <param name="tensor"/>
         /// <param name="output_split_sizes">Has the number of rows received from each rank. By default None.</param>
         /// <param name="input_split_sizes">Has the number of rows sent to each rank. By default None.</param>
+        [<CompiledName("ProcessGroup__start_all_to_all")>]
         member self.start_all_to_all(tensor: Tensor, ?output_split_sizes: Ints, ?input_split_sizes: Ints) : dist.Work =
             Call.Start(0x8fe890409454c0c6UL)
                 .ProcessGroup(self)
@@ -281,10 +330,12 @@ module DistFunctions =
 
         /// <summary>Returns once every rank has called it.
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.barrier">PyTorch</see></summary>
+        [<CompiledName("ProcessGroup__barrier")>]
         member self.barrier() : unit =
             Call.Start(0xaca52e0e84b44f8fUL).ProcessGroup(self).Run()
 
         /// <summary>Begins barrier.</summary>
+        [<CompiledName("ProcessGroup__start_barrier")>]
         member self.start_barrier() : dist.Work =
             Call.Start(0xef3e094ab895baa9UL).ProcessGroup(self).Run(1).TakeWork()
 
@@ -292,12 +343,14 @@ module DistFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.send">PyTorch</see></summary>
         /// <param name="tensor"/><param name="dst"/>
         /// <param name="tag">Pairs a send with its receive. By default 0.</param>
+        [<CompiledName("ProcessGroup__send")>]
         member self.send(tensor: Tensor, dst: int64, ?tag: int64) : unit =
             Call.Start(0x08260dfba1ad4761UL).ProcessGroup(self).Tensor(tensor).Int(dst).IntOrDefault(tag).Run()
 
         /// <summary>Begins send. By default tag = 0.</summary>
         /// <param name="tensor"/><param name="dst"/>
         /// <param name="tag">Pairs a send with its receive. By default 0.</param>
+        [<CompiledName("ProcessGroup__start_send")>]
         member self.start_send(tensor: Tensor, dst: int64, ?tag: int64) : dist.Work =
             Call.Start(0xb69577c8942bcb5dUL)
                 .ProcessGroup(self)
@@ -313,6 +366,7 @@ module DistFunctions =
         /// <param name="tensor"/>
         /// <param name="src">Is the rank that sends. By default None.</param>
         /// <param name="tag">Pairs a send with its receive. By default 0.</param>
+        [<CompiledName("ProcessGroup__recv")>]
         member self.recv(tensor: Tensor, ?src: int64, ?tag: int64) : int64 =
             Call.Start(0x39182dc039cfa570UL)
                 .ProcessGroup(self)
@@ -326,6 +380,7 @@ module DistFunctions =
         /// <param name="tensor"/>
         /// <param name="src">Is the rank that sends. By default None.</param>
         /// <param name="tag">Pairs a send with its receive. By default 0.</param>
+        [<CompiledName("ProcessGroup__start_recv")>]
         member self.start_recv(tensor: Tensor, ?src: int64, ?tag: int64) : dist.Work =
             Call.Start(0xf65b9a79a01d8283UL)
                 .ProcessGroup(self)
@@ -337,10 +392,12 @@ module DistFunctions =
 
     type dist.Work with
         /// <summary>Finishes the collective, and returns the tensors that it filled.</summary>
+        [<CompiledName("Work__wait")>]
         member self.wait() : Tensor[] =
             Call.Start(0x419251833c247fb7UL).Work(self).Run(1).TakeTensorList()
 
         /// <summary>Tells whether the collective has ended, with its results in place. If it has failed, so does this.</summary>
+        [<CompiledName("Work__is_completed")>]
         member self.is_completed() : bool =
             Call.Start(0x07e5b64727b366f4UL).Work(self).Run(1).TakeBool()
 

@@ -9,14 +9,17 @@ module Functions =
 
     type DeviceEvent with
         /// <summary>Waits for the work before an event.</summary>
+        [<CompiledName("DeviceEvent__synchronize")>]
         member self.synchronize() : unit =
             Call.Start(0x5d646372fda84aa4UL).DeviceEvent(self).Run()
 
         /// <summary>Tells whether the work before an event has ended.</summary>
+        [<CompiledName("DeviceEvent__is_done")>]
         member self.is_done() : bool =
             Call.Start(0x2da5da4d1faf9d29UL).DeviceEvent(self).Run(1).TakeBool()
 
         /// <summary>Waits for two events that were recorded with timing, and returns the time between them.</summary>
+        [<CompiledName("DeviceEvent__milliseconds_to")>]
         member self.milliseconds_to(later: DeviceEvent) : float =
             Call.Start(0x63e20aff06800bebUL).DeviceEvent(self).DeviceEvent(later).Run(1).TakeFloat()
 
@@ -26,6 +29,7 @@ module Functions =
             Call.Start(0x874e09390e6cb1c4UL).ExportedModel(self).TensorList(inputs).Run(1).TakeTensorList()
 
         /// <summary>Is run for inputs that may be numbers, or be given by name. It returns each output under its name.</summary>
+        [<CompiledName("ExportedModel__run_with_keywords")>]
         member self.run_with_keywords
             (
                 inputs: seq<Value>,
@@ -40,26 +44,32 @@ module Functions =
 
         /// <summary>Returns each input's name, dtype and shape, with -1 for a dynamic size, and its type as text, such
         /// as float32[s0, 4].</summary>
+        [<CompiledName("ExportedModel__inputs")>]
         member self.inputs() : (string * ScalarType * int64[] * string)[] =
             Call.Start(0x2156224f5109de49UL).ExportedModel(self).Run(1).TakeStringScalarTypeIntListStringTuple4List()
 
         /// <summary>Describes the outputs, as inputs does the inputs.</summary>
+        [<CompiledName("ExportedModel__outputs")>]
         member self.outputs() : (string * ScalarType * int64[] * string)[] =
             Call.Start(0x10bacfaeb4ce9874UL).ExportedModel(self).Run(1).TakeStringScalarTypeIntListStringTuple4List()
 
         /// <summary>Prints the model's graph, with a line for each node.</summary>
+        [<CompiledName("ExportedModel__to_text")>]
         member self.to_text() : string =
             Call.Start(0xb1e9008c4147b934UL).ExportedModel(self).Run(1).TakeString()
 
         /// <summary>Returns the parameters, with a tied one once, for an optimiser to train.</summary>
+        [<CompiledName("ExportedModel__parameters")>]
         member self.parameters() : Tensor[] =
             Call.Start(0xfd5e980a05a30d14UL).ExportedModel(self).Run(1).TakeTensorList()
 
         /// <summary>Returns the parameters with their names, with a tied one under its first name only.</summary>
+        [<CompiledName("ExportedModel__named_parameters")>]
         member self.named_parameters() : (string * Tensor)[] =
             Call.Start(0xa34b6c645d29b305UL).ExportedModel(self).Run(1).TakeStringTensorTuple2List()
 
         /// <summary>Returns the parameters and buffers under all their names, detached. They share the model's memory.</summary>
+        [<CompiledName("ExportedModel__state_dict")>]
         member self.state_dict() : OrderedDictionary<string, Tensor> =
             Call.Start(0x87a2c8bc6ed5d910UL).ExportedModel(self).Run(1).TakeStringTensorDict()
 
@@ -67,6 +77,7 @@ module Functions =
         /// and changes nothing. By default strict = true.</summary>
         /// <param name="state"/>
         /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>
+        [<CompiledName("ExportedModel__load_state_dict")>]
         member self.load_state_dict(state: seq<KeyValuePair<string, Tensor>>, ?strict: bool) : string[] * string[] =
             let call' =
                 Call.Start(0x70d05e4ab910ae47UL)
@@ -78,11 +89,13 @@ module Functions =
             call'.TakeStringList(), call'.TakeStringList()
 
         /// <summary>Moves the model's tensors to a device, in place, and has it compute there.</summary>
+        [<CompiledName("ExportedModel__to_device")>]
         member self.to_device(device: Device) : unit =
             Call.Start(0x8ece28dd1d1ba4b8UL).ExportedModel(self).Device(device).Run()
 
         /// <summary>Writes a .pt2 file, for load_exported_model or Python's torch.export.load. The old file is replaced
         /// only once the new one is whole.</summary>
+        [<CompiledName("ExportedModel__save")>]
         member self.save(path: string) : unit =
             Call.Start(0x4d35b9b826a0321bUL).ExportedModel(self).String(path).Run()
 
@@ -92,6 +105,7 @@ module Functions =
         /// <param name="precision">Is "bfloat16" or "int8", to trade digits for speed and memory. By default None.</param>
         /// <param name="example">Has the inputs to check and time the model on. By default [].</param>
         /// <param name="timed">Can be false to choose kernels by rule, and so the same ones every time. By default true.</param>
+        [<CompiledName("ExportedModel__optimize")>]
         member self.optimize(?precision: string, ?example: seq<Tensor>, ?timed: bool) : ExportedModel =
             Call.Start(0xcd22b58fe59daed1UL)
                 .ExportedModel(self)
@@ -102,27 +116,33 @@ module Functions =
                 .TakeExportedModel()
 
         /// <summary>Tells what optimize did to make this model, and what it left out.</summary>
+        [<CompiledName("ExportedModel__optimization_report")>]
         member self.optimization_report() : string =
             Call.Start(0xe258ae7f1d490189UL).ExportedModel(self).Run(1).TakeString()
 
     type FunctionContext with
         /// <summary>Keeps tensors for backward, which fails if one has been changed in place since.</summary>
+        [<CompiledName("FunctionContext__save_for_backward")>]
         member self.save_for_backward(tensors: seq<Tensor>) : unit =
             Call.Start(0xf17d72996ac58bbfUL).FunctionContext(self).TensorList(tensors).Run()
 
         /// <summary>Returns what forward saved.</summary>
+        [<CompiledName("FunctionContext__saved_tensors")>]
         member self.saved_tensors() : Tensor[] =
             Call.Start(0x33e2346fccc02bfcUL).FunctionContext(self).Run(1).TakeTensorList()
 
         /// <summary>Tells for each input whether its gradient is wanted.</summary>
+        [<CompiledName("FunctionContext__needs_input_grad")>]
         member self.needs_input_grad() : bool[] =
             Call.Start(0x64a2a5788a3edf74UL).FunctionContext(self).Run(1).TakeBoolList()
 
         /// <summary>Declares outputs that have no gradient, such as indices.</summary>
+        [<CompiledName("FunctionContext__mark_non_differentiable")>]
         member self.mark_non_differentiable(outputs: seq<Tensor>) : unit =
             Call.Start(0x0f8098a2272b88f6UL).FunctionContext(self).TensorList(outputs).Run()
 
         /// <summary>Declares inputs that forward changes in place, and returns.</summary>
+        [<CompiledName("FunctionContext__mark_dirty")>]
         member self.mark_dirty(inputs: seq<Tensor>) : unit =
             Call.Start(0x0f0ea13a97338c01UL).FunctionContext(self).TensorList(inputs).Run()
 
@@ -145,6 +165,7 @@ module Functions =
 
     type Hook with
         /// <summary>Takes the hook off its tensor.</summary>
+        [<CompiledName("Hook__remove")>]
         member self.remove() : unit =
             Call.Start(0x535cdc5b8ba03314UL).Hook(self).Run()
 
@@ -170,6 +191,7 @@ module Functions =
         /// <summary>Is run, with some arguments given by name. By default method = "forward".</summary>
         /// <param name="inputs"/><param name="keywords"/>
         /// <param name="method">Names the module's method. By default "forward".</param>
+        [<CompiledName("ScriptModule__run_with_keywords")>]
         member self.run_with_keywords
             (
                 inputs: seq<Value>,
@@ -185,12 +207,14 @@ module Functions =
                 .TakeAny()
 
         /// <summary>Returns the name and the signature of each method.</summary>
+        [<CompiledName("ScriptModule__methods")>]
         member self.methods() : OrderedDictionary<string, string> =
             Call.Start(0x0f35bd09646e8cf4UL).ScriptModule(self).Run(1).TakeStringStringDict()
 
         /// <summary>Returns the name and the type of each of a method's parameters, and whether it has a default. By
         /// default method = "forward".</summary>
         /// <param name="method">Names the module's method. By default "forward".</param>
+        [<CompiledName("ScriptModule__method_parameters")>]
         member self.method_parameters(?method: string) : (string * string * bool)[] =
             Call.Start(0x8d9b9996c4d55237UL)
                 .ScriptModule(self)
@@ -199,14 +223,17 @@ module Functions =
                 .TakeStringStringBoolTuple3List()
 
         /// <summary>Tells whether the module is in training mode. A frozen one is not.</summary>
+        [<CompiledName("ScriptModule__is_training")>]
         member self.is_training() : bool =
             Call.Start(0x17e47ec18a041573UL).ScriptModule(self).Run(1).TakeBool()
 
         /// <summary>Returns the buffers of the module and its submodules, with a shared one under its first name only.</summary>
+        [<CompiledName("ScriptModule__buffers")>]
         member self.buffers() : OrderedDictionary<string, Tensor> =
             Call.Start(0x9a4cb4c60817bf6fUL).ScriptModule(self).Run(1).TakeStringTensorDict()
 
         /// <summary>Returns the parameters and buffers under all their names, detached. They share the module's memory.</summary>
+        [<CompiledName("ScriptModule__state_dict")>]
         member self.state_dict() : OrderedDictionary<string, Tensor> =
             Call.Start(0x93bb5c8d42c13390UL).ScriptModule(self).Run(1).TakeStringTensorDict()
 
@@ -214,6 +241,7 @@ module Functions =
         /// and changes nothing. By default strict = true.</summary>
         /// <param name="state"/>
         /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>
+        [<CompiledName("ScriptModule__load_state_dict")>]
         member self.load_state_dict(state: seq<KeyValuePair<string, Tensor>>, ?strict: bool) : string[] * string[] =
             let call' =
                 Call.Start(0x9a33ed033f7b0427UL).ScriptModule(self).StringTensorDict(state).BoolOrDefault(strict).Run(2)
@@ -221,31 +249,38 @@ module Functions =
             call'.TakeStringList(), call'.TakeStringList()
 
         /// <summary>Lists the module's own parameters, buffers, other attributes and constants.</summary>
+        [<CompiledName("ScriptModule__attribute_names")>]
         member self.attribute_names() : string[] =
             Call.Start(0x87bb230b7636f37fUL).ScriptModule(self).Run(1).TakeStringList()
 
         /// <summary>Returns a parameter, a buffer, another attribute or a constant.</summary>
+        [<CompiledName("ScriptModule__attribute")>]
         member self.attribute(name: string) : Value =
             Call.Start(0xd9a88dc367c6cb7eUL).ScriptModule(self).String(name).Run(1).TakeAny()
 
         /// <summary>Replaces a parameter, a buffer or another attribute, with a value of its declared type.</summary>
+        [<CompiledName("ScriptModule__set_attribute")>]
         member self.set_attribute(name: string, value: Value) : unit =
             Call.Start(0xfa79cfe859cdce72UL).ScriptModule(self).String(name).Any(value).Run()
 
         /// <summary>Lists the submodules at every depth, each before its own.</summary>
+        [<CompiledName("ScriptModule__submodule_names")>]
         member self.submodule_names() : string[] =
             Call.Start(0xd1c676736c7b8b15UL).ScriptModule(self).Run(1).TakeStringList()
 
         /// <summary>Returns a submodule, which stays a part of this module.</summary>
+        [<CompiledName("ScriptModule__submodule")>]
         member self.submodule(name: string) : ScriptModule =
             Call.Start(0xb80f076284b5444eUL).ScriptModule(self).String(name).Run(1).TakeScriptModule()
 
         /// <summary>Replaces a submodule with a copy of another, which must have the same class in the same loaded
         /// file, or fit the interface that was declared.</summary>
+        [<CompiledName("ScriptModule__set_submodule")>]
         member self.set_submodule(name: string, replacement: ScriptModule) : unit =
             Call.Start(0xd9d58fa802e32d23UL).ScriptModule(self).String(name).ScriptModule(replacement).Run()
 
         /// <summary>Returns a module with the same code, and its own tensors and attributes.</summary>
+        [<CompiledName("ScriptModule__copy")>]
         member self.copy() : ScriptModule =
             Call.Start(0x11b1c0c83fa825b3UL).ScriptModule(self).Run(1).TakeScriptModule()
 
@@ -253,6 +288,7 @@ module Functions =
         /// place.</summary>
         /// <param name="device">Is where the tensors go. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("ScriptModule__move_to")>]
         member self.move_to(?device: Device, ?dtype: ScalarType) : unit =
             Call.Start(0x67d86be5f0beae90UL).ScriptModule(self).DeviceOrDefault(device).ScalarTypeOrDefault(dtype).Run()
 
@@ -261,6 +297,7 @@ module Functions =
         /// optimize_numerics = true.</summary>
         /// <param name="preserved">Names other methods and attributes to keep. By default [].</param>
         /// <param name="optimize_numerics">Allows rewrites that change the rounding. By default true.</param>
+        [<CompiledName("ScriptModule__freeze")>]
         member self.freeze(?preserved: seq<string>, ?optimize_numerics: bool) : ScriptModule =
             Call.Start(0xed999f284bf23849UL)
                 .ScriptModule(self)
@@ -271,6 +308,7 @@ module Functions =
 
         /// <summary>Returns the extra files that the module was loaded with, each as a string, or as a uint8 tensor if
         /// it is not UTF-8.</summary>
+        [<CompiledName("ScriptModule__extra_files")>]
         member self.extra_files() : OrderedDictionary<string, Value> =
             Call.Start(0xdfb2fa919325fd81UL).ScriptModule(self).Run(1).TakeStringAnyDict()
 
@@ -278,6 +316,7 @@ module Functions =
         /// was loaded with. The old file is replaced only once the new one is whole.</summary>
         /// <param name="path"/>
         /// <param name="extra_files">Are stored beside the model, by name. By default None.</param>
+        [<CompiledName("ScriptModule__save")>]
         member self.save(path: string, ?extra_files: seq<KeyValuePair<string, Value>>) : unit =
             Call.Start(0x5b8ba099fce31acdUL).ScriptModule(self).String(path).StringAnyDictOrDefault(extra_files).Run()
 
@@ -309,23 +348,28 @@ module Functions =
             Call.Start(0xb488d1854544a13cUL).Stream(self).Run(1).TakeDevice()
 
         /// <summary>Waits for the work that is queued on a stream.</summary>
+        [<CompiledName("Stream__synchronize")>]
         member self.synchronize() : unit =
             Call.Start(0xb5aa3f2a30652c1cUL).Stream(self).Run()
 
         /// <summary>Tells whether the work that is queued on a stream has ended.</summary>
+        [<CompiledName("Stream__is_done")>]
         member self.is_done() : bool =
             Call.Start(0x0a82744ebd98e67dUL).Stream(self).Run(1).TakeBool()
 
         /// <summary>Makes a stream's later work wait for an event.</summary>
+        [<CompiledName("Stream__wait_event")>]
         member self.wait_event(event: DeviceEvent) : unit =
             Call.Start(0xe4ce00df622e075bUL).Stream(self).DeviceEvent(event).Run()
 
         /// <summary>Makes a stream's later work wait for what is queued on another now.</summary>
+        [<CompiledName("Stream__wait_stream")>]
         member self.wait_stream(other: Stream) : unit =
             Call.Start(0xeaa4a9cdb5b2b2fcUL).Stream(self).Stream(other).Run()
 
         /// <summary>Marks the present end of a stream's work. By default timing = false.</summary>
         /// <param name="timing">Lets the event measure time. By default false.</param>
+        [<CompiledName("Stream__record_event")>]
         member self.record_event(?timing: bool) : DeviceEvent =
             Call.Start(0x99ca500d1d4fbb37UL).Stream(self).BoolOrDefault(timing).Run(1).TakeDeviceEvent()
 
@@ -551,10 +595,12 @@ module Functions =
     type Timeline with
         /// <summary>Prints the operators that took the most time of their own. By default rows = 20.</summary>
         /// <param name="rows">Is the number of operators to list. By default 20.</param>
+        [<CompiledName("Timeline__table")>]
         member self.table(?rows: int64) : string =
             Call.Start(0x6d561314a49fb787UL).Timeline(self).IntOrDefault(rows).Run(1).TakeString()
 
         /// <summary>Returns the rows of the table. An operator's own time leaves out the operators that it called.</summary>
+        [<CompiledName("Timeline__totals")>]
         member self.totals() : string[] * int64[] * float[] * float[] =
             let call' =
                 Call.Start(0xa180e6511bd3b7c5UL).Timeline(self).Run(4)
@@ -562,6 +608,7 @@ module Functions =
             call'.TakeStringList(), call'.TakeIntList(), call'.TakeFloatList(), call'.TakeFloatList()
 
         /// <summary>Writes every event as JSON, for Perfetto or chrome://tracing.</summary>
+        [<CompiledName("Timeline__save_chrome_trace")>]
         member self.save_chrome_trace(path: string) : unit =
             Call.Start(0xba7584b823acf582UL).Timeline(self).String(path).Run()
 
@@ -569,39 +616,46 @@ module Functions =
         /// <summary>Returns the size of each dimension.
         /// <c>shape(Tensor self) -> int[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.shape.html">PyTorch</see></summary>
+        [<CompiledName("torch__shape")>]
         static member shape(self: Tensor) : int64[] =
             Call.Start(0xbbcda86c68fb1acbUL).Tensor(self).Run(1).TakeIntList()
 
         /// <summary>Returns the step of each dimension, in elements.
         /// <c>strides(Tensor self) -> int[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.stride.html">PyTorch</see></summary>
+        [<CompiledName("torch__strides")>]
         static member strides(self: Tensor) : int64[] =
             Call.Start(0x7f5064bbce17e1b0UL).Tensor(self).Run(1).TakeIntList()
 
         /// <summary>Returns the type of the elements.
         /// <c>dtype(Tensor self) -> ScalarType</c></summary>
+        [<CompiledName("torch__dtype")>]
         static member dtype(self: Tensor) : ScalarType =
             Call.Start(0xb4444f75a0b68e11UL).Tensor(self).Run(1).TakeScalarType()
 
         /// <summary>Returns the device that holds the elements.
         /// <c>device_of(Tensor self) -> Device</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.device.html">PyTorch</see></summary>
+        [<CompiledName("torch__device_of")>]
         static member device_of(self: Tensor) : Device =
             Call.Start(0x4599a499a29a565cUL).Tensor(self).Run(1).TakeDevice()
 
         /// <summary>Returns how the elements are laid out.
         /// <c>layout_of(Tensor self) -> Layout</c></summary>
+        [<CompiledName("torch__layout_of")>]
         static member layout_of(self: Tensor) : Layout =
             Call.Start(0x45eae5938b7b3e30UL).Tensor(self).Run(1).TakeLayout()
 
         /// <summary>Returns the memory behind a tensor, which its views share.
         /// <c>storage_of(Tensor self) -> Storage</c></summary>
+        [<CompiledName("torch__storage_of")>]
         static member storage_of(self: Tensor) : Storage =
             Call.Start(0xcf4fa9b27208c22eUL).Tensor(self).Run(1).TakeStorage()
 
         /// <summary>Returns the size of one element in bytes.
         /// <c>element_size(Tensor self) -> int</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.element_size.html">PyTorch</see></summary>
+        [<CompiledName("torch__element_size")>]
         static member element_size(self: Tensor) : int64 =
             Call.Start(0x5d440130d5a3281fUL).Tensor(self).Run(1).TakeInt()
 
@@ -610,6 +664,7 @@ module Functions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
         /// <param name="self"/><param name="device"/>
         /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        [<CompiledName("torch__to_device")>]
         static member to_device(self: Tensor, device: Device, ?non_blocking: bool) : Tensor =
             Call.Start(0x0cadd0cd602391b4UL).Tensor(self).Device(device).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
@@ -618,6 +673,7 @@ module Functions =
         /// <param name="self"/>
         /// <param name="precision">Is the number of digits after the point. By default 4.</param>
         /// <param name="threshold">Is the most elements that are printed in full. By default 1000.</param>
+        [<CompiledName("torch__to_text")>]
         static member to_text(self: Tensor, ?precision: int64, ?threshold: int64) : string =
             Call.Start(0xb4d7ea39f4a83a1fUL)
                 .Tensor(self)
@@ -628,12 +684,14 @@ module Functions =
 
         /// <summary>Returns the size of a storage in bytes.
         /// <c>storage_bytes(Storage self) -> int</c></summary>
+        [<CompiledName("torch__storage_bytes")>]
         static member storage_bytes(self: Storage) : int64 =
             Call.Start(0x639337bdf40c9d62UL).Storage(self).Run(1).TakeInt()
 
         /// <summary>Tells whether autograd records what is done with a tensor.
         /// <c>requires_grad(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad.html">PyTorch</see></summary>
+        [<CompiledName("torch__requires_grad")>]
         static member requires_grad(self: Tensor) : bool =
             Call.Start(0x25f85885c6052135UL).Tensor(self).Run(1).TakeBool()
 
@@ -644,6 +702,7 @@ module Functions =
         /// <param name="gradient">Is that of the tensor itself; a scalar needs none. By default None.</param>
         /// <param name="retain_graph">Keeps the graph for another pass; unset, it follows create_graph. By default None.</param>
         /// <param name="create_graph">Lets the gradients be differentiated in turn. By default false.</param>
+        [<CompiledName("torch__backward")>]
         static member backward(self: Tensor, ?gradient: Tensor, ?retain_graph: bool, ?create_graph: bool) : unit =
             Call.Start(0xd45dcda24964b73dUL)
                 .Tensor(self)
@@ -655,6 +714,7 @@ module Functions =
         /// <summary>Returns the gradient that backward has left on a tensor, if there is one.
         /// <c>grad(Tensor self) -> Tensor?</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.grad.html">PyTorch</see></summary>
+        [<CompiledName("torch__grad")>]
         static member grad(self: Tensor) : Tensor option =
             let call' =
                 Call.Start(0x871207dc3199692aUL).Tensor(self).Run(1)
@@ -663,11 +723,13 @@ module Functions =
 
         /// <summary>Replaces the gradient of a tensor, as Python's self.grad = gradient does.
         /// <c>set_grad(Tensor self, Tensor gradient) -> ()</c></summary>
+        [<CompiledName("torch__set_grad")>]
         static member set_grad(self: Tensor, gradient: Tensor) : unit =
             Call.Start(0xd75ab9c34e8c525aUL).Tensor(self).Tensor(gradient).Run()
 
         /// <summary>Drops the gradient of a tensor.
         /// <c>clear_grad(Tensor self) -> ()</c></summary>
+        [<CompiledName("torch__clear_grad")>]
         static member clear_grad(self: Tensor) : unit =
             Call.Start(0xf847a120d651a752UL).Tensor(self).Run()
 
@@ -680,6 +742,7 @@ module Functions =
         /// <param name="retain_graph">Keeps the graph for another pass; unset, it follows create_graph. By default None.</param>
         /// <param name="create_graph">Lets the gradients be differentiated in turn. By default false.</param>
         /// <param name="allow_unused">Accepts an input that no output depends on. By default false.</param>
+        [<CompiledName("torch__autograd_grad")>]
         static member autograd_grad
             (
                 outputs: seq<Tensor>,
@@ -702,23 +765,27 @@ module Functions =
         /// <summary>Tells whether autograd records the caller's operators.
         /// <c>is_grad_enabled() -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.is_grad_enabled.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_grad_enabled")>]
         static member is_grad_enabled() : bool =
             Call.Start(0x540cab2966d90fceUL).Run(1).TakeBool()
 
         /// <summary>Tells whether the caller is in inference mode.
         /// <c>is_inference_mode_enabled() -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.is_inference_mode_enabled.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_inference_mode_enabled")>]
         static member is_inference_mode_enabled() : bool =
             Call.Start(0xc9c2554d2a4ba265UL).Run(1).TakeBool()
 
         /// <summary>Tells whether the caller has autocast on for a kind of device.
         /// <c>is_autocast_enabled(DeviceType device_type) -> bool</c></summary>
+        [<CompiledName("torch__is_autocast_enabled")>]
         static member is_autocast_enabled(device_type: DeviceType) : bool =
             Call.Start(0x717c4849831e38e8UL).DeviceType(device_type).Run(1).TakeBool()
 
         /// <summary>Seeds the default generator of every device.
         /// <c>manual_seed(int seed) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.manual_seed.html">PyTorch</see></summary>
+        [<CompiledName("torch__manual_seed")>]
         static member manual_seed(seed: int64) : unit =
             Call.Start(0x0050b7aa5aac8055UL).Int(seed).Run()
 
@@ -726,146 +793,173 @@ module Functions =
         /// <c>new_generator(int seed, Device? device=None) -> Generator</c></summary>
         /// <param name="seed"/>
         /// <param name="device">Is the device that it draws numbers for. By default None.</param>
+        [<CompiledName("torch__new_generator")>]
         static member new_generator(seed: int64, ?device: Device) : Generator =
             Call.Start(0x8937d7abd0e5f095UL).Int(seed).DeviceOrDefault(device).Run(1).TakeGenerator()
 
         /// <summary>Returns the seed that a generator was last given.
         /// <c>generator_seed(Generator self) -> int</c></summary>
+        [<CompiledName("torch__generator_seed")>]
         static member generator_seed(self: Generator) : int64 =
             Call.Start(0x96b4f6b4bc959846UL).Generator(self).Run(1).TakeInt()
 
         /// <summary>Starts a generator again from a seed.
         /// <c>generator_set_seed(Generator self, int seed) -> ()</c></summary>
+        [<CompiledName("torch__generator_set_seed")>]
         static member generator_set_seed(self: Generator, seed: int64) : unit =
             Call.Start(0xb329e5732cc4b562UL).Generator(self).Int(seed).Run()
 
         /// <summary>Returns the state of a generator as a tensor of bytes.
         /// <c>generator_state(Generator self) -> Tensor</c></summary>
+        [<CompiledName("torch__generator_state")>]
         static member generator_state(self: Generator) : Tensor =
             Call.Start(0x422e4ebd4bbbf7faUL).Generator(self).Run(1).TakeTensor()
 
         /// <summary>Puts a generator back in an earlier state.
         /// <c>generator_set_state(Generator self, Tensor state) -> ()</c></summary>
+        [<CompiledName("torch__generator_set_state")>]
         static member generator_set_state(self: Generator, state: Tensor) : unit =
             Call.Start(0x26d722a5ca42d0b4UL).Generator(self).Tensor(state).Run()
 
         /// <summary>Returns the release of libtorch, such as 2.14.1.
         /// <c>libtorch_version() -> str</c></summary>
+        [<CompiledName("torch__libtorch_version")>]
         static member libtorch_version() : string =
             Call.Start(0xed3f5fad4b2229eeUL).Run(1).TakeString()
 
         /// <summary>Returns libtorch's account of how it was built.
         /// <c>libtorch_config() -> str</c></summary>
+        [<CompiledName("torch__libtorch_config")>]
         static member libtorch_config() : string =
             Call.Start(0xb836ff37e2de80f2UL).Run(1).TakeString()
 
         /// <summary>Returns how many threads one operator may use.
         /// <c>num_threads() -> int</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.get_num_threads.html">PyTorch</see></summary>
+        [<CompiledName("torch__num_threads")>]
         static member num_threads() : int64 =
             Call.Start(0x22fb9fcc2aed5c94UL).Run(1).TakeInt()
 
         /// <summary>Sets how many threads one operator may use, for every caller.
         /// <c>set_num_threads(int count) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.set_num_threads.html">PyTorch</see></summary>
+        [<CompiledName("torch__set_num_threads")>]
         static member set_num_threads(count: int64) : unit =
             Call.Start(0x73730df582376966UL).Int(count).Run()
 
         /// <summary>Returns how many threads run the parallel parts of a model.
         /// <c>num_interop_threads() -> int</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.get_num_interop_threads.html">PyTorch</see></summary>
+        [<CompiledName("torch__num_interop_threads")>]
         static member num_interop_threads() : int64 =
             Call.Start(0xe434bf2191d3c34aUL).Run(1).TakeInt()
 
         /// <summary>Sets how many threads run the parallel parts of a model. It works once, before any has run.
         /// <c>set_num_interop_threads(int count) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.set_num_interop_threads.html">PyTorch</see></summary>
+        [<CompiledName("torch__set_num_interop_threads")>]
         static member set_num_interop_threads(count: int64) : unit =
             Call.Start(0xa51e074983af0854UL).Int(count).Run()
 
         /// <summary>Counts the tensors and other objects that have not been released.
         /// <c>live_handles() -> int</c></summary>
+        [<CompiledName("torch__live_handles")>]
         static member live_handles() : int64 =
             Call.Start(0xa241281f8c990b1aUL).Run(1).TakeInt()
 
         /// <summary>Adds up the memory of the live tensors, counting a storage once however many views it has.
         /// <c>live_bytes() -> int</c></summary>
+        [<CompiledName("torch__live_bytes")>]
         static member live_bytes() : int64 =
             Call.Start(0xe0f96f3ef812fa16UL).Run(1).TakeInt()
 
         /// <summary>Returns by how many bytes tensors may grow before the garbage collector is run.
         /// <c>memory_budget() -> int</c></summary>
+        [<CompiledName("torch__memory_budget")>]
         static member memory_budget() : int64 =
             Call.Start(0xc0c90222677a5d25UL).Run(1).TakeInt()
 
         /// <summary>Sets by how many bytes tensors may grow before the garbage collector is run. 0 is the default,
         /// which follows what is live and the memory limit.
         /// <c>set_memory_budget(int bytes) -> ()</c></summary>
+        [<CompiledName("torch__set_memory_budget")>]
         static member set_memory_budget(bytes: int64) : unit =
             Call.Start(0xc70202d2cbc6a325UL).Int(bytes).Run()
 
         /// <summary>Returns how many heavy calls may run at once, in a language whose tasks outnumber its threads.
         /// <c>heavy_call_limit() -> int</c></summary>
+        [<CompiledName("torch__heavy_call_limit")>]
         static member heavy_call_limit() : int64 =
             Call.Start(0x22181862128e0670UL).Run(1).TakeInt()
 
         /// <summary>Sets how many heavy calls may run at once, in a language whose tasks outnumber its threads. 0 is
         /// the default, one for each processor and at least four.
         /// <c>set_heavy_call_limit(int count) -> ()</c></summary>
+        [<CompiledName("torch__set_heavy_call_limit")>]
         static member set_heavy_call_limit(count: int64) : unit =
             Call.Start(0xc855b2793fa5bbf8UL).Int(count).Run()
 
         /// <summary>Tells whether this libtorch can run an operator, such as rms_norm or all.dims. A bare name stands
         /// for any of its overloads.
         /// <c>is_operator_available(str name) -> bool</c></summary>
+        [<CompiledName("torch__is_operator_available")>]
         static member is_operator_available(name: string) : bool =
             Call.Start(0xa612548e18c98c7eUL).String(name).Run(1).TakeBool()
 
         /// <summary>Reads the name of a device, such as cuda:1.
         /// <c>parse_device(str name) -> Device</c></summary>
+        [<CompiledName("torch__parse_device")>]
         static member parse_device(name: string) : Device =
             Call.Start(0x7c90d7ce6bf085c9UL).String(name).Run(1).TakeDevice()
 
         /// <summary>Returns the name of a device, such as cuda:1.
         /// <c>device_name(Device device) -> str</c></summary>
+        [<CompiledName("torch__device_name")>]
         static member device_name(device: Device) : string =
             Call.Start(0xc2d26077621ebfbaUL).Device(device).Run(1).TakeString()
 
         /// <summary>Tells whether there is a usable device of a kind.
         /// <c>device_available(DeviceType device_type) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cuda.is_available.html">PyTorch</see></summary>
+        [<CompiledName("torch__device_available")>]
         static member device_available(device_type: DeviceType) : bool =
             Call.Start(0xf12682d03a825d6bUL).DeviceType(device_type).Run(1).TakeBool()
 
         /// <summary>Counts the usable devices of a kind.
         /// <c>device_count(DeviceType device_type) -> int</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cuda.device_count.html">PyTorch</see></summary>
+        [<CompiledName("torch__device_count")>]
         static member device_count(device_type: DeviceType) : int64 =
             Call.Start(0xdacf1e8050d9e704UL).DeviceType(device_type).Run(1).TakeInt()
 
         /// <summary>Chooses the accelerator that a device with no index stands for, in every thread of the process.
         /// <c>set_device(Device device) -> ()</c></summary>
+        [<CompiledName("torch__set_device")>]
         static member set_device(device: Device) : unit =
             Call.Start(0x0bced55b33fd8764UL).Device(device).Run()
 
         /// <summary>Returns the device of a kind that one with no index stands for.
         /// <c>current_device(DeviceType device_type) -> Device</c></summary>
+        [<CompiledName("torch__current_device")>]
         static member current_device(device_type: DeviceType) : Device =
             Call.Start(0x601797f7ba6932c3UL).DeviceType(device_type).Run(1).TakeDevice()
 
         /// <summary>Waits for all the work that is queued on a device.
         /// <c>synchronize(Device device) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cuda.synchronize.html">PyTorch</see></summary>
+        [<CompiledName("torch__synchronize")>]
         static member synchronize(device: Device) : unit =
             Call.Start(0x404e08de1dafb523UL).Device(device).Run()
 
         /// <summary>Gives the unused memory that libtorch has cached back to the system.
         /// <c>empty_cache(DeviceType device_type) -> ()</c></summary>
+        [<CompiledName("torch__empty_cache")>]
         static member empty_cache(device_type: DeviceType) : unit =
             Call.Start(0x5ce1a251076e2db9UL).DeviceType(device_type).Run()
 
         /// <summary>Returns the bytes that a device's allocator has handed out and reserved.
         /// <c>memory_stats(Device device) -> (int allocated, int peak_allocated, int reserved, int peak_reserved)</c></summary>
+        [<CompiledName("torch__memory_stats")>]
         static member memory_stats(device: Device) : int64 * int64 * int64 * int64 =
             let call' =
                 Call.Start(0x2f0e86f434b10d10UL).Device(device).Run(4)
@@ -875,11 +969,13 @@ module Functions =
         /// <summary>Returns the stream that operators on a device are queued on.
         /// <c>current_stream(Device device) -> Stream</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cuda.current_stream.html">PyTorch</see></summary>
+        [<CompiledName("torch__current_stream")>]
         static member current_stream(device: Device) : Stream =
             Call.Start(0x2ed3a23eaafac5cfUL).Device(device).Run(1).TakeStream()
 
         /// <summary>Returns the device of a stream.
         /// <c>stream_device(Stream self) -> Device</c></summary>
+        [<CompiledName("torch__stream_device")>]
         static member stream_device(self: Stream) : Device =
             Call.Start(0xb488d1854544a13cUL).Stream(self).Run(1).TakeDevice()
 
@@ -888,6 +984,7 @@ module Functions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.jit.load.html">PyTorch</see></summary>
         /// <param name="path"/>
         /// <param name="device">Is where the tensors go. By default None.</param>
+        [<CompiledName("torch__load_script_module")>]
         static member load_script_module(path: string, ?device: Device) : ScriptModule =
             Call.Start(0xabdc556a023ae1fbUL).String(path).DeviceOrDefault(device).Run(1).TakeScriptModule()
 
@@ -895,16 +992,19 @@ module Functions =
         /// <c>script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any</c></summary>
         /// <param name="self"/><param name="inputs"/>
         /// <param name="method">Names the module's method. By default "forward".</param>
+        [<CompiledName("torch__script_module_run")>]
         static member script_module_run(self: ScriptModule, inputs: seq<Value>, ?method: string) : Value =
             Call.Start(0xce2c6dc546bb88f3UL).ScriptModule(self).AnyList(inputs).StringOrDefault(method).Run(1).TakeAny()
 
         /// <summary>Switches a TorchScript module between training and evaluation.
         /// <c>script_module_set_training(ScriptModule self, bool training) -> ()</c></summary>
+        [<CompiledName("torch__script_module_set_training")>]
         static member script_module_set_training(self: ScriptModule, training: bool) : unit =
             Call.Start(0x7077fdc25e7257a5UL).ScriptModule(self).Bool(training).Run()
 
         /// <summary>Returns the parameters of a TorchScript module, with a tied one under its first name only.
         /// <c>script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)</c></summary>
+        [<CompiledName("torch__script_module_parameters")>]
         static member script_module_parameters(self: ScriptModule) : string[] * Tensor[] =
             let call' =
                 Call.Start(0x4b40f9cc6d8c0c34UL).ScriptModule(self).Run(2)
@@ -913,21 +1013,25 @@ module Functions =
 
         /// <summary>Returns the name of the class or enum that a script's value belongs to.
         /// <c>script_object_type_name(ScriptObject self) -> str</c></summary>
+        [<CompiledName("torch__script_object_type_name")>]
         static member script_object_type_name(self: ScriptObject) : string =
             Call.Start(0xe4462dd59c4fc7ffUL).ScriptObject(self).Run(1).TakeString()
 
         /// <summary>Lists the attributes of a script's object. A member of an enum has name and value.
         /// <c>script_object_attribute_names(ScriptObject self) -> str[]</c></summary>
+        [<CompiledName("torch__script_object_attribute_names")>]
         static member script_object_attribute_names(self: ScriptObject) : string[] =
             Call.Start(0xcc5dd71b26f471fdUL).ScriptObject(self).Run(1).TakeStringList()
 
         /// <summary>Returns an attribute or a property of a script's object.
         /// <c>script_object_attribute(ScriptObject self, str name) -> Any</c></summary>
+        [<CompiledName("torch__script_object_attribute")>]
         static member script_object_attribute(self: ScriptObject, name: string) : Value =
             Call.Start(0xea1a93de1a586238UL).ScriptObject(self).String(name).Run(1).TakeAny()
 
         /// <summary>Calls a method of a script's object.
         /// <c>script_object_run(ScriptObject self, str method, Any[] inputs) -> Any</c></summary>
+        [<CompiledName("torch__script_object_run")>]
         static member script_object_run(self: ScriptObject, method: string, inputs: seq<Value>) : Value =
             Call.Start(0x5847de3bee7e7b25UL).ScriptObject(self).String(method).AnyList(inputs).Run(1).TakeAny()
 
@@ -940,6 +1044,7 @@ module Functions =
         /// <param name="runners">Is how many calls may run at once. By default 1.</param>
         /// <param name="device">Is where the tensors go. By default None.</param>
         /// <param name="allow">Names operators that may use files or the network. By default [].</param>
+        [<CompiledName("torch__load_exported_model")>]
         static member load_exported_model
             (
                 path: string,
@@ -964,6 +1069,7 @@ module Functions =
         /// <param name="runners">Is how many calls may run at once. By default 1.</param>
         /// <param name="device">Is where the tensors go. By default None.</param>
         /// <param name="allow">Names operators that may use files or the network. By default [].</param>
+        [<CompiledName("torch__load_exported_model_from_bytes")>]
         static member load_exported_model_from_bytes
             (
                 data: System.ReadOnlyMemory<byte>,
@@ -983,11 +1089,13 @@ module Functions =
 
         /// <summary>Runs an exported model on its flattened inputs.
         /// <c>exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]</c></summary>
+        [<CompiledName("torch__exported_model_run")>]
         static member exported_model_run(self: ExportedModel, inputs: seq<Tensor>) : Tensor[] =
             Call.Start(0x874e09390e6cb1c4UL).ExportedModel(self).TensorList(inputs).Run(1).TakeTensorList()
 
         /// <summary>Loads a shared library, which registers its operators.
         /// <c>load_library(str path) -> ()</c></summary>
+        [<CompiledName("torch__load_library")>]
         static member load_library(path: string) : unit =
             Call.Start(0x0571b763353df6f7UL).String(path).Run()
 
@@ -995,6 +1103,7 @@ module Functions =
         /// <c>call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]</c></summary>
         /// <param name="name"/><param name="arguments"/>
         /// <param name="keywords">Names the last arguments. By default [].</param>
+        [<CompiledName("torch__call_operator")>]
         static member call_operator(name: string, arguments: seq<Value>, ?keywords: seq<string>) : Value[] =
             Call.Start(0x5f2dc6303b77da5aUL)
                 .String(name)
@@ -1007,6 +1116,7 @@ module Functions =
         /// call's. With none, each distinct warning is printed once.
         /// `handler` receives a warning of libtorch's.
         /// <c>set_warning_handler(WarningHandler? handler) -> ()</c></summary>
+        [<CompiledName("torch__set_warning_handler")>]
         static member set_warning_handler(?handler: (string -> unit)) : unit =
             Call.Start(0x8f1d73c59a7d2637UL).WarningHandlerOrNone(handler).Run()
 
@@ -1015,6 +1125,7 @@ module Functions =
         /// times, also at other sizes.
         /// `function` computes tensors from tensors.
         /// <c>export_model(TensorFunction function, Tensor[][] examples) -> ExportedModel</c></summary>
+        [<CompiledName("torch__export_model")>]
         static member export_model
             (
                 ``function``: (Tensor[] -> #seq<Tensor>),
@@ -1032,6 +1143,7 @@ module Functions =
         /// `backward` takes a gradient for each output of a custom function, and returns one, or none, for
         /// each input.
         /// <c>apply_function(ForwardFunction forward, BackwardFunction backward, Tensor[] inputs) -> Tensor[]</c></summary>
+        [<CompiledName("torch__apply_function")>]
         static member apply_function
             (
                 forward: (FunctionContext -> Tensor[] -> #seq<Tensor>),
@@ -1049,6 +1161,7 @@ module Functions =
         /// `hook` sees a gradient, and returns another to use in its place, or none.
         /// <c>register_hook(Tensor self, GradientHook hook) -> Hook</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.register_hook.html">PyTorch</see></summary>
+        [<CompiledName("torch__register_hook")>]
         static member register_hook(self: Tensor, hook: (Tensor -> Tensor option)) : Hook =
             Call.Start(0x316a7dcc60d19337UL).Tensor(self).GradientHook(hook).Run(1).TakeHook()
 
@@ -1056,6 +1169,7 @@ module Functions =
         /// random numbers and autocast.
         /// `segment` is a part of a model that may be run again.
         /// <c>checkpoint(Segment segment, Tensor[] inputs) -> Tensor[]</c></summary>
+        [<CompiledName("torch__checkpoint")>]
         static member checkpoint(segment: (Tensor[] -> #seq<Tensor>), inputs: seq<Tensor>) : Tensor[] =
             Call.Start(0xeebe959576d27dcaUL).Segment(segment).TensorList(inputs).Run(1).TakeTensorList()
 
@@ -1064,6 +1178,7 @@ module Functions =
         /// <c>profile(Block body, bool record_shapes=False) -> Timeline</c></summary>
         /// <param name="body"/>
         /// <param name="record_shapes">Also records the shapes of each call's inputs. By default false.</param>
+        [<CompiledName("torch__profile")>]
         static member profile(body: (unit -> unit), ?record_shapes: bool) : Timeline =
             Call.Start(0x621a8f3adda84748UL).Block(body).BoolOrDefault(record_shapes).Run(1).TakeTimeline()
 
@@ -1071,11 +1186,13 @@ module Functions =
         /// <c>load_safetensors(str path, Device? device=None) -> Dict(str, Tensor)</c></summary>
         /// <param name="path"/>
         /// <param name="device">Is where the tensors go. By default None.</param>
+        [<CompiledName("torch__load_safetensors")>]
         static member load_safetensors(path: string, ?device: Device) : OrderedDictionary<string, Tensor> =
             Call.Start(0x9e6d7eae067727beUL).String(path).DeviceOrDefault(device).Run(1).TakeStringTensorDict()
 
         /// <summary>Reads the metadata of a safetensors file.
         /// <c>load_safetensors_metadata(str path) -> Dict(str, str)</c></summary>
+        [<CompiledName("torch__load_safetensors_metadata")>]
         static member load_safetensors_metadata(path: string) : OrderedDictionary<string, string> =
             Call.Start(0x7d92dbb164a9cd75UL).String(path).Run(1).TakeStringStringDict()
 
@@ -1083,6 +1200,7 @@ module Functions =
         /// <c>save_safetensors(str path, Dict(str, Tensor) tensors, Dict(str, str)? metadata=None) -> ()</c></summary>
         /// <param name="path"/><param name="tensors"/>
         /// <param name="metadata">Is text to keep in the file's header. By default None.</param>
+        [<CompiledName("torch__save_safetensors")>]
         static member save_safetensors
             (
                 path: string,
@@ -1100,6 +1218,7 @@ module Functions =
         /// <c>load_safetensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)</c></summary>
         /// <param name="data"/>
         /// <param name="device">Is where the tensors go. By default None.</param>
+        [<CompiledName("torch__load_safetensors_from_bytes")>]
         static member load_safetensors_from_bytes
             (
                 data: System.ReadOnlyMemory<byte>,
@@ -1109,6 +1228,7 @@ module Functions =
 
         /// <summary>Reads the metadata in the contents of a safetensors file.
         /// <c>safetensors_metadata_from_bytes(Bytes data) -> Dict(str, str)</c></summary>
+        [<CompiledName("torch__safetensors_metadata_from_bytes")>]
         static member safetensors_metadata_from_bytes
             (
                 data: System.ReadOnlyMemory<byte>
@@ -1119,12 +1239,14 @@ module Functions =
         /// <c>new_stream(Device device, bool high_priority=False) -> Stream</c></summary>
         /// <param name="device"/>
         /// <param name="high_priority">Puts its work ahead of that of other streams. By default false.</param>
+        [<CompiledName("torch__new_stream")>]
         static member new_stream(device: Device, ?high_priority: bool) : Stream =
             Call.Start(0xf6a571000ce4b29bUL).Device(device).BoolOrDefault(high_priority).Run(1).TakeStream()
 
         /// <summary>Runs a block whose operators are queued on a stream.
         /// `body` is code that runs before the call which takes it returns, in the caller's scope.
         /// <c>with_stream(Stream stream, Block body) -> ()</c></summary>
+        [<CompiledName("torch__with_stream")>]
         static member with_stream(stream: Stream, body: (unit -> unit)) : unit =
             Call.Start(0x29c1760b7871e2d3UL).Stream(stream).Block(body).Run()
 
@@ -1132,6 +1254,7 @@ module Functions =
         /// <c>rng_state(Device? device=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.get_rng_state.html">PyTorch</see></summary>
         /// <param name="device">Is the device whose generator is meant. By default None.</param>
+        [<CompiledName("torch__rng_state")>]
         static member rng_state(?device: Device) : Tensor =
             Call.Start(0x9191b1742c9db968UL).DeviceOrDefault(device).Run(1).TakeTensor()
 
@@ -1140,6 +1263,7 @@ module Functions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.set_rng_state.html">PyTorch</see></summary>
         /// <param name="state"/>
         /// <param name="device">Is the device whose generator is meant. By default None.</param>
+        [<CompiledName("torch__set_rng_state")>]
         static member set_rng_state(state: Tensor, ?device: Device) : unit =
             Call.Start(0xf2a9a7344fccee84UL).Tensor(state).DeviceOrDefault(device).Run()
 
@@ -1148,84 +1272,100 @@ module Functions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.use_deterministic_algorithms.html">PyTorch</see></summary>
         /// <param name="enabled"/>
         /// <param name="warn_only">Warns, instead of failing, where no kernel is deterministic. By default false.</param>
+        [<CompiledName("torch__set_deterministic_algorithms")>]
         static member set_deterministic_algorithms(enabled: bool, ?warn_only: bool) : unit =
             Call.Start(0xe7b828fd52199a7dUL).Bool(enabled).BoolOrDefault(warn_only).Run()
 
         /// <summary>Tells whether operators use deterministic kernels, and fail where they have none.
         /// <c>uses_deterministic_algorithms() -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.are_deterministic_algorithms_enabled.html">PyTorch</see></summary>
+        [<CompiledName("torch__uses_deterministic_algorithms")>]
         static member uses_deterministic_algorithms() : bool =
             Call.Start(0x24adf2a1c5c26e59UL).Run(1).TakeBool()
 
         /// <summary>Sets whether backward fails at the first operator whose gradient has a NaN.
         /// <c>set_anomaly_detection(bool enabled) -> ()</c></summary>
+        [<CompiledName("torch__set_anomaly_detection")>]
         static member set_anomaly_detection(enabled: bool) : unit =
             Call.Start(0xa33cccb3807e896aUL).Bool(enabled).Run()
 
         /// <summary>Tells whether backward fails at the first operator whose gradient has a NaN.
         /// <c>uses_anomaly_detection() -> bool</c></summary>
+        [<CompiledName("torch__uses_anomaly_detection")>]
         static member uses_anomaly_detection() : bool =
             Call.Start(0x122f30b18e810609UL).Run(1).TakeBool()
 
         /// <summary>Sets whether cuDNN times its convolutions, and keeps the fastest for each shape.
         /// <c>set_cudnn_benchmark(bool enabled) -> ()</c></summary>
+        [<CompiledName("torch__set_cudnn_benchmark")>]
         static member set_cudnn_benchmark(enabled: bool) : unit =
             Call.Start(0x3c81d89c16bc7095UL).Bool(enabled).Run()
 
         /// <summary>Tells whether cuDNN times its convolutions, and keeps the fastest for each shape.
         /// <c>uses_cudnn_benchmark() -> bool</c></summary>
+        [<CompiledName("torch__uses_cudnn_benchmark")>]
         static member uses_cudnn_benchmark() : bool =
             Call.Start(0x1989059d450e496cUL).Run(1).TakeBool()
 
         /// <summary>Sets whether cuDNN uses only deterministic convolutions.
         /// <c>set_cudnn_deterministic(bool enabled) -> ()</c></summary>
+        [<CompiledName("torch__set_cudnn_deterministic")>]
         static member set_cudnn_deterministic(enabled: bool) : unit =
             Call.Start(0x6199d5d4401f9eaeUL).Bool(enabled).Run()
 
         /// <summary>Tells whether cuDNN uses only deterministic convolutions.
         /// <c>uses_cudnn_deterministic() -> bool</c></summary>
+        [<CompiledName("torch__uses_cudnn_deterministic")>]
         static member uses_cudnn_deterministic() : bool =
             Call.Start(0xa534754297c8a51dUL).Run(1).TakeBool()
 
         /// <summary>Sets whether cuDNN may compute float32 convolutions in TF32.
         /// <c>set_cudnn_tf32(bool enabled) -> ()</c></summary>
+        [<CompiledName("torch__set_cudnn_tf32")>]
         static member set_cudnn_tf32(enabled: bool) : unit =
             Call.Start(0x1b259e968cb9b44fUL).Bool(enabled).Run()
 
         /// <summary>Tells whether cuDNN may compute float32 convolutions in TF32.
         /// <c>uses_cudnn_tf32() -> bool</c></summary>
+        [<CompiledName("torch__uses_cudnn_tf32")>]
         static member uses_cudnn_tf32() : bool =
             Call.Start(0x6a1965c7beaa7f9eUL).Run(1).TakeBool()
 
         /// <summary>Sets whether CUDA may compute float32 matrix products in TF32.
         /// <c>set_matmul_tf32(bool enabled) -> ()</c></summary>
+        [<CompiledName("torch__set_matmul_tf32")>]
         static member set_matmul_tf32(enabled: bool) : unit =
             Call.Start(0xe7a6567e640ba14fUL).Bool(enabled).Run()
 
         /// <summary>Tells whether CUDA may compute float32 matrix products in TF32.
         /// <c>uses_matmul_tf32() -> bool</c></summary>
+        [<CompiledName("torch__uses_matmul_tf32")>]
         static member uses_matmul_tf32() : bool =
             Call.Start(0x159cabb81dffbd2eUL).Run(1).TakeBool()
 
         /// <summary>Sets how exact float32 matrix products must be, as highest, high or medium.
         /// <c>set_matmul_precision(str precision) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.set_float32_matmul_precision.html">PyTorch</see></summary>
+        [<CompiledName("torch__set_matmul_precision")>]
         static member set_matmul_precision(precision: string) : unit =
             Call.Start(0x541af7447ac9a6f2UL).String(precision).Run()
 
         /// <summary>Returns how exact float32 matrix products must be.
         /// <c>matmul_precision() -> str</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.get_float32_matmul_precision.html">PyTorch</see></summary>
+        [<CompiledName("torch__matmul_precision")>]
         static member matmul_precision() : string =
             Call.Start(0x43b542ff36e18535UL).Run(1).TakeString()
 
         /// <summary>Sets whether scaled_dot_product_attention may use a back end.
         /// <c>set_attention_backend(AttentionBackend backend, bool enabled) -> ()</c></summary>
+        [<CompiledName("torch__set_attention_backend")>]
         static member set_attention_backend(backend: AttentionBackend, enabled: bool) : unit =
             Call.Start(0x425251c851e138d3UL).AttentionBackend(backend).Bool(enabled).Run()
 
         /// <summary>Tells whether scaled_dot_product_attention may use a back end.
         /// <c>uses_attention_backend(AttentionBackend backend) -> bool</c></summary>
+        [<CompiledName("torch__uses_attention_backend")>]
         static member uses_attention_backend(backend: AttentionBackend) : bool =
             Call.Start(0x61adf309a45294aeUL).AttentionBackend(backend).Run(1).TakeBool()
 
@@ -1233,18 +1373,21 @@ module Functions =
         /// host's own arithmetic is left alone.
         /// <c>set_flush_denormal(bool enabled) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.set_flush_denormal.html">PyTorch</see></summary>
+        [<CompiledName("torch__set_flush_denormal")>]
         static member set_flush_denormal(enabled: bool) : bool =
             Call.Start(0xd00ec57b2d79d342UL).Bool(enabled).Run(1).TakeBool()
 
         /// <summary>Sets the type of new floating-point tensors and layers.
         /// <c>set_default_dtype(ScalarType dtype) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.set_default_dtype.html">PyTorch</see></summary>
+        [<CompiledName("torch__set_default_dtype")>]
         static member set_default_dtype(dtype: ScalarType) : unit =
             Call.Start(0x8362d1b7e08b203dUL).ScalarType(dtype).Run()
 
         /// <summary>Returns the type of new floating-point tensors and layers.
         /// <c>default_dtype() -> ScalarType</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.get_default_dtype.html">PyTorch</see></summary>
+        [<CompiledName("torch__default_dtype")>]
         static member default_dtype() : ScalarType =
             Call.Start(0xdaa51e432eee4010UL).Run(1).TakeScalarType()
 
@@ -1255,6 +1398,7 @@ module Functions =
         /// <param name="rtol">Is the further difference allowed, as a share of the second tensor. By default None.</param>
         /// <param name="atol">Is the difference that is allowed at any size. By default None.</param>
         /// <param name="equal_nan">Counts two NaNs as equal. By default false.</param>
+        [<CompiledName("torch__assert_close")>]
         static member assert_close
             (
                 actual: Tensor,
@@ -1275,6 +1419,7 @@ module Functions =
         /// <c>load_script_module_from_bytes(Bytes data, Device? device=None) -> ScriptModule</c></summary>
         /// <param name="data"/>
         /// <param name="device">Is where the tensors go. By default None.</param>
+        [<CompiledName("torch__load_script_module_from_bytes")>]
         static member load_script_module_from_bytes(data: System.ReadOnlyMemory<byte>, ?device: Device) : ScriptModule =
             Call.Start(0xa456d1b5b1043117UL).Bytes(data).DeviceOrDefault(device).Run(1).TakeScriptModule()
 
@@ -1285,6 +1430,7 @@ module Functions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.load.html">PyTorch</see></summary>
         /// <param name="path"/>
         /// <param name="device">Is where the tensors go. By default None.</param>
+        [<CompiledName("torch__load_tensors")>]
         static member load_tensors(path: string, ?device: Device) : OrderedDictionary<string, Tensor> =
             Call.Start(0x5506046770a2a5abUL).String(path).DeviceOrDefault(device).Run(1).TakeStringTensorDict()
 
@@ -1292,6 +1438,7 @@ module Functions =
         /// <c>load_tensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)</c></summary>
         /// <param name="data"/>
         /// <param name="device">Is where the tensors go. By default None.</param>
+        [<CompiledName("torch__load_tensors_from_bytes")>]
         static member load_tensors_from_bytes
             (
                 data: System.ReadOnlyMemory<byte>,
@@ -1302,6 +1449,7 @@ module Functions =
         /// <summary>Is load_tensors with the file mapped into memory, so that only what is used is read. While the
         /// tensors live, nothing may write to that file in place or truncate it.
         /// <c>map_tensors(str path) -> Dict(str, Tensor)</c></summary>
+        [<CompiledName("torch__map_tensors")>]
         static member map_tensors(path: string) : OrderedDictionary<string, Tensor> =
             Call.Start(0x5b6cff1853c9a274UL).String(path).Run(1).TakeStringTensorDict()
 
@@ -1311,6 +1459,7 @@ module Functions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.load.html">PyTorch</see></summary>
         /// <param name="path"/>
         /// <param name="device">Is where the tensors go. By default None.</param>
+        [<CompiledName("torch__load_checkpoint")>]
         static member load_checkpoint(path: string, ?device: Device) : Value =
             Call.Start(0xc9d80d43ca630c1bUL).String(path).DeviceOrDefault(device).Run(1).TakeAny()
 
@@ -1318,12 +1467,14 @@ module Functions =
         /// <c>load_checkpoint_from_bytes(Bytes data, Device? device=None) -> Any</c></summary>
         /// <param name="data"/>
         /// <param name="device">Is where the tensors go. By default None.</param>
+        [<CompiledName("torch__load_checkpoint_from_bytes")>]
         static member load_checkpoint_from_bytes(data: System.ReadOnlyMemory<byte>, ?device: Device) : Value =
             Call.Start(0xe58eeafbfc6ff3abUL).Bytes(data).DeviceOrDefault(device).Run(1).TakeAny()
 
         /// <summary>Is load_checkpoint with the file mapped into memory. While the tensors live, nothing may write to
         /// that file in place or truncate it.
         /// <c>map_checkpoint(str path) -> Any</c></summary>
+        [<CompiledName("torch__map_checkpoint")>]
         static member map_checkpoint(path: string) : Value =
             Call.Start(0x73ae2ad06c98ef96UL).String(path).Run(1).TakeAny()
 
@@ -1331,214 +1482,256 @@ module Functions =
         /// load_checkpoint or Python's torch.load. The old file is replaced only once the new one is whole.
         /// <c>save_checkpoint(str path, Any value) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.save.html">PyTorch</see></summary>
+        [<CompiledName("torch__save_checkpoint")>]
         static member save_checkpoint(path: string, value: Value) : unit =
             Call.Start(0x7bf71ec22049b404UL).String(path).Any(value).Run()
 
         /// <summary>Tells whether libtorch can use CUDA.
         /// <c>has_cuda() -> bool</c></summary>
+        [<CompiledName("torch__has_cuda")>]
         static member has_cuda() : bool =
             Call.Start(0x502b45d2d57c04f1UL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use EigenSparse.
         /// <c>has_eigensparse() -> bool</c></summary>
+        [<CompiledName("torch__has_eigensparse")>]
         static member has_eigensparse() : bool =
             Call.Start(0x75b64771d427330aUL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use HIP.
         /// <c>has_hip() -> bool</c></summary>
+        [<CompiledName("torch__has_hip")>]
         static member has_hip() : bool =
             Call.Start(0xa221fd7eb0985df7UL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use HPU.
         /// <c>has_hpu() -> bool</c></summary>
+        [<CompiledName("torch__has_hpu")>]
         static member has_hpu() : bool =
             Call.Start(0xa631b933781c1995UL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use IPU.
         /// <c>has_ipu() -> bool</c></summary>
+        [<CompiledName("torch__has_ipu")>]
         static member has_ipu() : bool =
             Call.Start(0x43d117f2ac1885d6UL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use KleidiAI.
         /// <c>has_kleidiai() -> bool</c></summary>
+        [<CompiledName("torch__has_kleidiai")>]
         static member has_kleidiai() : bool =
             Call.Start(0x95b019e0b0a9f7f6UL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use LAPACK.
         /// <c>has_lapack() -> bool</c></summary>
+        [<CompiledName("torch__has_lapack")>]
         static member has_lapack() : bool =
             Call.Start(0xaca83c7744221eacUL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use MAGMA.
         /// <c>has_magma() -> bool</c></summary>
+        [<CompiledName("torch__has_magma")>]
         static member has_magma() : bool =
             Call.Start(0xfe307e705513444bUL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use MAIA.
         /// <c>has_maia() -> bool</c></summary>
+        [<CompiledName("torch__has_maia")>]
         static member has_maia() : bool =
             Call.Start(0x77b499c64ba674a2UL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use MKL.
         /// <c>has_mkl() -> bool</c></summary>
+        [<CompiledName("torch__has_mkl")>]
         static member has_mkl() : bool =
             Call.Start(0x520f84fa5ada344aUL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use MKLDNN.
         /// <c>has_mkldnn() -> bool</c></summary>
+        [<CompiledName("torch__has_mkldnn")>]
         static member has_mkldnn() : bool =
             Call.Start(0xc613b664d9ffe412UL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use MPS.
         /// <c>has_mps() -> bool</c></summary>
+        [<CompiledName("torch__has_mps")>]
         static member has_mps() : bool =
             Call.Start(0x615c4b458218b25cUL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use MTIA.
         /// <c>has_mtia() -> bool</c></summary>
+        [<CompiledName("torch__has_mtia")>]
         static member has_mtia() : bool =
             Call.Start(0x3eae7f96aece82a1UL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use OpenMP.
         /// <c>has_openmp() -> bool</c></summary>
+        [<CompiledName("torch__has_openmp")>]
         static member has_openmp() : bool =
             Call.Start(0x9c46ef1813470053UL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use XLA.
         /// <c>has_xla() -> bool</c></summary>
+        [<CompiledName("torch__has_xla")>]
         static member has_xla() : bool =
             Call.Start(0x8d8aabcfe47f2135UL).Run(1).TakeBool()
 
         /// <summary>Tells whether libtorch can use XPU.
         /// <c>has_xpu() -> bool</c></summary>
+        [<CompiledName("torch__has_xpu")>]
         static member has_xpu() : bool =
             Call.Start(0x5065dadde6e49c45UL).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_cpu.
         /// <c>is_cpu(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_cpu")>]
         static member is_cpu(self: Tensor) : bool =
             Call.Start(0x357be2928c6c018bUL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_cuda.
         /// <c>is_cuda(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_cuda.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_cuda")>]
         static member is_cuda(self: Tensor) : bool =
             Call.Start(0xf1a83d2ce061a886UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_fake.
         /// <c>is_fake(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_fake")>]
         static member is_fake(self: Tensor) : bool =
             Call.Start(0x54c02f0e6a7c0e6cUL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_hip.
         /// <c>is_hip(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_hip")>]
         static member is_hip(self: Tensor) : bool =
             Call.Start(0x7997053318c501b8UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_hpu.
         /// <c>is_hpu(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_hpu")>]
         static member is_hpu(self: Tensor) : bool =
             Call.Start(0x58b2414adde59552UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_ipu.
         /// <c>is_ipu(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_ipu")>]
         static member is_ipu(self: Tensor) : bool =
             Call.Start(0xe5498f1604ff5285UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_lazy.
         /// <c>is_lazy(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_lazy")>]
         static member is_lazy(self: Tensor) : bool =
             Call.Start(0x1cbf6a3becfa94dfUL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_maia.
         /// <c>is_maia(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_maia")>]
         static member is_maia(self: Tensor) : bool =
             Call.Start(0x357ac5ffbc9c24adUL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_meta.
         /// <c>is_meta(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_meta.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_meta")>]
         static member is_meta(self: Tensor) : bool =
             Call.Start(0x47806547037f0048UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_metal.
         /// <c>is_metal(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_metal")>]
         static member is_metal(self: Tensor) : bool =
             Call.Start(0xeb7041f380ba7a0eUL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_mkldnn.
         /// <c>is_mkldnn(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_mkldnn")>]
         static member is_mkldnn(self: Tensor) : bool =
             Call.Start(0x6901b210475f2819UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_mps.
         /// <c>is_mps(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_mps")>]
         static member is_mps(self: Tensor) : bool =
             Call.Start(0x9ad365a450bd3f63UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_mtia.
         /// <c>is_mtia(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_mtia")>]
         static member is_mtia(self: Tensor) : bool =
             Call.Start(0x07d6067b94a5586aUL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_nested.
         /// <c>is_nested(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_nested")>]
         static member is_nested(self: Tensor) : bool =
             Call.Start(0xe63e99875d618afaUL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_non_overlapping_and_dense.
         /// <c>is_non_overlapping_and_dense(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_non_overlapping_and_dense")>]
         static member is_non_overlapping_and_dense(self: Tensor) : bool =
             Call.Start(0xb39e33ab64249aa4UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_privateuseone.
         /// <c>is_privateuseone(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_privateuseone")>]
         static member is_privateuseone(self: Tensor) : bool =
             Call.Start(0x29fda3d9cc7a1f2bUL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_quantized.
         /// <c>is_quantized(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_quantized.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_quantized")>]
         static member is_quantized(self: Tensor) : bool =
             Call.Start(0x58448d639304b8b4UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_sparse.
         /// <c>is_sparse(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_sparse.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_sparse")>]
         static member is_sparse(self: Tensor) : bool =
             Call.Start(0x763b35b401e7f939UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_sparse_csr.
         /// <c>is_sparse_csr(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_sparse_csr")>]
         static member is_sparse_csr(self: Tensor) : bool =
             Call.Start(0x944007c55f728536UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_uniquely_owned.
         /// <c>is_uniquely_owned(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_uniquely_owned")>]
         static member is_uniquely_owned(self: Tensor) : bool =
             Call.Start(0xe41ab085a7c3cc5bUL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_ve.
         /// <c>is_ve(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_ve")>]
         static member is_ve(self: Tensor) : bool =
             Call.Start(0x0e642253721ab434UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_view.
         /// <c>is_view(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_view")>]
         static member is_view(self: Tensor) : bool =
             Call.Start(0xdd836df18b92d56cUL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_vulkan.
         /// <c>is_vulkan(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_vulkan")>]
         static member is_vulkan(self: Tensor) : bool =
             Call.Start(0xe1171034103d6232UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_xla.
         /// <c>is_xla(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_xla")>]
         static member is_xla(self: Tensor) : bool =
             Call.Start(0xef2583870cf1b7faUL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Is libtorch's Tensor::is_xpu.
         /// <c>is_xpu(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_xpu")>]
         static member is_xpu(self: Tensor) : bool =
             Call.Start(0x266b6401aad79b22UL).Tensor(self).Run(1).TakeBool()

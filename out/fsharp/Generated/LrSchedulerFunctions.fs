@@ -13,6 +13,7 @@ module LrSchedulerFunctions =
         /// <param name="optimizer"/><param name="step_size"/>
         /// <param name="gamma">Multiplies the rate at each decay. By default 0.1.</param>
         /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
+        [<CompiledName("lr_scheduler__StepLR")>]
         static member StepLR
             (
                 optimizer: optim.Optimizer,
@@ -33,6 +34,7 @@ module LrSchedulerFunctions =
         /// <param name="optimizer"/><param name="milestones"/>
         /// <param name="gamma">Multiplies the rate at each decay. By default 0.1.</param>
         /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
+        [<CompiledName("lr_scheduler__MultiStepLR")>]
         static member MultiStepLR
             (
                 optimizer: optim.Optimizer,
@@ -52,6 +54,7 @@ module LrSchedulerFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ExponentialLR.html">PyTorch</see></summary>
         /// <param name="optimizer"/><param name="gamma"/>
         /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
+        [<CompiledName("lr_scheduler__ExponentialLR")>]
         static member ExponentialLR
             (
                 optimizer: optim.Optimizer,
@@ -72,6 +75,7 @@ module LrSchedulerFunctions =
         /// <param name="factor">Multiplies the rate until total_iters. By default 0.3333333333333333.</param>
         /// <param name="total_iters">Is the number of steps that the schedule lasts. By default 5.</param>
         /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
+        [<CompiledName("lr_scheduler__ConstantLR")>]
         static member ConstantLR
             (
                 optimizer: optim.Optimizer,
@@ -95,6 +99,7 @@ module LrSchedulerFunctions =
         /// <param name="end_factor">Is the factor on the rate at the end. By default 1.0.</param>
         /// <param name="total_iters">Is the number of steps that the schedule lasts. By default 5.</param>
         /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
+        [<CompiledName("lr_scheduler__LinearLR")>]
         static member LinearLR
             (
                 optimizer: optim.Optimizer,
@@ -119,6 +124,7 @@ module LrSchedulerFunctions =
         /// <param name="total_iters">Is the number of steps that the schedule lasts. By default 5.</param>
         /// <param name="power">Is the degree of the decay. By default 1.0.</param>
         /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
+        [<CompiledName("lr_scheduler__PolynomialLR")>]
         static member PolynomialLR
             (
                 optimizer: optim.Optimizer,
@@ -140,6 +146,7 @@ module LrSchedulerFunctions =
         /// <param name="optimizer"/><param name="t_max"/>
         /// <param name="eta_min">Is the lowest learning rate. By default 0.0.</param>
         /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
+        [<CompiledName("lr_scheduler__CosineAnnealingLR")>]
         static member CosineAnnealingLR
             (
                 optimizer: optim.Optimizer,
@@ -162,6 +169,7 @@ module LrSchedulerFunctions =
         /// <param name="t_mult">Multiplies the period after each restart. By default 1.</param>
         /// <param name="eta_min">Is the lowest learning rate. By default 0.0.</param>
         /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
+        [<CompiledName("lr_scheduler__CosineAnnealingWarmRestarts")>]
         static member CosineAnnealingWarmRestarts
             (
                 optimizer: optim.Optimizer,
@@ -195,6 +203,7 @@ module LrSchedulerFunctions =
         /// <param name="base_momentum">Is the lowest momentum of a cycle. By default 0.8.</param>
         /// <param name="max_momentum">Is the highest momentum of a cycle. By default 0.9.</param>
         /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
+        [<CompiledName("lr_scheduler__CyclicLR")>]
         static member CyclicLR
             (
                 optimizer: optim.Optimizer,
@@ -245,6 +254,7 @@ module LrSchedulerFunctions =
         /// <param name="final_div_factor">Divides the first rate to give the last. By default 10000.0.</param>
         /// <param name="three_phase">Falls back to the first rate before the final descent. By default false.</param>
         /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
+        [<CompiledName("lr_scheduler__OneCycleLR")>]
         static member OneCycleLR
             (
                 optimizer: optim.Optimizer,
@@ -293,6 +303,7 @@ module LrSchedulerFunctions =
         /// <param name="cooldown">Is how many epochs are ignored after a reduction. By default 0.</param>
         /// <param name="min_lr">Is the lowest learning rate. By default 0.0.</param>
         /// <param name="eps">Is the smallest change of rate that is made. By default 1e-08.</param>
+        [<CompiledName("lr_scheduler__ReduceLROnPlateau")>]
         static member ReduceLROnPlateau
             (
                 optimizer: optim.Optimizer,
@@ -323,6 +334,7 @@ module LrSchedulerFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.LambdaLR.html">PyTorch</see></summary>
         /// <param name="optimizer"/><param name="lr_lambda"/>
         /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
+        [<CompiledName("lr_scheduler__LambdaLR")>]
         static member LambdaLR
             (
                 optimizer: optim.Optimizer,
@@ -341,6 +353,7 @@ module LrSchedulerFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiplicativeLR.html">PyTorch</see></summary>
         /// <param name="optimizer"/><param name="lr_lambda"/>
         /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
+        [<CompiledName("lr_scheduler__MultiplicativeLR")>]
         static member MultiplicativeLR
             (
                 optimizer: optim.Optimizer,
@@ -358,6 +371,7 @@ module LrSchedulerFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.SequentialLR.html">PyTorch</see></summary>
         /// <param name="optimizer"/><param name="schedulers"/><param name="milestones"/>
         /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
+        [<CompiledName("lr_scheduler__SequentialLR")>]
         static member SequentialLR
             (
                 optimizer: optim.Optimizer,
@@ -377,6 +391,7 @@ module LrSchedulerFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ChainedScheduler.html">PyTorch</see></summary>
         /// <param name="schedulers"/>
         /// <param name="optimizer">Is the one that the schedulers share. By default None.</param>
+        [<CompiledName("lr_scheduler__ChainedScheduler")>]
         static member ChainedScheduler
             (
                 schedulers: seq<lr_scheduler.Scheduler>,
@@ -390,14 +405,17 @@ module LrSchedulerFunctions =
 
     type lr_scheduler.Scheduler with
         /// <summary>Sets the learning rates for the next epoch. Call it after the optimiser's step.</summary>
+        [<CompiledName("Scheduler__step")>]
         member self.step() : unit =
             Call.Start(0x955dcf9b939022deUL).Scheduler(self).Run()
 
         /// <summary>Is the step of ReduceLROnPlateau, which watches a metric such as the validation loss.</summary>
+        [<CompiledName("Scheduler__step_with_metric")>]
         member self.step_with_metric(metric: float) : unit =
             Call.Start(0xe0aad851833ded90UL).Scheduler(self).Float(metric).Run()
 
         /// <summary>Moves CosineAnnealingWarmRestarts to an epoch, which may have a fraction.</summary>
+        [<CompiledName("Scheduler__step_to")>]
         member self.step_to(epoch: float) : unit =
             Call.Start(0x969b6f2f7f82b8e5UL).Scheduler(self).Float(epoch).Run()
 
@@ -405,15 +423,29 @@ module LrSchedulerFunctions =
         member self.last_lr: float[] =
             Call.Start(0xa0633ed931f7d5a2UL).Scheduler(self).Run(1).TakeFloatList()
 
+        /// <summary>Returns the learning rate that each group was last given.</summary>
+        [<CompiledName("Scheduler__last_lr")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.Scheduler__last_lr() : float[] =
+            Call.Start(0xa0633ed931f7d5a2UL).Scheduler(self).Run(1).TakeFloatList()
+
         /// <summary>Returns the epoch that the schedule has reached.</summary>
         member self.last_epoch: int64 =
             Call.Start(0x8528dde2b27bbb9dUL).Scheduler(self).Run(1).TakeInt()
 
+        /// <summary>Returns the epoch that the schedule has reached.</summary>
+        [<CompiledName("Scheduler__last_epoch")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.Scheduler__last_epoch() : int64 =
+            Call.Start(0x8528dde2b27bbb9dUL).Scheduler(self).Run(1).TakeInt()
+
         /// <summary>Returns the state in Python's layout.</summary>
+        [<CompiledName("Scheduler__state_dict")>]
         member self.state_dict() : Value =
             Call.Start(0x6a9aa4fbf381cedaUL).Scheduler(self).Run(1).TakeAny()
 
         /// <summary>Takes what state_dict returned, here or in Python. If it fails, nothing has changed.</summary>
+        [<CompiledName("Scheduler__load_state_dict")>]
         member self.load_state_dict(state: Value) : unit =
             Call.Start(0x07a461796d8297faUL).Scheduler(self).Any(state).Run()
 

@@ -12,23 +12,27 @@ module NnFunctions =
         /// default name = "Module".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html">PyTorch</see></summary>
         /// <param name="name">Is what the module prints as. By default "Module".</param>
+        [<CompiledName("nn__new_module")>]
         static member new_module(?name: string) : nn.Module =
             Call.Start(0x9b0d5032a925107eUL).StringOrDefault(name).Run(1).TakeModule()
 
         /// <summary>Makes a layer that returns its input.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Identity.html">PyTorch</see></summary>
+        [<CompiledName("nn__Identity")>]
         static member Identity() : nn.Module =
             Call.Start(0xbc61f7c18c779899UL).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives max(x, 0). By default inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ReLU.html">PyTorch</see></summary>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__ReLU")>]
         static member ReLU(?inplace: bool) : nn.Module =
             Call.Start(0x9c36fec33c2c82ebUL).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that clamps between 0 and 6. By default inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ReLU6.html">PyTorch</see></summary>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__ReLU6")>]
         static member ReLU6(?inplace: bool) : nn.Module =
             Call.Start(0xd7c8c7b6a5ea4bd7UL).BoolOrDefault(inplace).Run(1).TakeModule()
 
@@ -37,6 +41,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LeakyReLU.html">PyTorch</see></summary>
         /// <param name="negative_slope">Multiplies the elements below zero. By default 0.01.</param>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__LeakyReLU")>]
         static member LeakyReLU(?negative_slope: float, ?inplace: bool) : nn.Module =
             Call.Start(0xdcc8d18505a01de4UL).FloatOrDefault(negative_slope).BoolOrDefault(inplace).Run(1).TakeModule()
 
@@ -47,6 +52,7 @@ module NnFunctions =
         /// <param name="init">Is the slope to start from. By default 0.25.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__PReLU")>]
         static member PReLU(?num_parameters: int64, ?init: float, ?device: Device, ?dtype: ScalarType) : nn.Module =
             Call.Start(0x377402bf50daa16aUL)
                 .IntOrDefault(num_parameters)
@@ -62,6 +68,7 @@ module NnFunctions =
         /// <param name="lower">Is the least slope. By default 0.125.</param>
         /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__RReLU")>]
         static member RReLU(?lower: float, ?upper: float, ?inplace: bool) : nn.Module =
             Call.Start(0xf4ac0b93c706ecd8UL)
                 .FloatOrDefault(lower)
@@ -75,6 +82,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ELU.html">PyTorch</see></summary>
         /// <param name="alpha">Is how far below zero the curve levels off. By default 1.0.</param>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__ELU")>]
         static member ELU(?alpha: float, ?inplace: bool) : nn.Module =
             Call.Start(0x6e60d891d124f953UL).FloatOrDefault(alpha).BoolOrDefault(inplace).Run(1).TakeModule()
 
@@ -83,6 +91,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.CELU.html">PyTorch</see></summary>
         /// <param name="alpha">Is how far below zero the curve levels off. By default 1.0.</param>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__CELU")>]
         static member CELU(?alpha: float, ?inplace: bool) : nn.Module =
             Call.Start(0x17034af68e2dd920UL).FloatOrDefault(alpha).BoolOrDefault(inplace).Run(1).TakeModule()
 
@@ -90,6 +99,7 @@ module NnFunctions =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.SELU.html">PyTorch</see></summary>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__SELU")>]
         static member SELU(?inplace: bool) : nn.Module =
             Call.Start(0xeb850099bc27ea2cUL).BoolOrDefault(inplace).Run(1).TakeModule()
 
@@ -97,18 +107,21 @@ module NnFunctions =
         /// default approximate = "none".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.GELU.html">PyTorch</see></summary>
         /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
+        [<CompiledName("nn__GELU")>]
         static member GELU(?approximate: string) : nn.Module =
             Call.Start(0x450b3fb035bec10dUL).StringOrDefault(approximate).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives x * sigmoid(x). By default inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.SiLU.html">PyTorch</see></summary>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__SiLU")>]
         static member SiLU(?inplace: bool) : nn.Module =
             Call.Start(0x555ca57f53bb2070UL).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives x * tanh(softplus(x)). By default inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Mish.html">PyTorch</see></summary>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__Mish")>]
         static member Mish(?inplace: bool) : nn.Module =
             Call.Start(0x0888e11bdf13a9f6UL).BoolOrDefault(inplace).Run(1).TakeModule()
 
@@ -116,33 +129,39 @@ module NnFunctions =
         /// = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.GLU.html">PyTorch</see></summary>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        [<CompiledName("nn__GLU")>]
         static member GLU(?dim: int64) : nn.Module =
             Call.Start(0xf06d905cc3a04216UL).IntOrDefault(dim).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives 1 / (1 + exp(-x)).
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Sigmoid.html">PyTorch</see></summary>
+        [<CompiledName("nn__Sigmoid")>]
         static member Sigmoid() : nn.Module =
             Call.Start(0x50109e087750b939UL).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives the logarithm of the sigmoid.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LogSigmoid.html">PyTorch</see></summary>
+        [<CompiledName("nn__LogSigmoid")>]
         static member LogSigmoid() : nn.Module =
             Call.Start(0x01dca4cd95be6245UL).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives the hyperbolic tangent.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Tanh.html">PyTorch</see></summary>
+        [<CompiledName("nn__Tanh")>]
         static member Tanh() : nn.Module =
             Call.Start(0xd0ac9435e237c282UL).Run(1).TakeModule()
 
         /// <summary>Makes a layer that clamps x / 6 + 1 / 2 between 0 and 1. By default inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardsigmoid.html">PyTorch</see></summary>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__Hardsigmoid")>]
         static member Hardsigmoid(?inplace: bool) : nn.Module =
             Call.Start(0x1ce815008f5a59caUL).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives x * hardsigmoid(x). By default inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardswish.html">PyTorch</see></summary>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__Hardswish")>]
         static member Hardswish(?inplace: bool) : nn.Module =
             Call.Start(0xfd0ada0262f69470UL).BoolOrDefault(inplace).Run(1).TakeModule()
 
@@ -152,6 +171,7 @@ module NnFunctions =
         /// <param name="min_val">Is the lower bound. By default -1.0.</param>
         /// <param name="max_val">Is the upper bound. By default 1.0.</param>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__Hardtanh")>]
         static member Hardtanh(?min_val: float, ?max_val: float, ?inplace: bool) : nn.Module =
             Call.Start(0x67ac9b4818e1bf17UL)
                 .FloatOrDefault(min_val)
@@ -163,22 +183,26 @@ module NnFunctions =
         /// <summary>Makes a layer that zeroes the values within lambd of zero. By default lambd = 0.5.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardshrink.html">PyTorch</see></summary>
         /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
+        [<CompiledName("nn__Hardshrink")>]
         static member Hardshrink(?lambd: float) : nn.Module =
             Call.Start(0x9c4cf00b8e44fbe7UL).FloatOrDefault(lambd).Run(1).TakeModule()
 
         /// <summary>Makes a layer that moves each value up to lambd towards zero. By default lambd = 0.5.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Softshrink.html">PyTorch</see></summary>
         /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
+        [<CompiledName("nn__Softshrink")>]
         static member Softshrink(?lambd: float) : nn.Module =
             Call.Start(0xd56a37d58c496feeUL).FloatOrDefault(lambd).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives x - tanh(x).
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Tanhshrink.html">PyTorch</see></summary>
+        [<CompiledName("nn__Tanhshrink")>]
         static member Tanhshrink() : nn.Module =
             Call.Start(0xaa7c633f2c2add67UL).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives x / (1 + abs(x)).
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Softsign.html">PyTorch</see></summary>
+        [<CompiledName("nn__Softsign")>]
         static member Softsign() : nn.Module =
             Call.Start(0x80bacdb61bb09de6UL).Run(1).TakeModule()
 
@@ -186,6 +210,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Softplus.html">PyTorch</see></summary>
         /// <param name="beta">Sharpens the bend as it grows. By default 1.0.</param>
         /// <param name="threshold">Is the scaled input above which the curve is a line. By default 20.0.</param>
+        [<CompiledName("nn__Softplus")>]
         static member Softplus(?beta: float, ?threshold: float) : nn.Module =
             Call.Start(0xaa55e0c3192971e4UL).FloatOrDefault(beta).FloatOrDefault(threshold).Run(1).TakeModule()
 
@@ -194,29 +219,34 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Threshold.html">PyTorch</see></summary>
         /// <param name="threshold"/><param name="value"/>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__Threshold")>]
         static member Threshold(threshold: float, value: float, ?inplace: bool) : nn.Module =
             Call.Start(0x40f849a44b7094acUL).Float(threshold).Float(value).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that turns scores into probabilities along a dimension.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Softmax.html">PyTorch</see></summary>
         /// <param name="dim">Is the dimension to work along. By default None.</param>
+        [<CompiledName("nn__Softmax")>]
         static member Softmax(?dim: int64) : nn.Module =
             Call.Start(0xb8ec2e570d08f8bbUL).IntOrDefault(dim).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives the softmax of -x.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Softmin.html">PyTorch</see></summary>
         /// <param name="dim">Is the dimension to work along. By default None.</param>
+        [<CompiledName("nn__Softmin")>]
         static member Softmin(?dim: int64) : nn.Module =
             Call.Start(0x05ccf59a40bd9cd5UL).IntOrDefault(dim).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives the logarithm of the softmax.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LogSoftmax.html">PyTorch</see></summary>
         /// <param name="dim">Is the dimension to work along. By default None.</param>
+        [<CompiledName("nn__LogSoftmax")>]
         static member LogSoftmax(?dim: int64) : nn.Module =
             Call.Start(0x7bf28006125ae9efUL).IntOrDefault(dim).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives the softmax over the channels of each pixel.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Softmax2d.html">PyTorch</see></summary>
+        [<CompiledName("nn__Softmax2d")>]
         static member Softmax2d() : nn.Module =
             Call.Start(0xcb10f925701c3d8dUL).Run(1).TakeModule()
 
@@ -225,6 +255,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout.html">PyTorch</see></summary>
         /// <param name="p">Is the chance of being dropped. By default 0.5.</param>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__Dropout")>]
         static member Dropout(?p: float, ?inplace: bool) : nn.Module =
             Call.Start(0xdb76d0eba0d92c0aUL).FloatOrDefault(p).BoolOrDefault(inplace).Run(1).TakeModule()
 
@@ -232,6 +263,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout1d.html">PyTorch</see></summary>
         /// <param name="p">Is the chance of being dropped. By default 0.5.</param>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__Dropout1d")>]
         static member Dropout1d(?p: float, ?inplace: bool) : nn.Module =
             Call.Start(0xfc29c5853a02eaa1UL).FloatOrDefault(p).BoolOrDefault(inplace).Run(1).TakeModule()
 
@@ -239,6 +271,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout2d.html">PyTorch</see></summary>
         /// <param name="p">Is the chance of being dropped. By default 0.5.</param>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__Dropout2d")>]
         static member Dropout2d(?p: float, ?inplace: bool) : nn.Module =
             Call.Start(0xefdcd5061d850ff8UL).FloatOrDefault(p).BoolOrDefault(inplace).Run(1).TakeModule()
 
@@ -246,6 +279,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout3d.html">PyTorch</see></summary>
         /// <param name="p">Is the chance of being dropped. By default 0.5.</param>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__Dropout3d")>]
         static member Dropout3d(?p: float, ?inplace: bool) : nn.Module =
             Call.Start(0xcb20e0ea85dd4683UL).FloatOrDefault(p).BoolOrDefault(inplace).Run(1).TakeModule()
 
@@ -253,6 +287,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AlphaDropout.html">PyTorch</see></summary>
         /// <param name="p">Is the chance of being dropped. By default 0.5.</param>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__AlphaDropout")>]
         static member AlphaDropout(?p: float, ?inplace: bool) : nn.Module =
             Call.Start(0x7d61552db89c3ea0UL).FloatOrDefault(p).BoolOrDefault(inplace).Run(1).TakeModule()
 
@@ -260,6 +295,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.FeatureAlphaDropout.html">PyTorch</see></summary>
         /// <param name="p">Is the chance of being dropped. By default 0.5.</param>
         /// <param name="inplace">Overwrites the input. By default false.</param>
+        [<CompiledName("nn__FeatureAlphaDropout")>]
         static member FeatureAlphaDropout(?p: float, ?inplace: bool) : nn.Module =
             Call.Start(0x1535f748e7df0018UL).FloatOrDefault(p).BoolOrDefault(inplace).Run(1).TakeModule()
 
@@ -268,6 +304,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.calculate_gain">PyTorch</see></summary>
         /// <param name="nonlinearity"/>
         /// <param name="param">Is the slope of "leaky_relu". By default None.</param>
+        [<CompiledName("nn__init_calculate_gain")>]
         static member init_calculate_gain(nonlinearity: string, ?param: float) : float =
             Call.Start(0x4f11c7a883a05c93UL).String(nonlinearity).FloatOrDefault(param).Run(1).TakeFloat()
 
@@ -277,6 +314,7 @@ module NnFunctions =
         /// <param name="a">Is the lower bound. By default 0.0.</param>
         /// <param name="b">Is the upper bound. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("nn__init_uniform")>]
         static member init_uniform(tensor: Tensor, ?a: float, ?b: float, ?generator: Generator) : unit =
             Call.Start(0xc81632abbd079b24UL)
                 .Tensor(tensor)
@@ -291,6 +329,7 @@ module NnFunctions =
         /// <param name="mean">Is the centre of the distribution. By default 0.0.</param>
         /// <param name="std">Is the standard deviation. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("nn__init_normal")>]
         static member init_normal(tensor: Tensor, ?mean: float, ?std: float, ?generator: Generator) : unit =
             Call.Start(0x93258edc572c83a8UL)
                 .Tensor(tensor)
@@ -308,6 +347,7 @@ module NnFunctions =
         /// <param name="a">Is the lower bound. By default -2.0.</param>
         /// <param name="b">Is the upper bound. By default 2.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("nn__init_trunc_normal")>]
         static member init_trunc_normal
             (
                 tensor: Tensor,
@@ -328,21 +368,25 @@ module NnFunctions =
 
         /// <summary>Fills a tensor with a value.
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.constant_">PyTorch</see></summary>
+        [<CompiledName("nn__init_constant")>]
         static member init_constant(tensor: Tensor, ``val``: float) : unit =
             Call.Start(0xebfe858b5a119d8fUL).Tensor(tensor).Float(``val``).Run()
 
         /// <summary>Fills a tensor with ones.
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.ones_">PyTorch</see></summary>
+        [<CompiledName("nn__init_ones")>]
         static member init_ones(tensor: Tensor) : unit =
             Call.Start(0x4770567fe717bbb5UL).Tensor(tensor).Run()
 
         /// <summary>Fills a tensor with zeros.
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.zeros_">PyTorch</see></summary>
+        [<CompiledName("nn__init_zeros")>]
         static member init_zeros(tensor: Tensor) : unit =
             Call.Start(0x9a0e9dbf36872157UL).Tensor(tensor).Run()
 
         /// <summary>Makes a matrix the identity.
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.eye_">PyTorch</see></summary>
+        [<CompiledName("nn__init_eye")>]
         static member init_eye(tensor: Tensor) : unit =
             Call.Start(0x22f1a1d800531c75UL).Tensor(tensor).Run()
 
@@ -350,6 +394,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.dirac_">PyTorch</see></summary>
         /// <param name="tensor"/>
         /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        [<CompiledName("nn__init_dirac")>]
         static member init_dirac(tensor: Tensor, ?groups: int64) : unit =
             Call.Start(0x4b7a6930f808efdeUL).Tensor(tensor).IntOrDefault(groups).Run()
 
@@ -358,6 +403,7 @@ module NnFunctions =
         /// <param name="tensor"/>
         /// <param name="gain">Multiplies the values. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("nn__init_xavier_uniform")>]
         static member init_xavier_uniform(tensor: Tensor, ?gain: float, ?generator: Generator) : unit =
             Call.Start(0x685c6530c988306cUL).Tensor(tensor).FloatOrDefault(gain).GeneratorOrDefault(generator).Run()
 
@@ -366,6 +412,7 @@ module NnFunctions =
         /// <param name="tensor"/>
         /// <param name="gain">Multiplies the values. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("nn__init_xavier_normal")>]
         static member init_xavier_normal(tensor: Tensor, ?gain: float, ?generator: Generator) : unit =
             Call.Start(0x2f8f02bcfbbef333UL).Tensor(tensor).FloatOrDefault(gain).GeneratorOrDefault(generator).Run()
 
@@ -377,6 +424,7 @@ module NnFunctions =
         /// <param name="mode">Is "fan_in" to keep the variance forwards, or "fan_out" backwards. By default "fan_in".</param>
         /// <param name="nonlinearity">Names the activation that follows, which sets the gain. By default "leaky_relu".</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("nn__init_kaiming_uniform")>]
         static member init_kaiming_uniform
             (
                 tensor: Tensor,
@@ -401,6 +449,7 @@ module NnFunctions =
         /// <param name="mode">Is "fan_in" to keep the variance forwards, or "fan_out" backwards. By default "fan_in".</param>
         /// <param name="nonlinearity">Names the activation that follows, which sets the gain. By default "leaky_relu".</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("nn__init_kaiming_normal")>]
         static member init_kaiming_normal
             (
                 tensor: Tensor,
@@ -422,6 +471,7 @@ module NnFunctions =
         /// <param name="tensor"/>
         /// <param name="gain">Multiplies the values. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("nn__init_orthogonal")>]
         static member init_orthogonal(tensor: Tensor, ?gain: float, ?generator: Generator) : unit =
             Call.Start(0xdcda402b5aead181UL).Tensor(tensor).FloatOrDefault(gain).GeneratorOrDefault(generator).Run()
 
@@ -430,6 +480,7 @@ module NnFunctions =
         /// <param name="tensor"/><param name="sparsity"/>
         /// <param name="std">Is the standard deviation. By default 0.01.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("nn__init_sparse")>]
         static member init_sparse(tensor: Tensor, sparsity: float, ?std: float, ?generator: Generator) : unit =
             Call.Start(0xb50aff9262052969UL)
                 .Tensor(tensor)
@@ -444,6 +495,7 @@ module NnFunctions =
         /// <param name="parameters"/><param name="max_norm"/>
         /// <param name="norm_type">Is the order of the norm. By default 2.0.</param>
         /// <param name="error_if_nonfinite">Fails if the norm is NaN or infinite. By default false.</param>
+        [<CompiledName("nn__clip_grad_norm")>]
         static member clip_grad_norm
             (
                 parameters: seq<Tensor>,
@@ -461,6 +513,7 @@ module NnFunctions =
 
         /// <summary>Clamps each element of the gradients of parameters to within clip_value of zero.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.clip_grad_value_.html">PyTorch</see></summary>
+        [<CompiledName("nn__clip_grad_value")>]
         static member clip_grad_value(parameters: seq<Tensor>, clip_value: float) : unit =
             Call.Start(0x115e1f50e7fafef2UL).TensorList(parameters).Float(clip_value).Run()
 
@@ -469,6 +522,7 @@ module NnFunctions =
         /// <param name="size"/>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="dtype">Is the result's element type. By default None.</param>
+        [<CompiledName("nn__causal_mask")>]
         static member causal_mask(size: int64, ?device: Device, ?dtype: ScalarType) : Tensor =
             Call.Start(0x66466950a31b7dc3UL)
                 .Int(size)
@@ -479,30 +533,35 @@ module NnFunctions =
 
         /// <summary>Makes a module that applies its children in order.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Sequential.html">PyTorch</see></summary>
+        [<CompiledName("nn__Sequential")>]
         static member Sequential(args: seq<nn.Module>) : nn.Module =
             Call.Start(0x9c561f4d110d31b2UL).ModuleList(args).Run(1).TakeModule()
 
         /// <summary>Makes a module whose children are named by their indices.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ModuleList.html">PyTorch</see></summary>
         /// <param name="modules">Are the children to start with. By default None.</param>
+        [<CompiledName("nn__ModuleList")>]
         static member ModuleList(?modules: seq<nn.Module>) : nn.Module =
             Call.Start(0x93c7245bf9a6373eUL).ModuleListOrDefault(modules).Run(1).TakeModule()
 
         /// <summary>Makes a module of named children.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ModuleDict.html">PyTorch</see></summary>
         /// <param name="modules">Are the children to start with. By default None.</param>
+        [<CompiledName("nn__ModuleDict")>]
         static member ModuleDict(?modules: seq<(string * nn.Module)>) : nn.Module =
             Call.Start(0x767498493e23c24fUL).StringModuleTuple2ListOrDefault(modules).Run(1).TakeModule()
 
         /// <summary>Makes a module whose parameters are named by their indices.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ParameterList.html">PyTorch</see></summary>
         /// <param name="values">Are the entries to start with. By default None.</param>
+        [<CompiledName("nn__ParameterList")>]
         static member ParameterList(?values: seq<Tensor>) : nn.Module =
             Call.Start(0x49eef3e997240a2bUL).TensorListOrDefault(values).Run(1).TakeModule()
 
         /// <summary>Makes a module of named parameters.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ParameterDict.html">PyTorch</see></summary>
         /// <param name="parameters">Are the entries to start with. By default None.</param>
+        [<CompiledName("nn__ParameterDict")>]
         static member ParameterDict(?parameters: seq<(string * Tensor)>) : nn.Module =
             Call.Start(0x9aaddf8e2a3a2edeUL).StringTensorTuple2ListOrDefault(parameters).Run(1).TakeModule()
 
@@ -513,6 +572,7 @@ module NnFunctions =
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__Linear")>]
         static member Linear
             (
                 in_features: int64,
@@ -536,6 +596,7 @@ module NnFunctions =
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__Bilinear")>]
         static member Bilinear
             (
                 in1_features: int64,
@@ -568,6 +629,7 @@ module NnFunctions =
         /// <param name="padding_mode">Is "zeros", "reflect", "replicate" or "circular". By default "zeros".</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__Conv1d")>]
         static member Conv1d
             (
                 in_channels: int64,
@@ -610,6 +672,7 @@ module NnFunctions =
         /// <param name="padding_mode">Is "zeros", "reflect", "replicate" or "circular". By default "zeros".</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__Conv2d")>]
         static member Conv2d
             (
                 in_channels: int64,
@@ -652,6 +715,7 @@ module NnFunctions =
         /// <param name="padding_mode">Is "zeros", "reflect", "replicate" or "circular". By default "zeros".</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__Conv3d")>]
         static member Conv3d
             (
                 in_channels: int64,
@@ -694,6 +758,7 @@ module NnFunctions =
         /// <param name="padding_mode">Must be "zeros". By default "zeros".</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__ConvTranspose1d")>]
         static member ConvTranspose1d
             (
                 in_channels: int64,
@@ -738,6 +803,7 @@ module NnFunctions =
         /// <param name="padding_mode">Must be "zeros". By default "zeros".</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__ConvTranspose2d")>]
         static member ConvTranspose2d
             (
                 in_channels: int64,
@@ -782,6 +848,7 @@ module NnFunctions =
         /// <param name="padding_mode">Must be "zeros". By default "zeros".</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__ConvTranspose3d")>]
         static member ConvTranspose3d
             (
                 in_channels: int64,
@@ -826,6 +893,7 @@ module NnFunctions =
         /// <param name="freeze">Keeps the table out of training. By default false.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__Embedding")>]
         static member Embedding
             (
                 num_embeddings: int64,
@@ -870,6 +938,7 @@ module NnFunctions =
         /// <param name="padding_idx">Is a row that gets no gradient. By default None.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__EmbeddingBag")>]
         static member EmbeddingBag
             (
                 num_embeddings: int64,
@@ -913,6 +982,7 @@ module NnFunctions =
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        [<CompiledName("nn__BatchNorm1d")>]
         static member BatchNorm1d
             (
                 num_features: int64,
@@ -948,6 +1018,7 @@ module NnFunctions =
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        [<CompiledName("nn__BatchNorm2d")>]
         static member BatchNorm2d
             (
                 num_features: int64,
@@ -983,6 +1054,7 @@ module NnFunctions =
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        [<CompiledName("nn__BatchNorm3d")>]
         static member BatchNorm3d
             (
                 num_features: int64,
@@ -1017,6 +1089,7 @@ module NnFunctions =
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        [<CompiledName("nn__InstanceNorm1d")>]
         static member InstanceNorm1d
             (
                 num_features: int64,
@@ -1051,6 +1124,7 @@ module NnFunctions =
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        [<CompiledName("nn__InstanceNorm2d")>]
         static member InstanceNorm2d
             (
                 num_features: int64,
@@ -1085,6 +1159,7 @@ module NnFunctions =
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        [<CompiledName("nn__InstanceNorm3d")>]
         static member InstanceNorm3d
             (
                 num_features: int64,
@@ -1117,6 +1192,7 @@ module NnFunctions =
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        [<CompiledName("nn__GroupNorm")>]
         static member GroupNorm
             (
                 num_groups: int64,
@@ -1147,6 +1223,7 @@ module NnFunctions =
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__LayerNorm")>]
         static member LayerNorm
             (
                 normalized_shape: Ints,
@@ -1174,6 +1251,7 @@ module NnFunctions =
         /// <param name="elementwise_affine">Learns a scale for each element. By default true.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__RMSNorm")>]
         static member RMSNorm
             (
                 normalized_shape: Ints,
@@ -1198,6 +1276,7 @@ module NnFunctions =
         /// <param name="alpha">Multiplies the mean of the squares. By default 0.0001.</param>
         /// <param name="beta">Is the power of the divisor. By default 0.75.</param>
         /// <param name="k">Is added to the divisor, before its power. By default 1.0.</param>
+        [<CompiledName("nn__LocalResponseNorm")>]
         static member LocalResponseNorm(size: int64, ?alpha: float, ?beta: float, ?k: float) : nn.Module =
             Call.Start(0xf6c1d0e694c95cbeUL)
                 .Int(size)
@@ -1210,12 +1289,14 @@ module NnFunctions =
         /// <summary>Makes the loss of absolute differences, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.L1Loss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__L1Loss")>]
         static member L1Loss(?reduction: string) : nn.Module =
             Call.Start(0x7dfdc242e92a6e19UL).StringOrDefault(reduction).Run(1).TakeModule()
 
         /// <summary>Makes the loss of squared differences, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MSELoss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__MSELoss")>]
         static member MSELoss(?reduction: string) : nn.Module =
             Call.Start(0x4cb144c855547723UL).StringOrDefault(reduction).Run(1).TakeModule()
 
@@ -1224,6 +1305,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.SmoothL1Loss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="beta">Is the error at which the loss turns linear. By default 1.0.</param>
+        [<CompiledName("nn__SmoothL1Loss")>]
         static member SmoothL1Loss(?reduction: string, ?beta: float) : nn.Module =
             Call.Start(0xf7563bc190e10a5fUL).StringOrDefault(reduction).FloatOrDefault(beta).Run(1).TakeModule()
 
@@ -1232,6 +1314,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.HuberLoss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="delta">Is the error at which the loss turns linear. By default 1.0.</param>
+        [<CompiledName("nn__HuberLoss")>]
         static member HuberLoss(?reduction: string, ?delta: float) : nn.Module =
             Call.Start(0x325755d0170c2588UL).StringOrDefault(reduction).FloatOrDefault(delta).Run(1).TakeModule()
 
@@ -1242,6 +1325,7 @@ module NnFunctions =
         /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="label_smoothing">Is the share of each target that is spread over all classes. By default 0.0.</param>
+        [<CompiledName("nn__CrossEntropyLoss")>]
         static member CrossEntropyLoss
             (
                 ?weight: Tensor,
@@ -1263,6 +1347,7 @@ module NnFunctions =
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__NLLLoss")>]
         static member NLLLoss(?weight: Tensor, ?ignore_index: int64, ?reduction: string) : nn.Module =
             Call.Start(0x91c8c408d44c16b4UL)
                 .TensorOrDefault(weight)
@@ -1275,6 +1360,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.BCELoss.html">PyTorch</see></summary>
         /// <param name="weight">Multiplies each element's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__BCELoss")>]
         static member BCELoss(?weight: Tensor, ?reduction: string) : nn.Module =
             Call.Start(0xa48ce71d0f83394aUL).TensorOrDefault(weight).StringOrDefault(reduction).Run(1).TakeModule()
 
@@ -1283,6 +1369,7 @@ module NnFunctions =
         /// <param name="weight">Multiplies each element's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="pos_weight">Multiplies each class's loss on positive targets. By default None.</param>
+        [<CompiledName("nn__BCEWithLogitsLoss")>]
         static member BCEWithLogitsLoss(?weight: Tensor, ?reduction: string, ?pos_weight: Tensor) : nn.Module =
             Call.Start(0x63b682cf629147cfUL)
                 .TensorOrDefault(weight)
@@ -1296,6 +1383,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.KLDivLoss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="log_target">Takes the target as logarithms. By default false.</param>
+        [<CompiledName("nn__KLDivLoss")>]
         static member KLDivLoss(?reduction: string, ?log_target: bool) : nn.Module =
             Call.Start(0xf42c281fe41e9b74UL).StringOrDefault(reduction).BoolOrDefault(log_target).Run(1).TakeModule()
 
@@ -1306,6 +1394,7 @@ module NnFunctions =
         /// <param name="full">Adds Stirling's estimate of the factorial's term. By default false.</param>
         /// <param name="eps">Keeps the logarithm from zero. By default 1e-08.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__PoissonNLLLoss")>]
         static member PoissonNLLLoss(?log_input: bool, ?full: bool, ?eps: float, ?reduction: string) : nn.Module =
             Call.Start(0xbf56fa1c75ac138dUL)
                 .BoolOrDefault(log_input)
@@ -1321,6 +1410,7 @@ module NnFunctions =
         /// <param name="full">Adds the constant term. By default false.</param>
         /// <param name="eps">Is the least variance. By default 1e-06.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__GaussianNLLLoss")>]
         static member GaussianNLLLoss(?full: bool, ?eps: float, ?reduction: string) : nn.Module =
             Call.Start(0xb628b715f4b2fc26UL)
                 .BoolOrDefault(full)
@@ -1335,6 +1425,7 @@ module NnFunctions =
         /// <param name="blank">Is the class that stands for no label. By default 0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="zero_infinity">Replaces an infinite loss, and its gradient, with zero. By default false.</param>
+        [<CompiledName("nn__CTCLoss")>]
         static member CTCLoss(?blank: int64, ?reduction: string, ?zero_infinity: bool) : nn.Module =
             Call.Start(0x24c2a6bec8e3d350UL)
                 .IntOrDefault(blank)
@@ -1348,6 +1439,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.HingeEmbeddingLoss.html">PyTorch</see></summary>
         /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__HingeEmbeddingLoss")>]
         static member HingeEmbeddingLoss(?margin: float, ?reduction: string) : nn.Module =
             Call.Start(0x638c53f3bd5873b6UL).FloatOrDefault(margin).StringOrDefault(reduction).Run(1).TakeModule()
 
@@ -1355,6 +1447,7 @@ module NnFunctions =
         /// = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.SoftMarginLoss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__SoftMarginLoss")>]
         static member SoftMarginLoss(?reduction: string) : nn.Module =
             Call.Start(0xa41b90ba7f36d5caUL).StringOrDefault(reduction).Run(1).TakeModule()
 
@@ -1365,6 +1458,7 @@ module NnFunctions =
         /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__MultiMarginLoss")>]
         static member MultiMarginLoss(?p: int64, ?margin: float, ?weight: Tensor, ?reduction: string) : nn.Module =
             Call.Start(0x733dab5adf3c9aaaUL)
                 .IntOrDefault(p)
@@ -1378,6 +1472,7 @@ module NnFunctions =
         /// reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelMarginLoss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__MultiLabelMarginLoss")>]
         static member MultiLabelMarginLoss(?reduction: string) : nn.Module =
             Call.Start(0x657d48ff4b5e24e9UL).StringOrDefault(reduction).Run(1).TakeModule()
 
@@ -1385,6 +1480,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelSoftMarginLoss.html">PyTorch</see></summary>
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__MultiLabelSoftMarginLoss")>]
         static member MultiLabelSoftMarginLoss(?weight: Tensor, ?reduction: string) : nn.Module =
             Call.Start(0x8be7240318021c81UL).TensorOrDefault(weight).StringOrDefault(reduction).Run(1).TakeModule()
 
@@ -1393,6 +1489,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineEmbeddingLoss.html">PyTorch</see></summary>
         /// <param name="margin">Is the similarity that an unlike pair may have at no cost. By default 0.0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__CosineEmbeddingLoss")>]
         static member CosineEmbeddingLoss(?margin: float, ?reduction: string) : nn.Module =
             Call.Start(0x939f7557cd0dce64UL).FloatOrDefault(margin).StringOrDefault(reduction).Run(1).TakeModule()
 
@@ -1401,6 +1498,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MarginRankingLoss.html">PyTorch</see></summary>
         /// <param name="margin">Is the gap beyond which there is no loss. By default 0.0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__MarginRankingLoss")>]
         static member MarginRankingLoss(?margin: float, ?reduction: string) : nn.Module =
             Call.Start(0xfc6f07cdaf6d04a4UL).FloatOrDefault(margin).StringOrDefault(reduction).Run(1).TakeModule()
 
@@ -1412,6 +1510,7 @@ module NnFunctions =
         /// <param name="eps">Is added to each difference. By default 1e-06.</param>
         /// <param name="swap">Takes the nearer of anchor and positive to the negative. By default false.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__TripletMarginLoss")>]
         static member TripletMarginLoss
             (
                 ?margin: float,
@@ -1436,6 +1535,7 @@ module NnFunctions =
         /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
         /// <param name="swap">Takes the nearer of anchor and positive to the negative. By default false.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        [<CompiledName("nn__TripletMarginWithDistanceLoss")>]
         static member TripletMarginWithDistanceLoss
             (
                 ?distance_function: nn.Module,
@@ -1459,6 +1559,7 @@ module NnFunctions =
         /// <param name="head_bias">Gives the head learned offsets. By default false.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__AdaptiveLogSoftmaxWithLoss")>]
         static member AdaptiveLogSoftmaxWithLoss
             (
                 in_features: int64,
@@ -1485,6 +1586,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineSimilarity.html">PyTorch</see></summary>
         /// <param name="dim">Is the dimension to work along. By default 1.</param>
         /// <param name="eps">Keeps the divisor from zero. By default 1e-08.</param>
+        [<CompiledName("nn__CosineSimilarity")>]
         static member CosineSimilarity(?dim: int64, ?eps: float) : nn.Module =
             Call.Start(0x71060477c9471080UL).IntOrDefault(dim).FloatOrDefault(eps).Run(1).TakeModule()
 
@@ -1494,6 +1596,7 @@ module NnFunctions =
         /// <param name="p">Is the order of the norm. By default 2.0.</param>
         /// <param name="eps">Is added to each difference. By default 1e-06.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("nn__PairwiseDistance")>]
         static member PairwiseDistance(?p: float, ?eps: float, ?keepdim: bool) : nn.Module =
             Call.Start(0xee851395b6621203UL)
                 .FloatOrDefault(p)
@@ -1514,6 +1617,7 @@ module NnFunctions =
         /// <param name="bidirectional">Also runs over each sequence backwards. By default false.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__RNN")>]
         static member RNN
             (
                 input_size: int64,
@@ -1553,6 +1657,7 @@ module NnFunctions =
         /// <param name="proj_size">Projects the hidden state to this size, unless it is 0. By default 0.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__LSTM")>]
         static member LSTM
             (
                 input_size: int64,
@@ -1591,6 +1696,7 @@ module NnFunctions =
         /// <param name="bidirectional">Also runs over each sequence backwards. By default false.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__GRU")>]
         static member GRU
             (
                 input_size: int64,
@@ -1623,6 +1729,7 @@ module NnFunctions =
         /// <param name="nonlinearity">Is "tanh" or "relu", the activation of each step. By default "tanh".</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__RNNCell")>]
         static member RNNCell
             (
                 input_size: int64,
@@ -1648,6 +1755,7 @@ module NnFunctions =
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__LSTMCell")>]
         static member LSTMCell
             (
                 input_size: int64,
@@ -1671,6 +1779,7 @@ module NnFunctions =
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__GRUCell")>]
         static member GRUCell
             (
                 input_size: int64,
@@ -1701,6 +1810,7 @@ module NnFunctions =
         /// <param name="batch_first">Puts the batch dimension before that of time. By default false.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__MultiheadAttention")>]
         static member MultiheadAttention
             (
                 embed_dim: int64,
@@ -1744,6 +1854,7 @@ module NnFunctions =
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__TransformerEncoderLayer")>]
         static member TransformerEncoderLayer
             (
                 d_model: int64,
@@ -1787,6 +1898,7 @@ module NnFunctions =
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__TransformerDecoderLayer")>]
         static member TransformerDecoderLayer
             (
                 d_model: int64,
@@ -1823,6 +1935,7 @@ module NnFunctions =
         /// <param name="norm">Is a module that is applied after the last layer. By default None.</param>
         /// <param name="enable_nested_tensor">Is only for parity with Python, and has no effect. By default true.</param>
         /// <param name="mask_check">Is only for parity with Python, and has no effect. By default true.</param>
+        [<CompiledName("nn__TransformerEncoder")>]
         static member TransformerEncoder
             (
                 encoder_layer: nn.Module,
@@ -1844,6 +1957,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoder.html">PyTorch</see></summary>
         /// <param name="decoder_layer"/><param name="num_layers"/>
         /// <param name="norm">Is a module that is applied after the last layer. By default None.</param>
+        [<CompiledName("nn__TransformerDecoder")>]
         static member TransformerDecoder(decoder_layer: nn.Module, num_layers: int64, ?norm: nn.Module) : nn.Module =
             Call.Start(0xe2865a0eb32aadd7UL)
                 .Module(decoder_layer)
@@ -1871,6 +1985,7 @@ module NnFunctions =
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        [<CompiledName("nn__Transformer")>]
         static member Transformer
             (
                 ?d_model: int64,
@@ -1917,6 +2032,7 @@ module NnFunctions =
         /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("nn__MaxPool1d")>]
         static member MaxPool1d
             (
                 kernel_size: Ints,
@@ -1945,6 +2061,7 @@ module NnFunctions =
         /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("nn__MaxPool2d")>]
         static member MaxPool2d
             (
                 kernel_size: Ints,
@@ -1973,6 +2090,7 @@ module NnFunctions =
         /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("nn__MaxPool3d")>]
         static member MaxPool3d
             (
                 kernel_size: Ints,
@@ -1998,6 +2116,7 @@ module NnFunctions =
         /// <param name="kernel_size"/>
         /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
         /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        [<CompiledName("nn__MaxUnpool1d")>]
         static member MaxUnpool1d(kernel_size: Ints, ?stride: Ints, ?padding: Ints) : nn.Module =
             Call.Start(0x52b00c02f64b5327UL)
                 .IntList(kernel_size)
@@ -2012,6 +2131,7 @@ module NnFunctions =
         /// <param name="kernel_size"/>
         /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
         /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        [<CompiledName("nn__MaxUnpool2d")>]
         static member MaxUnpool2d(kernel_size: Ints, ?stride: Ints, ?padding: Ints) : nn.Module =
             Call.Start(0x93add5f6154bebb6UL)
                 .IntList(kernel_size)
@@ -2026,6 +2146,7 @@ module NnFunctions =
         /// <param name="kernel_size"/>
         /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
         /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        [<CompiledName("nn__MaxUnpool3d")>]
         static member MaxUnpool3d(kernel_size: Ints, ?stride: Ints, ?padding: Ints) : nn.Module =
             Call.Start(0xd9074170d45b9195UL)
                 .IntList(kernel_size)
@@ -2042,6 +2163,7 @@ module NnFunctions =
         /// <param name="padding">Is added to each side of the input. By default [0].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        [<CompiledName("nn__AvgPool1d")>]
         static member AvgPool1d
             (
                 kernel_size: Ints,
@@ -2068,6 +2190,7 @@ module NnFunctions =
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
+        [<CompiledName("nn__AvgPool2d")>]
         static member AvgPool2d
             (
                 kernel_size: Ints,
@@ -2096,6 +2219,7 @@ module NnFunctions =
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
+        [<CompiledName("nn__AvgPool3d")>]
         static member AvgPool3d
             (
                 kernel_size: Ints,
@@ -2121,6 +2245,7 @@ module NnFunctions =
         /// <param name="norm_type"/><param name="kernel_size"/>
         /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("nn__LPPool1d")>]
         static member LPPool1d(norm_type: float, kernel_size: Ints, ?stride: Ints, ?ceil_mode: bool) : nn.Module =
             Call.Start(0x113aae40cc351b55UL)
                 .Float(norm_type)
@@ -2136,6 +2261,7 @@ module NnFunctions =
         /// <param name="norm_type"/><param name="kernel_size"/>
         /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("nn__LPPool2d")>]
         static member LPPool2d(norm_type: float, kernel_size: Ints, ?stride: Ints, ?ceil_mode: bool) : nn.Module =
             Call.Start(0x067ba1a3f5942260UL)
                 .Float(norm_type)
@@ -2151,6 +2277,7 @@ module NnFunctions =
         /// <param name="norm_type"/><param name="kernel_size"/>
         /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("nn__LPPool3d")>]
         static member LPPool3d(norm_type: float, kernel_size: Ints, ?stride: Ints, ?ceil_mode: bool) : nn.Module =
             Call.Start(0x9e9a40532c0a1137UL)
                 .Float(norm_type)
@@ -2168,6 +2295,7 @@ module NnFunctions =
         /// <param name="output_ratio">Is the result's size, as a share of the input's. By default None.</param>
         /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
         /// <param name="random_samples">Fixes the random offsets of the windows. By default None.</param>
+        [<CompiledName("nn__FractionalMaxPool2d")>]
         static member FractionalMaxPool2d
             (
                 kernel_size: Ints,
@@ -2193,6 +2321,7 @@ module NnFunctions =
         /// <param name="output_ratio">Is the result's size, as a share of the input's. By default None.</param>
         /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
         /// <param name="random_samples">Fixes the random offsets of the windows. By default None.</param>
+        [<CompiledName("nn__FractionalMaxPool3d")>]
         static member FractionalMaxPool3d
             (
                 kernel_size: Ints,
@@ -2215,6 +2344,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool1d.html">PyTorch</see></summary>
         /// <param name="output_size"/>
         /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
+        [<CompiledName("nn__AdaptiveMaxPool1d")>]
         static member AdaptiveMaxPool1d(output_size: Ints, ?return_indices: bool) : nn.Module =
             Call.Start(0x848d23087bc01915UL).IntList(output_size).BoolOrDefault(return_indices).Run(1).TakeModule()
 
@@ -2223,6 +2353,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool2d.html">PyTorch</see></summary>
         /// <param name="output_size"/>
         /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
+        [<CompiledName("nn__AdaptiveMaxPool2d")>]
         static member AdaptiveMaxPool2d(output_size: Ints, ?return_indices: bool) : nn.Module =
             Call.Start(0x92fbd5842e7a562cUL).IntList(output_size).BoolOrDefault(return_indices).Run(1).TakeModule()
 
@@ -2231,96 +2362,115 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool3d.html">PyTorch</see></summary>
         /// <param name="output_size"/>
         /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
+        [<CompiledName("nn__AdaptiveMaxPool3d")>]
         static member AdaptiveMaxPool3d(output_size: Ints, ?return_indices: bool) : nn.Module =
             Call.Start(0xf33effc611f16a57UL).IntList(output_size).BoolOrDefault(return_indices).Run(1).TakeModule()
 
         /// <summary>Makes an average pooling of one dimension to a fixed size, in which -1 keeps that of the input.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveAvgPool1d.html">PyTorch</see></summary>
+        [<CompiledName("nn__AdaptiveAvgPool1d")>]
         static member AdaptiveAvgPool1d(output_size: Ints) : nn.Module =
             Call.Start(0xff02b20ab168d759UL).IntList(output_size).Run(1).TakeModule()
 
         /// <summary>Makes an average pooling of two dimensions to a fixed size, in which -1 keeps that of the input.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveAvgPool2d.html">PyTorch</see></summary>
+        [<CompiledName("nn__AdaptiveAvgPool2d")>]
         static member AdaptiveAvgPool2d(output_size: Ints) : nn.Module =
             Call.Start(0xc90435fb8775717cUL).IntList(output_size).Run(1).TakeModule()
 
         /// <summary>Makes an average pooling of three dimensions to a fixed size, in which -1 keeps that of the input.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveAvgPool3d.html">PyTorch</see></summary>
+        [<CompiledName("nn__AdaptiveAvgPool3d")>]
         static member AdaptiveAvgPool3d(output_size: Ints) : nn.Module =
             Call.Start(0xcfa7c375b7af0ad3UL).IntList(output_size).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads one dimension with zeros.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ZeroPad1d.html">PyTorch</see></summary>
+        [<CompiledName("nn__ZeroPad1d")>]
         static member ZeroPad1d(padding: Ints) : nn.Module =
             Call.Start(0x5eb3b298e6cd46faUL).IntList(padding).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads two dimensions with zeros.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ZeroPad2d.html">PyTorch</see></summary>
+        [<CompiledName("nn__ZeroPad2d")>]
         static member ZeroPad2d(padding: Ints) : nn.Module =
             Call.Start(0x021bce7a45016337UL).IntList(padding).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads three dimensions with zeros.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ZeroPad3d.html">PyTorch</see></summary>
+        [<CompiledName("nn__ZeroPad3d")>]
         static member ZeroPad3d(padding: Ints) : nn.Module =
             Call.Start(0x3364bb0ea7df8158UL).IntList(padding).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads one dimension with a value.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ConstantPad1d.html">PyTorch</see></summary>
+        [<CompiledName("nn__ConstantPad1d")>]
         static member ConstantPad1d(padding: Ints, value: float) : nn.Module =
             Call.Start(0x33d981c298156791UL).IntList(padding).Float(value).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads two dimensions with a value.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ConstantPad2d.html">PyTorch</see></summary>
+        [<CompiledName("nn__ConstantPad2d")>]
         static member ConstantPad2d(padding: Ints, value: float) : nn.Module =
             Call.Start(0xf77c98e9b4b03e34UL).IntList(padding).Float(value).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads three dimensions with a value.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ConstantPad3d.html">PyTorch</see></summary>
+        [<CompiledName("nn__ConstantPad3d")>]
         static member ConstantPad3d(padding: Ints, value: float) : nn.Module =
             Call.Start(0x44bbe18cc609678bUL).IntList(padding).Float(value).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads one dimension with the mirror image of the input.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ReflectionPad1d.html">PyTorch</see></summary>
+        [<CompiledName("nn__ReflectionPad1d")>]
         static member ReflectionPad1d(padding: Ints) : nn.Module =
             Call.Start(0x8a43ad66bd520ef5UL).IntList(padding).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads two dimensions with the mirror image of the input.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ReflectionPad2d.html">PyTorch</see></summary>
+        [<CompiledName("nn__ReflectionPad2d")>]
         static member ReflectionPad2d(padding: Ints) : nn.Module =
             Call.Start(0x5dae8874007eb564UL).IntList(padding).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads three dimensions with the mirror image of the input.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ReflectionPad3d.html">PyTorch</see></summary>
+        [<CompiledName("nn__ReflectionPad3d")>]
         static member ReflectionPad3d(padding: Ints) : nn.Module =
             Call.Start(0xcc066e0b1b7ca603UL).IntList(padding).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads one dimension by repeating the edges.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ReplicationPad1d.html">PyTorch</see></summary>
+        [<CompiledName("nn__ReplicationPad1d")>]
         static member ReplicationPad1d(padding: Ints) : nn.Module =
             Call.Start(0x3e5239b8347adbe0UL).IntList(padding).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads two dimensions by repeating the edges.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ReplicationPad2d.html">PyTorch</see></summary>
+        [<CompiledName("nn__ReplicationPad2d")>]
         static member ReplicationPad2d(padding: Ints) : nn.Module =
             Call.Start(0xc18fa0fc09d32861UL).IntList(padding).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads three dimensions by repeating the edges.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ReplicationPad3d.html">PyTorch</see></summary>
+        [<CompiledName("nn__ReplicationPad3d")>]
         static member ReplicationPad3d(padding: Ints) : nn.Module =
             Call.Start(0xc663a15094c34f22UL).IntList(padding).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads one dimension by wrapping around.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.CircularPad1d.html">PyTorch</see></summary>
+        [<CompiledName("nn__CircularPad1d")>]
         static member CircularPad1d(padding: Ints) : nn.Module =
             Call.Start(0x78a5c48e34aadc59UL).IntList(padding).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads two dimensions by wrapping around.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.CircularPad2d.html">PyTorch</see></summary>
+        [<CompiledName("nn__CircularPad2d")>]
         static member CircularPad2d(padding: Ints) : nn.Module =
             Call.Start(0xc167f6dc0050b778UL).IntList(padding).Run(1).TakeModule()
 
         /// <summary>Makes a layer that pads three dimensions by wrapping around.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.CircularPad3d.html">PyTorch</see></summary>
+        [<CompiledName("nn__CircularPad3d")>]
         static member CircularPad3d(padding: Ints) : nn.Module =
             Call.Start(0x4fa8f76b324b8257UL).IntList(padding).Run(1).TakeModule()
 
@@ -2328,11 +2478,13 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Flatten.html">PyTorch</see></summary>
         /// <param name="start_dim">Is the first dimension to merge. By default 1.</param>
         /// <param name="end_dim">Is the last dimension to merge. By default -1.</param>
+        [<CompiledName("nn__Flatten")>]
         static member Flatten(?start_dim: int64, ?end_dim: int64) : nn.Module =
             Call.Start(0xcf0208e32fd1e376UL).IntOrDefault(start_dim).IntOrDefault(end_dim).Run(1).TakeModule()
 
         /// <summary>Makes a layer that splits a dimension into several.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Unflatten.html">PyTorch</see></summary>
+        [<CompiledName("nn__Unflatten")>]
         static member Unflatten(dim: int64, unflattened_size: Ints) : nn.Module =
             Call.Start(0xffdc387187b533e9UL).Int(dim).IntList(unflattened_size).Run(1).TakeModule()
 
@@ -2343,6 +2495,7 @@ module NnFunctions =
         /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         /// <param name="padding">Is taken off each side of the result. By default [0].</param>
         /// <param name="stride">Is how far the window moves. By default [1].</param>
+        [<CompiledName("nn__Fold")>]
         static member Fold
             (
                 output_size: Ints,
@@ -2367,6 +2520,7 @@ module NnFunctions =
         /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         /// <param name="padding">Is added to each side of the input. By default [0].</param>
         /// <param name="stride">Is how far the window moves. By default [1].</param>
+        [<CompiledName("nn__Unfold")>]
         static member Unfold(kernel_size: Ints, ?dilation: Ints, ?padding: Ints, ?stride: Ints) : nn.Module =
             Call.Start(0x82d22836405fe3deUL)
                 .IntList(kernel_size)
@@ -2378,16 +2532,19 @@ module NnFunctions =
 
         /// <summary>Makes a layer that trades channels for height and width.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.PixelShuffle.html">PyTorch</see></summary>
+        [<CompiledName("nn__PixelShuffle")>]
         static member PixelShuffle(upscale_factor: int64) : nn.Module =
             Call.Start(0xa09e117be20a1e98UL).Int(upscale_factor).Run(1).TakeModule()
 
         /// <summary>Makes a layer that trades height and width for channels.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.PixelUnshuffle.html">PyTorch</see></summary>
+        [<CompiledName("nn__PixelUnshuffle")>]
         static member PixelUnshuffle(downscale_factor: int64) : nn.Module =
             Call.Start(0xee9f2547584016ceUL).Int(downscale_factor).Run(1).TakeModule()
 
         /// <summary>Makes a layer that interleaves groups of channels.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ChannelShuffle.html">PyTorch</see></summary>
+        [<CompiledName("nn__ChannelShuffle")>]
         static member ChannelShuffle(groups: int64) : nn.Module =
             Call.Start(0x0f008092a387fbd2UL).Int(groups).Run(1).TakeModule()
 
@@ -2398,6 +2555,7 @@ module NnFunctions =
         /// <param name="mode">Names the interpolation, such as "nearest" or "bilinear". By default "nearest".</param>
         /// <param name="align_corners">Lines up the centres of the corner pixels. By default None.</param>
         /// <param name="recompute_scale_factor">Interpolates by the ratio of the rounded sizes. By default None.</param>
+        [<CompiledName("nn__Upsample")>]
         static member Upsample
             (
                 ?size: Ints,
@@ -2419,6 +2577,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingNearest2d.html">PyTorch</see></summary>
         /// <param name="size">Is the spatial size of the result. By default None.</param>
         /// <param name="scale_factor">Multiplies the spatial sizes. By default None.</param>
+        [<CompiledName("nn__UpsamplingNearest2d")>]
         static member UpsamplingNearest2d(?size: Ints, ?scale_factor: seq<float>) : nn.Module =
             Call.Start(0xa6a950e6a0664e25UL).IntListOrDefault(size).FloatListOrDefault(scale_factor).Run(1).TakeModule()
 
@@ -2426,16 +2585,19 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingBilinear2d.html">PyTorch</see></summary>
         /// <param name="size">Is the spatial size of the result. By default None.</param>
         /// <param name="scale_factor">Multiplies the spatial sizes. By default None.</param>
+        [<CompiledName("nn__UpsamplingBilinear2d")>]
         static member UpsamplingBilinear2d(?size: Ints, ?scale_factor: seq<float>) : nn.Module =
             Call.Start(0x979679aaf4399ba9UL).IntListOrDefault(size).FloatListOrDefault(scale_factor).Run(1).TakeModule()
 
     type nn.Module with
         /// <summary>Adds a child under a new name, and returns the child.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.add_module">PyTorch</see></summary>
+        [<CompiledName("Module__add")>]
         member self.add(name: string, child: nn.Module) : nn.Module =
             Call.Start(0xe06af5ba57141353UL).Module(self).String(name).Module(child).Run(1).TakeModule()
 
         /// <summary>Adds a child whose name is its index, as in a Sequential or a ModuleList, and returns the child.</summary>
+        [<CompiledName("Module__append")>]
         member self.append(child: nn.Module) : nn.Module =
             Call.Start(0x0e5bf9039f1f12a8UL).Module(self).Module(child).Run(1).TakeModule()
 
@@ -2445,6 +2607,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter">PyTorch</see></summary>
         /// <param name="name"/><param name="tensor"/>
         /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
+        [<CompiledName("Module__add_parameter")>]
         member self.add_parameter(name: string, tensor: Tensor, ?requires_grad: bool) : Tensor =
             Call.Start(0xfb0f1ed80241e943UL)
                 .Module(self)
@@ -2459,6 +2622,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer">PyTorch</see></summary>
         /// <param name="name"/><param name="tensor"/>
         /// <param name="persistent">Includes the buffer in the saved state. By default true.</param>
+        [<CompiledName("Module__add_buffer")>]
         member self.add_buffer(name: string, tensor: Tensor, ?persistent: bool) : Tensor =
             Call.Start(0xf8f11ae94b07b3c4UL)
                 .Module(self)
@@ -2469,6 +2633,7 @@ module NnFunctions =
                 .TakeTensor()
 
         /// <summary>Replaces the child at a dotted name, and returns the new one.</summary>
+        [<CompiledName("Module__set_child")>]
         member self.set_child(name: string, child: nn.Module) : nn.Module =
             Call.Start(0x552b94e63e9e1fd9UL).Module(self).String(name).Module(child).Run(1).TakeModule()
 
@@ -2476,6 +2641,7 @@ module NnFunctions =
         /// By default requires_grad = true.</summary>
         /// <param name="name"/><param name="tensor"/>
         /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
+        [<CompiledName("Module__set_parameter")>]
         member self.set_parameter(name: string, tensor: Tensor, ?requires_grad: bool) : Tensor =
             Call.Start(0x13a6024bf262476eUL)
                 .Module(self)
@@ -2486,14 +2652,17 @@ module NnFunctions =
                 .TakeTensor()
 
         /// <summary>Replaces the buffer at a dotted name.</summary>
+        [<CompiledName("Module__set_buffer")>]
         member self.set_buffer(name: string, tensor: Tensor) : unit =
             Call.Start(0xd189a56dc0399b3bUL).Module(self).String(name).Tensor(tensor).Run()
 
         /// <summary>Makes the parameter at a dotted name the very same as the one at source.</summary>
+        [<CompiledName("Module__tie")>]
         member self.tie(name: string, source: string) : unit =
             Call.Start(0xd1812aa9ef400756UL).Module(self).String(name).String(source).Run()
 
         /// <summary>Returns a copy with tensors of its own. What was tied or shared is so in the copy.</summary>
+        [<CompiledName("Module__deep_copy")>]
         member self.deep_copy() : nn.Module =
             Call.Start(0x67f982e89787e372UL).Module(self).Run(1).TakeModule()
 
@@ -2501,15 +2670,24 @@ module NnFunctions =
         member self.class_name: string =
             Call.Start(0xad14278a3b680d3fUL).Module(self).Run(1).TakeString()
 
+        /// <summary>Returns the name of the module's class, such as Linear.</summary>
+        [<CompiledName("Module__class_name")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.Module__class_name() : string =
+            Call.Start(0xad14278a3b680d3fUL).Module(self).Run(1).TakeString()
+
         /// <summary>Prints a module and its children as Python does.</summary>
+        [<CompiledName("Module__to_text")>]
         member self.to_text() : string =
             Call.Start(0x7c22a293f3a46bf8UL).Module(self).Run(1).TakeString()
 
         /// <summary>Returns the module at a dotted name, such as layer1.0.conv1.</summary>
+        [<CompiledName("Module__child")>]
         member self.child(name: string) : nn.Module =
             Call.Start(0x798f416d6ca9e57cUL).Module(self).String(name).Run(1).TakeModule()
 
         /// <summary>Returns a child by its place. A negative index counts from the end.</summary>
+        [<CompiledName("Module__child_at")>]
         member self.child_at(index: int64) : nn.Module =
             Call.Start(0x758c066e5ef6fe9dUL).Module(self).Int(index).Run(1).TakeModule()
 
@@ -2517,17 +2695,26 @@ module NnFunctions =
         member self.child_count: int64 =
             Call.Start(0xcff879f825890fbfUL).Module(self).Run(1).TakeInt()
 
+        /// <summary>Counts the module's own children.</summary>
+        [<CompiledName("Module__child_count")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.Module__child_count() : int64 =
+            Call.Start(0xcff879f825890fbfUL).Module(self).Run(1).TakeInt()
+
         /// <summary>Returns the parameter at a dotted name, such as head.weight.</summary>
+        [<CompiledName("Module__parameter")>]
         member self.parameter(name: string) : Tensor =
             Call.Start(0x85ffa2bfd0568900UL).Module(self).String(name).Run(1).TakeTensor()
 
         /// <summary>Returns the buffer at a dotted name, such as bn1.running_mean.</summary>
+        [<CompiledName("Module__buffer")>]
         member self.buffer(name: string) : Tensor =
             Call.Start(0xec1b906fb8e8b191UL).Module(self).String(name).Run(1).TakeTensor()
 
         /// <summary>Lists the parameters in order, a tied one once. By default recurse = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.parameters">PyTorch</see></summary>
         /// <param name="recurse">Includes those of the modules below. By default true.</param>
+        [<CompiledName("Module__parameters")>]
         member self.parameters(?recurse: bool) : Tensor[] =
             Call.Start(0x50b724c43050e501UL).Module(self).BoolOrDefault(recurse).Run(1).TakeTensorList()
 
@@ -2535,12 +2722,14 @@ module NnFunctions =
         /// recurse = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_parameters">PyTorch</see></summary>
         /// <param name="recurse">Includes those of the modules below. By default true.</param>
+        [<CompiledName("Module__named_parameters")>]
         member self.named_parameters(?recurse: bool) : (string * Tensor)[] =
             Call.Start(0x54f78535979a91c8UL).Module(self).BoolOrDefault(recurse).Run(1).TakeStringTensorTuple2List()
 
         /// <summary>Lists the buffers in order, a shared one once. By default recurse = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.buffers">PyTorch</see></summary>
         /// <param name="recurse">Includes those of the modules below. By default true.</param>
+        [<CompiledName("Module__buffers")>]
         member self.buffers(?recurse: bool) : Tensor[] =
             Call.Start(0x23a41d555035a1baUL).Module(self).BoolOrDefault(recurse).Run(1).TakeTensorList()
 
@@ -2548,21 +2737,25 @@ module NnFunctions =
         /// recurse = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_buffers">PyTorch</see></summary>
         /// <param name="recurse">Includes those of the modules below. By default true.</param>
+        [<CompiledName("Module__named_buffers")>]
         member self.named_buffers(?recurse: bool) : (string * Tensor)[] =
             Call.Start(0x94959f62cf8660e3UL).Module(self).BoolOrDefault(recurse).Run(1).TakeStringTensorTuple2List()
 
         /// <summary>Lists the module's own children in order, a shared one once.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.children">PyTorch</see></summary>
+        [<CompiledName("Module__children")>]
         member self.children() : nn.Module[] =
             Call.Start(0x6face4489ee08514UL).Module(self).Run(1).TakeModuleList()
 
         /// <summary>Lists the module's own children with their names, a shared one under its first name only.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_children">PyTorch</see></summary>
+        [<CompiledName("Module__named_children")>]
         member self.named_children() : (string * nn.Module)[] =
             Call.Start(0xed4b57d5d966d27bUL).Module(self).Run(1).TakeStringModuleTuple2List()
 
         /// <summary>Lists the module, whose name is empty, and all below it with their dotted names, each once.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_modules">PyTorch</see></summary>
+        [<CompiledName("Module__named_modules")>]
         member self.named_modules() : (string * nn.Module)[] =
             Call.Start(0xe1851cfa9cf23c15UL).Module(self).Run(1).TakeStringModuleTuple2List()
 
@@ -2570,24 +2763,34 @@ module NnFunctions =
         member self.training: bool =
             Call.Start(0xd40ca399ceb2a26eUL).Module(self).Run(1).TakeBool()
 
+        /// <summary>Tells whether the module is in training, as it is at first, and not in evaluation.</summary>
+        [<CompiledName("Module__training")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.Module__training() : bool =
+            Call.Start(0xd40ca399ceb2a26eUL).Module(self).Run(1).TakeBool()
+
         /// <summary>Puts the module and all below it in training, or with mode off in evaluation. By default mode =
         /// true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.train">PyTorch</see></summary>
         /// <param name="mode">Is true for training, and false for evaluation. By default true.</param>
+        [<CompiledName("Module__train")>]
         member self.train(?mode: bool) : unit =
             Call.Start(0x3975dc7e2988991fUL).Module(self).BoolOrDefault(mode).Run()
 
         /// <summary>Puts the module and all below it in evaluation, where dropout is off and running statistics are
         /// used.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.eval">PyTorch</see></summary>
+        [<CompiledName("Module__eval")>]
         member self.eval() : unit =
             Call.Start(0xfdf4b10c8ce9fb34UL).Module(self).Run()
 
         /// <summary>Stops autograd from computing gradients for the parameters.</summary>
+        [<CompiledName("Module__freeze")>]
         member self.freeze() : unit =
             Call.Start(0xeca55a5ed310fd5dUL).Module(self).Run()
 
         /// <summary>Has autograd compute gradients for the parameters again.</summary>
+        [<CompiledName("Module__unfreeze")>]
         member self.unfreeze() : unit =
             Call.Start(0xca5d0962d0062816UL).Module(self).Run()
 
@@ -2595,23 +2798,27 @@ module NnFunctions =
         /// set_to_none = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.zero_grad">PyTorch</see></summary>
         /// <param name="set_to_none">Drops the gradients, instead of zeroing them. By default true.</param>
+        [<CompiledName("Module__zero_grad")>]
         member self.zero_grad(?set_to_none: bool) : unit =
             Call.Start(0x44c75fa0d816780cUL).Module(self).BoolOrDefault(set_to_none).Run()
 
         /// <summary>Moves the parameters, their gradients and the buffers. Parameters stay the same tensors, so ties
         /// and optimisers hold.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.to">PyTorch</see></summary>
+        [<CompiledName("Module__to_device")>]
         member self.to_device(device: Device) : unit =
             Call.Start(0x6bad7df0f6de8b68UL).Module(self).Device(device).Run()
 
         /// <summary>Converts the floating-point parameters, their gradients and the buffers. Parameters stay the same
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.to">PyTorch</see></summary>
+        [<CompiledName("Module__to_dtype")>]
         member self.to_dtype(dtype: ScalarType) : unit =
             Call.Start(0xd0bd4eba1445e373UL).Module(self).ScalarType(dtype).Run()
 
         /// <summary>Returns the parameters and persistent buffers under Python's keys. They share the module's memory.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.state_dict">PyTorch</see></summary>
+        [<CompiledName("Module__state_dict")>]
         member self.state_dict() : OrderedDictionary<string, Tensor> =
             Call.Start(0x1da3f3d99383f0a2UL).Module(self).Run(1).TakeStringTensorDict()
 
@@ -2620,6 +2827,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict">PyTorch</see></summary>
         /// <param name="state"/>
         /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>
+        [<CompiledName("Module__load_state_dict")>]
         member self.load_state_dict(state: seq<KeyValuePair<string, Tensor>>, ?strict: bool) : string[] * string[] =
             let call' =
                 Call.Start(0x821accd3ca64b4dbUL).Module(self).StringTensorDict(state).BoolOrDefault(strict).Run(2)
@@ -2628,27 +2836,33 @@ module NnFunctions =
 
         /// <summary>Copies the state in any file that load_tensors reads into the module, strictly, or fails and
         /// changes nothing.</summary>
+        [<CompiledName("Module__load")>]
         member self.load(path: string) : unit =
             Call.Start(0x0c432366e949ca90UL).Module(self).String(path).Run()
 
         /// <summary>Writes the state as torch.save does, or as safetensors if the path ends in .safetensors.</summary>
+        [<CompiledName("Module__save")>]
         member self.save(path: string) : unit =
             Call.Start(0x72c1823d1bb3e4c1UL).Module(self).String(path).Run()
 
         /// <summary>Applies a layer of one input and one output, or a Sequential of them.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.forward">PyTorch</see></summary>
+        [<CompiledName("Module__forward")>]
         member self.forward(input: Tensor) : Tensor =
             Call.Start(0x25bdda4fd2f4c03dUL).Module(self).Tensor(input).Run(1).TakeTensor()
 
         /// <summary>Applies Bilinear, CosineSimilarity or PairwiseDistance.</summary>
+        [<CompiledName("Module__forward_pair")>]
         member self.forward_pair(input1: Tensor, input2: Tensor) : Tensor =
             Call.Start(0xa821ca7d3cd8e5e0UL).Module(self).Tensor(input1).Tensor(input2).Run(1).TakeTensor()
 
         /// <summary>Applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.</summary>
+        [<CompiledName("Module__forward_loss")>]
         member self.forward_loss(input: Tensor, target: Tensor) : Tensor =
             Call.Start(0xae3548f17dbf9aa1UL).Module(self).Tensor(input).Tensor(target).Run(1).TakeTensor()
 
         /// <summary>Applies CosineEmbeddingLoss or MarginRankingLoss.</summary>
+        [<CompiledName("Module__forward_pair_loss")>]
         member self.forward_pair_loss(input1: Tensor, input2: Tensor, target: Tensor) : Tensor =
             Call.Start(0x2b5b21ca01f46a86UL)
                 .Module(self)
@@ -2659,6 +2873,7 @@ module NnFunctions =
                 .TakeTensor()
 
         /// <summary>Applies TripletMarginLoss or TripletMarginWithDistanceLoss.</summary>
+        [<CompiledName("Module__forward_triplet")>]
         member self.forward_triplet(anchor: Tensor, positive: Tensor, negative: Tensor) : Tensor =
             Call.Start(0xa90b5782b2f2e367UL)
                 .Module(self)
@@ -2669,6 +2884,7 @@ module NnFunctions =
                 .TakeTensor()
 
         /// <summary>Applies GaussianNLLLoss.</summary>
+        [<CompiledName("Module__forward_gaussian")>]
         member self.forward_gaussian(input: Tensor, target: Tensor, variance: Tensor) : Tensor =
             Call.Start(0xe8f7f2d2ec6b46f3UL)
                 .Module(self)
@@ -2679,6 +2895,7 @@ module NnFunctions =
                 .TakeTensor()
 
         /// <summary>Applies CTCLoss.</summary>
+        [<CompiledName("Module__forward_ctc")>]
         member self.forward_ctc
             (
                 log_probs: Tensor,
@@ -2700,6 +2917,7 @@ module NnFunctions =
         /// <param name="input"/>
         /// <param name="hidden">Is the hidden state to start from. By default None.</param>
         /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
+        [<CompiledName("Module__forward_rnn")>]
         member self.forward_rnn(input: Tensor, ?hidden: Tensor, ?lengths: Ints) : Tensor * Tensor =
             let call' =
                 Call.Start(0xaf235ae35893c3edUL)
@@ -2717,6 +2935,7 @@ module NnFunctions =
         /// <param name="hidden">Is the hidden state to start from. By default None.</param>
         /// <param name="cell">Is the cell state to start from. By default None.</param>
         /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
+        [<CompiledName("Module__forward_lstm")>]
         member self.forward_lstm
             (
                 input: Tensor,
@@ -2738,6 +2957,7 @@ module NnFunctions =
         /// <summary>Takes one step of an RNNCell or a GRUCell, and returns the next state.</summary>
         /// <param name="input"/>
         /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        [<CompiledName("Module__forward_cell")>]
         member self.forward_cell(input: Tensor, ?hidden: Tensor) : Tensor =
             Call.Start(0x9ea198b067f709c0UL).Module(self).Tensor(input).TensorOrDefault(hidden).Run(1).TakeTensor()
 
@@ -2745,6 +2965,7 @@ module NnFunctions =
         /// <param name="input"/>
         /// <param name="hidden">Is the hidden state to start from. By default None.</param>
         /// <param name="cell">Is the cell state to start from. By default None.</param>
+        [<CompiledName("Module__forward_lstm_cell")>]
         member self.forward_lstm_cell(input: Tensor, ?hidden: Tensor, ?cell: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0xc59e197f72aad82eUL)
@@ -2764,6 +2985,7 @@ module NnFunctions =
         /// <param name="attn_mask">Is true where attention is barred, or is added to the scores. By default None.</param>
         /// <param name="average_attn_weights">Averages the returned weights over the heads. By default true.</param>
         /// <param name="is_causal">Promises that the mask is the causal one. By default false.</param>
+        [<CompiledName("Module__forward_attention")>]
         member self.forward_attention
             (
                 query: Tensor,
@@ -2795,6 +3017,7 @@ module NnFunctions =
         /// <param name="mask">Is true where attention is barred, or is added to the scores. By default None.</param>
         /// <param name="src_key_padding_mask">Is true for the source's positions to ignore. By default None.</param>
         /// <param name="is_causal">Promises that the mask is the causal one. By default None.</param>
+        [<CompiledName("Module__forward_encoder")>]
         member self.forward_encoder
             (
                 src: Tensor,
@@ -2819,6 +3042,7 @@ module NnFunctions =
         /// <param name="memory_key_padding_mask">Is true for the encoder's outputs to ignore. By default None.</param>
         /// <param name="tgt_is_causal">Promises that tgt_mask is the causal one. By default None.</param>
         /// <param name="memory_is_causal">Promises that memory_mask is the causal one. By default false.</param>
+        [<CompiledName("Module__forward_decoder")>]
         member self.forward_decoder
             (
                 tgt: Tensor,
@@ -2854,6 +3078,7 @@ module NnFunctions =
         /// <param name="src_is_causal">Promises that src_mask is the causal one. By default None.</param>
         /// <param name="tgt_is_causal">Promises that tgt_mask is the causal one. By default None.</param>
         /// <param name="memory_is_causal">Promises that memory_mask is the causal one. By default false.</param>
+        [<CompiledName("Module__forward_transformer")>]
         member self.forward_transformer
             (
                 src: Tensor,
@@ -2889,6 +3114,7 @@ module NnFunctions =
         /// <param name="input"/>
         /// <param name="offsets">Has the index at which each bag starts. By default None.</param>
         /// <param name="per_sample_weights">Multiplies each row before the sum. By default None.</param>
+        [<CompiledName("Module__forward_bags")>]
         member self.forward_bags(input: Tensor, ?offsets: Tensor, ?per_sample_weights: Tensor) : Tensor =
             Call.Start(0x6f2615877e5094d1UL)
                 .Module(self)
@@ -2899,6 +3125,7 @@ module NnFunctions =
                 .TakeTensor()
 
         /// <summary>Applies a max-pooling layer, and also returns where each maximum was.</summary>
+        [<CompiledName("Module__forward_with_indices")>]
         member self.forward_with_indices(input: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0x751d7053e5491e7dUL).Module(self).Tensor(input).Run(2)
@@ -2908,6 +3135,7 @@ module NnFunctions =
         /// <summary>Applies MaxUnpool1d, MaxUnpool2d or MaxUnpool3d.</summary>
         /// <param name="input"/><param name="indices"/>
         /// <param name="output_size">Is the size of the result. By default None.</param>
+        [<CompiledName("Module__forward_unpool")>]
         member self.forward_unpool(input: Tensor, indices: Tensor, ?output_size: Ints) : Tensor =
             Call.Start(0x9767f41f82253f85UL)
                 .Module(self)
@@ -2918,11 +3146,13 @@ module NnFunctions =
                 .TakeTensor()
 
         /// <summary>Applies a transposed convolution, with the output padding that gives a size.</summary>
+        [<CompiledName("Module__forward_to_size")>]
         member self.forward_to_size(input: Tensor, output_size: Ints) : Tensor =
             Call.Start(0xfca6caf77eaaf5d0UL).Module(self).Tensor(input).IntList(output_size).Run(1).TakeTensor()
 
         /// <summary>Applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and the mean
         /// loss.</summary>
+        [<CompiledName("Module__forward_adaptive")>]
         member self.forward_adaptive(input: Tensor, target: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0x6acba9fc3cd8d995UL).Module(self).Tensor(input).Tensor(target).Run(2)
@@ -2930,10 +3160,12 @@ module NnFunctions =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>Returns the log-probability that an AdaptiveLogSoftmaxWithLoss gives every class.</summary>
+        [<CompiledName("Module__log_prob")>]
         member self.log_prob(input: Tensor) : Tensor =
             Call.Start(0x14dc5292d72e2d42UL).Module(self).Tensor(input).Run(1).TakeTensor()
 
         /// <summary>Returns the class that an AdaptiveLogSoftmaxWithLoss finds likeliest.</summary>
+        [<CompiledName("Module__predict")>]
         member self.predict(input: Tensor) : Tensor =
             Call.Start(0x2a4c69d9abb536c9UL).Module(self).Tensor(input).Run(1).TakeTensor()
 

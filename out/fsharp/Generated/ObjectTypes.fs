@@ -77,6 +77,7 @@ module nn =
         override this.ToString() = Printing.text 0x7c22a293f3a46bf8UL 0 this
 
 /// Has layers, losses and the modules that hold them.
+[<CompiledName("nnClass")>] // which leaves its name to the module, for C#
 [<AbstractClass; Sealed>]
 type nn = class end
 
@@ -95,6 +96,7 @@ module optim =
         inherit Handle(id, scoped)
 
 /// Has optimisers and the gradient scaler.
+[<CompiledName("optimClass")>] // which leaves its name to the module, for C#
 [<AbstractClass; Sealed>]
 type optim = class end
 
@@ -108,6 +110,7 @@ module lr_scheduler =
         inherit Handle(id, scoped)
 
 /// Has the schedules of an optimiser's learning rate.
+[<CompiledName("lr_schedulerClass")>] // which leaves its name to the module, for C#
 [<AbstractClass; Sealed>]
 type lr_scheduler = class end
 
@@ -152,5 +155,6 @@ module dist =
         inherit Handle(id, scoped)
 
 /// Has process groups and data-parallel training.
+[<CompiledName("distClass")>] // which leaves its name to the module, for C#
 [<AbstractClass; Sealed>]
 type dist = class end

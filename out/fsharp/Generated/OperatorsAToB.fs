@@ -2406,12 +2406,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's magnitude.
         /// <c>abs(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.abs.html">PyTorch</see></summary>
+        [<CompiledName("torch__abs")>]
         static member abs(self: Tensor) : Tensor =
             Call.Start(0xe445fefd78b846e9UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's magnitude. It writes into given tensors.
         /// <c>abs.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.abs.html">PyTorch</see></summary>
+        [<CompiledName("torch__abs_out")>]
         static member abs_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xf1c763740e459a91UL).Tensor(self).Tensor(out).Run()
             out
@@ -2419,6 +2421,7 @@ module OperatorsAToB =
         /// <summary>Takes each element's magnitude. It works in place.
         /// <c>abs_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.abs.html">PyTorch</see></summary>
+        [<CompiledName("torch__abs_")>]
         static member abs_(self: Tensor) : Tensor =
             Call.Start(0x0b97d8b25302961bUL).Tensor(self).Run()
             self
@@ -2426,12 +2429,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's magnitude.
         /// <c>absolute(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.absolute.html">PyTorch</see></summary>
+        [<CompiledName("torch__absolute")>]
         static member absolute(self: Tensor) : Tensor =
             Call.Start(0xcc4baf7d9a015382UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's magnitude. It writes into given tensors.
         /// <c>absolute.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.absolute.html">PyTorch</see></summary>
+        [<CompiledName("torch__absolute_out")>]
         static member absolute_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x1a94398129cf524cUL).Tensor(self).Tensor(out).Run()
             out
@@ -2439,6 +2444,7 @@ module OperatorsAToB =
         /// <summary>Takes each element's magnitude. It works in place.
         /// <c>absolute_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.absolute.html">PyTorch</see></summary>
+        [<CompiledName("torch__absolute_")>]
         static member absolute_(self: Tensor) : Tensor =
             Call.Start(0x533f5fc67be23a5eUL).Tensor(self).Run()
             self
@@ -2446,12 +2452,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse cosine, in radians.
         /// <c>acos(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.acos.html">PyTorch</see></summary>
+        [<CompiledName("torch__acos")>]
         static member acos(self: Tensor) : Tensor =
             Call.Start(0x47a541601cf87bcdUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's inverse cosine, in radians. It writes into given tensors.
         /// <c>acos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.acos.html">PyTorch</see></summary>
+        [<CompiledName("torch__acos_out")>]
         static member acos_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xe4ca17ca0d8b84a5UL).Tensor(self).Tensor(out).Run()
             out
@@ -2459,6 +2467,7 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse cosine, in radians. It works in place.
         /// <c>acos_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.acos.html">PyTorch</see></summary>
+        [<CompiledName("torch__acos_")>]
         static member acos_(self: Tensor) : Tensor =
             Call.Start(0x796fe1e191a3d54fUL).Tensor(self).Run()
             self
@@ -2466,12 +2475,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse hyperbolic cosine.
         /// <c>acosh(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.acosh.html">PyTorch</see></summary>
+        [<CompiledName("torch__acosh")>]
         static member acosh(self: Tensor) : Tensor =
             Call.Start(0x6a56e8bd95039c83UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's inverse hyperbolic cosine. It writes into given tensors.
         /// <c>acosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.acosh.html">PyTorch</see></summary>
+        [<CompiledName("torch__acosh_out")>]
         static member acosh_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x3feadbdcf47d6187UL).Tensor(self).Tensor(out).Run()
             out
@@ -2479,6 +2490,7 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse hyperbolic cosine. It works in place.
         /// <c>acosh_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.acosh.html">PyTorch</see></summary>
+        [<CompiledName("torch__acosh_")>]
         static member acosh_(self: Tensor) : Tensor =
             Call.Start(0x54a0672dd45b8addUL).Tensor(self).Run()
             self
@@ -2486,12 +2498,14 @@ module OperatorsAToB =
         /// <summary>Averages over 1-d windows that are sized to give output_size.
         /// <c>adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html">PyTorch</see></summary>
+        [<CompiledName("torch__adaptive_avg_pool1d")>]
         static member adaptive_avg_pool1d(self: Tensor, output_size: Ints) : Tensor =
             Call.Start(0x48273cf3c37b6d23UL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// <summary>Averages over 1-d windows that are sized to give output_size. It writes into given tensors.
         /// <c>adaptive_avg_pool1d.out(Tensor self, int[1] output_size, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html">PyTorch</see></summary>
+        [<CompiledName("torch__adaptive_avg_pool1d_out")>]
         static member adaptive_avg_pool1d_out(self: Tensor, output_size: Ints, out: Tensor) : Tensor =
             Call.Start(0x579290e23374643bUL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
@@ -2499,12 +2513,14 @@ module OperatorsAToB =
         /// <summary>Averages over 2-d windows that are sized to give output_size.
         /// <c>adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html">PyTorch</see></summary>
+        [<CompiledName("torch__adaptive_avg_pool2d")>]
         static member adaptive_avg_pool2d(self: Tensor, output_size: Ints) : Tensor =
             Call.Start(0x7e5d16ae37658c2aUL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// <summary>Averages over 2-d windows that are sized to give output_size. It writes into given tensors.
         /// <c>adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html">PyTorch</see></summary>
+        [<CompiledName("torch__adaptive_avg_pool2d_out")>]
         static member adaptive_avg_pool2d_out(self: Tensor, output_size: Ints, out: Tensor) : Tensor =
             Call.Start(0xf978d53e48df3700UL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
@@ -2512,18 +2528,21 @@ module OperatorsAToB =
         /// <summary>Averages over 3-d windows that are sized to give output_size.
         /// <c>adaptive_avg_pool3d(Tensor self, int[3] output_size) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html">PyTorch</see></summary>
+        [<CompiledName("torch__adaptive_avg_pool3d")>]
         static member adaptive_avg_pool3d(self: Tensor, output_size: Ints) : Tensor =
             Call.Start(0x2a16cf34cf9d25ddUL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// <summary>Averages over 3-d windows that are sized to give output_size. It writes into given tensors.
         /// <c>adaptive_avg_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html">PyTorch</see></summary>
+        [<CompiledName("torch__adaptive_avg_pool3d_out")>]
         static member adaptive_avg_pool3d_out(self: Tensor, output_size: Ints, out: Tensor) : Tensor =
             Call.Start(0x5508e5a6813218e1UL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
 
         /// <summary>The operator adaptive_avg_pool3d_backward.grad_input.
         /// <c>adaptive_avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__adaptive_avg_pool3d_backward_out")>]
         static member adaptive_avg_pool3d_backward_out(grad_output: Tensor, self: Tensor, grad_input: Tensor) : Tensor =
             Call.Start(0xeaf4162a9ec4f359UL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
             grad_input
@@ -2531,6 +2550,7 @@ module OperatorsAToB =
         /// <summary>Finds the maxima, and their places, in 1-d windows that are sized to give output_size.
         /// <c>adaptive_max_pool1d(Tensor self, int[1] output_size) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool1d.html">PyTorch</see></summary>
+        [<CompiledName("torch__adaptive_max_pool1d")>]
         static member adaptive_max_pool1d(self: Tensor, output_size: Ints) : Tensor * Tensor =
             let call' =
                 Call.Start(0x7a8205adec4d115aUL).Tensor(self).IntList(output_size).Run(2)
@@ -2540,6 +2560,7 @@ module OperatorsAToB =
         /// <summary>Finds the maxima, and their places, in 2-d windows that are sized to give output_size.
         /// <c>adaptive_max_pool2d(Tensor self, int[2] output_size) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html">PyTorch</see></summary>
+        [<CompiledName("torch__adaptive_max_pool2d")>]
         static member adaptive_max_pool2d(self: Tensor, output_size: Ints) : Tensor * Tensor =
             let call' =
                 Call.Start(0x68721eabb8374d1bUL).Tensor(self).IntList(output_size).Run(2)
@@ -2550,6 +2571,7 @@ module OperatorsAToB =
         /// into given tensors.
         /// <c>adaptive_max_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html">PyTorch</see></summary>
+        [<CompiledName("torch__adaptive_max_pool2d_out")>]
         static member adaptive_max_pool2d_out
             (
                 self: Tensor,
@@ -2562,11 +2584,13 @@ module OperatorsAToB =
 
         /// <summary>The operator adaptive_max_pool2d_backward.
         /// <c>adaptive_max_pool2d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor</c></summary>
+        [<CompiledName("torch__adaptive_max_pool2d_backward")>]
         static member adaptive_max_pool2d_backward(grad_output: Tensor, self: Tensor, indices: Tensor) : Tensor =
             Call.Start(0x42b10d308a691a50UL).Tensor(grad_output).Tensor(self).Tensor(indices).Run(1).TakeTensor()
 
         /// <summary>The operator adaptive_max_pool2d_backward.grad_input.
         /// <c>adaptive_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__adaptive_max_pool2d_backward_out")>]
         static member adaptive_max_pool2d_backward_out
             (
                 grad_output: Tensor,
@@ -2580,6 +2604,7 @@ module OperatorsAToB =
         /// <summary>Finds the maxima, and their places, in 3-d windows that are sized to give output_size.
         /// <c>adaptive_max_pool3d(Tensor self, int[3] output_size) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html">PyTorch</see></summary>
+        [<CompiledName("torch__adaptive_max_pool3d")>]
         static member adaptive_max_pool3d(self: Tensor, output_size: Ints) : Tensor * Tensor =
             let call' =
                 Call.Start(0x68719e31005e86acUL).Tensor(self).IntList(output_size).Run(2)
@@ -2590,6 +2615,7 @@ module OperatorsAToB =
         /// into given tensors.
         /// <c>adaptive_max_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html">PyTorch</see></summary>
+        [<CompiledName("torch__adaptive_max_pool3d_out")>]
         static member adaptive_max_pool3d_out
             (
                 self: Tensor,
@@ -2602,11 +2628,13 @@ module OperatorsAToB =
 
         /// <summary>The operator adaptive_max_pool3d_backward.
         /// <c>adaptive_max_pool3d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor</c></summary>
+        [<CompiledName("torch__adaptive_max_pool3d_backward")>]
         static member adaptive_max_pool3d_backward(grad_output: Tensor, self: Tensor, indices: Tensor) : Tensor =
             Call.Start(0x1794696d8682e59fUL).Tensor(grad_output).Tensor(self).Tensor(indices).Run(1).TakeTensor()
 
         /// <summary>The operator adaptive_max_pool3d_backward.grad_input.
         /// <c>adaptive_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__adaptive_max_pool3d_backward_out")>]
         static member adaptive_max_pool3d_backward_out
             (
                 grad_output: Tensor,
@@ -2622,6 +2650,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__add_scalar")>]
         static member add_scalar(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x17e8c773d879b962UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
@@ -2630,6 +2659,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/><param name="out"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__add_scalar_out")>]
         static member add_scalar_out(self: Tensor, other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x10ef13633f7cf893UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -2639,6 +2669,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__add")>]
         static member add(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xa0bb7a8393e878b0UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
@@ -2647,6 +2678,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/><param name="out"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__add_out")>]
         static member add_out(self: Tensor, other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xc2749cc5c37b3c93UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -2656,6 +2688,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__add_scalar_")>]
         static member add_scalar_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xfa7f480c9321a304UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
@@ -2665,6 +2698,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__add_")>]
         static member add_(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xf107ae1bdb0b65baUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
@@ -2675,6 +2709,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="batch1"/><param name="batch2"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addbmm")>]
         static member addbmm(self: Tensor, batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x094edd2d8260c95fUL)
                 .Tensor(self)
@@ -2692,6 +2727,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="batch1"/><param name="batch2"/><param name="out"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addbmm_out")>]
         static member addbmm_out
             (
                 self: Tensor,
@@ -2718,6 +2754,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="batch1"/><param name="batch2"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addbmm_")>]
         static member addbmm_(self: Tensor, batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x2ec1aecd9f7d6f1dUL)
                 .Tensor(self)
@@ -2733,6 +2770,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html">PyTorch</see></summary>
         /// <param name="self"/><param name="tensor1"/><param name="tensor2"/>
         /// <param name="value">Multiplies the quotient. By default 1.</param>
+        [<CompiledName("torch__addcdiv")>]
         static member addcdiv(self: Tensor, tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x6c1bf952f26ea16eUL)
                 .Tensor(self)
@@ -2747,6 +2785,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html">PyTorch</see></summary>
         /// <param name="self"/><param name="tensor1"/><param name="tensor2"/><param name="out"/>
         /// <param name="value">Multiplies the quotient. By default 1.</param>
+        [<CompiledName("torch__addcdiv_out")>]
         static member addcdiv_out
             (
                 self: Tensor,
@@ -2769,6 +2808,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html">PyTorch</see></summary>
         /// <param name="self"/><param name="tensor1"/><param name="tensor2"/>
         /// <param name="value">Multiplies the quotient. By default 1.</param>
+        [<CompiledName("torch__addcdiv_")>]
         static member addcdiv_(self: Tensor, tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x3bc28d7f71e21d6cUL).Tensor(self).Tensor(tensor1).Tensor(tensor2).ScalarOrDefault(value).Run()
             self
@@ -2778,6 +2818,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html">PyTorch</see></summary>
         /// <param name="self"/><param name="tensor1"/><param name="tensor2"/>
         /// <param name="value">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addcmul")>]
         static member addcmul(self: Tensor, tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x0673efc6a9bc9111UL)
                 .Tensor(self)
@@ -2792,6 +2833,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html">PyTorch</see></summary>
         /// <param name="self"/><param name="tensor1"/><param name="tensor2"/><param name="out"/>
         /// <param name="value">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addcmul_out")>]
         static member addcmul_out
             (
                 self: Tensor,
@@ -2814,6 +2856,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html">PyTorch</see></summary>
         /// <param name="self"/><param name="tensor1"/><param name="tensor2"/>
         /// <param name="value">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addcmul_")>]
         static member addcmul_(self: Tensor, tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x1dac575329ee5f6dUL).Tensor(self).Tensor(tensor1).Tensor(tensor2).ScalarOrDefault(value).Run()
             self
@@ -2824,6 +2867,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="mat1"/><param name="mat2"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addmm")>]
         static member addmm(self: Tensor, mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x56829647932f93edUL)
                 .Tensor(self)
@@ -2840,6 +2884,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="mat1"/><param name="mat2"/><param name="out_dtype"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addmm_dtype")>]
         static member addmm_dtype
             (
                 self: Tensor,
@@ -2866,6 +2911,7 @@ module OperatorsAToB =
         /// <param name="out"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addmm_dtype_out")>]
         static member addmm_dtype_out
             (
                 self: Tensor,
@@ -2893,6 +2939,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="mat1"/><param name="mat2"/><param name="out"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addmm_out")>]
         static member addmm_out
             (
                 self: Tensor,
@@ -2918,6 +2965,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="mat1"/><param name="mat2"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addmm_")>]
         static member addmm_(self: Tensor, mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x1bdcb25f32d11b6bUL)
                 .Tensor(self)
@@ -2934,6 +2982,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="mat"/><param name="vec"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addmv")>]
         static member addmv(self: Tensor, mat: Tensor, vec: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x9d19b586f6cb2e69UL)
                 .Tensor(self)
@@ -2950,6 +2999,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="mat"/><param name="vec"/><param name="out"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addmv_out")>]
         static member addmv_out
             (
                 self: Tensor,
@@ -2975,6 +3025,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="mat"/><param name="vec"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addmv_")>]
         static member addmv_(self: Tensor, mat: Tensor, vec: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x7f7be2f3eba35655UL)
                 .Tensor(self)
@@ -2991,6 +3042,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="vec1"/><param name="vec2"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addr")>]
         static member addr(self: Tensor, vec1: Tensor, vec2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x26c6fa1f56f7839dUL)
                 .Tensor(self)
@@ -3007,6 +3059,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="vec1"/><param name="vec2"/><param name="out"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addr_out")>]
         static member addr_out
             (
                 self: Tensor,
@@ -3032,6 +3085,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="vec1"/><param name="vec2"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__addr_")>]
         static member addr_(self: Tensor, vec1: Tensor, vec2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x330b3df27c941fcbUL)
                 .Tensor(self)
@@ -3045,12 +3099,14 @@ module OperatorsAToB =
         /// <summary>Views each matrix as its conjugate transpose.
         /// <c>adjoint(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.adjoint.html">PyTorch</see></summary>
+        [<CompiledName("torch__adjoint")>]
         static member adjoint(self: Tensor) : Tensor =
             Call.Start(0x886cda3daf7e8feaUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Turns a batch of affine matrices into the coordinates that grid_sampler reads.
         /// <c>affine_grid_generator(Tensor theta, int[] size, bool align_corners) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.affine_grid.html">PyTorch</see></summary>
+        [<CompiledName("torch__affine_grid_generator")>]
         static member affine_grid_generator(theta: Tensor, size: Ints, align_corners: bool) : Tensor =
             Call.Start(0xcbcd8f81740487e8UL).Tensor(theta).IntList(size).Bool(align_corners).Run(1).TakeTensor()
 
@@ -3058,27 +3114,32 @@ module OperatorsAToB =
         /// tensors.
         /// <c>affine_grid_generator.out(Tensor theta, int[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.affine_grid.html">PyTorch</see></summary>
+        [<CompiledName("torch__affine_grid_generator_out")>]
         static member affine_grid_generator_out(theta: Tensor, size: Ints, align_corners: bool, out: Tensor) : Tensor =
             Call.Start(0xb568050b7d106c5aUL).Tensor(theta).IntList(size).Bool(align_corners).Tensor(out).Run()
             out
 
         /// <summary>The operator affine_grid_generator_backward.
         /// <c>affine_grid_generator_backward(Tensor grad, int[] size, bool align_corners) -> Tensor</c></summary>
+        [<CompiledName("torch__affine_grid_generator_backward")>]
         static member affine_grid_generator_backward(grad: Tensor, size: Ints, align_corners: bool) : Tensor =
             Call.Start(0x6587a712d54b0df4UL).Tensor(grad).IntList(size).Bool(align_corners).Run(1).TakeTensor()
 
         /// <summary>Makes another view of the whole tensor.
         /// <c>alias(Tensor(a) self) -> Tensor(a)</c></summary>
+        [<CompiledName("torch__alias")>]
         static member alias(self: Tensor) : Tensor =
             Call.Start(0x21e683db7b9d9d55UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what alias does, but in new memory.
         /// <c>alias_copy(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__alias_copy")>]
         static member alias_copy(self: Tensor) : Tensor =
             Call.Start(0x89611ce29ba4dc23UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what alias does, but in new memory. It writes into given tensors.
         /// <c>alias_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__alias_copy_out")>]
         static member alias_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x7692f37e7ebcf227UL).Tensor(self).Tensor(out).Run()
             out
@@ -3086,12 +3147,14 @@ module OperatorsAToB =
         /// <summary>Tells whether every element is true, overall or along dimensions.
         /// <c>all(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        [<CompiledName("torch__all")>]
         static member all(self: Tensor) : Tensor =
             Call.Start(0xa6d175b4d518387aUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Tells whether every element is true, overall or along dimensions. It writes into given tensors.
         /// <c>all.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        [<CompiledName("torch__all_out")>]
         static member all_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb77c49878627512cUL).Tensor(self).Tensor(out).Run()
             out
@@ -3101,6 +3164,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__all_dim")>]
         static member all_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xd4047c1b2cb91226UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -3110,6 +3174,7 @@ module OperatorsAToB =
         /// <param name="self"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__all_dims")>]
         static member all_dims(self: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0xc685480bcb04958fUL)
                 .Tensor(self)
@@ -3124,6 +3189,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="out"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__all_dims_out")>]
         static member all_dims_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x9717e481ba1b747eUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -3133,6 +3199,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__all_dim_out")>]
         static member all_dim_out(self: Tensor, dim: int64, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xbc54af8dfa281024UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -3144,6 +3211,7 @@ module OperatorsAToB =
         /// <param name="rtol">Is the further difference allowed, as a share of the second tensor. By default 1e-05.</param>
         /// <param name="atol">Is the difference that is allowed at any size. By default 1e-08.</param>
         /// <param name="equal_nan">Counts two NaNs as equal. By default false.</param>
+        [<CompiledName("torch__allclose")>]
         static member allclose(self: Tensor, other: Tensor, ?rtol: float, ?atol: float, ?equal_nan: bool) : bool =
             Call.Start(0xe068911406367323UL)
                 .Tensor(self)
@@ -3157,6 +3225,7 @@ module OperatorsAToB =
         /// <summary>Drops random elements in a way that keeps the mean and variance of SELU activations.
         /// <c>alpha_dropout(Tensor input, float p, bool train) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.alpha_dropout.html">PyTorch</see></summary>
+        [<CompiledName("torch__alpha_dropout")>]
         static member alpha_dropout(input: Tensor, p: float, train: bool) : Tensor =
             Call.Start(0xe8579a26881189a1UL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
 
@@ -3164,6 +3233,7 @@ module OperatorsAToB =
         /// place.
         /// <c>alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.alpha_dropout.html">PyTorch</see></summary>
+        [<CompiledName("torch__alpha_dropout_")>]
         static member alpha_dropout_(self: Tensor, p: float, train: bool) : Tensor =
             Call.Start(0x72b905f885639905UL).Tensor(self).Float(p).Bool(train).Run()
             self
@@ -3174,6 +3244,7 @@ module OperatorsAToB =
         /// <param name="self"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__amax")>]
         static member amax(self: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x34f5e59f9747a117UL)
                 .Tensor(self)
@@ -3188,6 +3259,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="out"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__amax_out")>]
         static member amax_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x8053c08703ab7bafUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -3198,6 +3270,7 @@ module OperatorsAToB =
         /// <param name="self"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__amin")>]
         static member amin(self: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x6f0c2823887781b1UL)
                 .Tensor(self)
@@ -3212,6 +3285,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="out"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__amin_out")>]
         static member amin_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x04ecd496aa60a8ddUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -3222,6 +3296,7 @@ module OperatorsAToB =
         /// <param name="self"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__aminmax")>]
         static member aminmax(self: Tensor, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x526e30a92dc9cefcUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
@@ -3234,6 +3309,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="min"/><param name="max"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__aminmax_out")>]
         static member aminmax_out
             (
                 self: Tensor,
@@ -3254,12 +3330,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's phase, in radians.
         /// <c>angle(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.angle.html">PyTorch</see></summary>
+        [<CompiledName("torch__angle")>]
         static member angle(self: Tensor) : Tensor =
             Call.Start(0x79c1bee5438001deUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's phase, in radians. It writes into given tensors.
         /// <c>angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.angle.html">PyTorch</see></summary>
+        [<CompiledName("torch__angle_out")>]
         static member angle_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x44e77c33d26e6d68UL).Tensor(self).Tensor(out).Run()
             out
@@ -3267,12 +3345,14 @@ module OperatorsAToB =
         /// <summary>Tells whether some element is true, overall or along dimensions.
         /// <c>any(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        [<CompiledName("torch__any")>]
         static member any(self: Tensor) : Tensor =
             Call.Start(0x2640abf1ef3fa60bUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Tells whether some element is true, overall or along dimensions. It writes into given tensors.
         /// <c>any.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        [<CompiledName("torch__any_out")>]
         static member any_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x7710e95f2b0e4223UL).Tensor(self).Tensor(out).Run()
             out
@@ -3282,6 +3362,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__any_dim")>]
         static member any_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xbca8072b6c6828f1UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -3291,6 +3372,7 @@ module OperatorsAToB =
         /// <param name="self"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__any_dims")>]
         static member any_dims(self: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0xcc0abdeb552c304aUL)
                 .Tensor(self)
@@ -3305,6 +3387,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="out"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__any_dims_out")>]
         static member any_dims_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x05dcfd317c68c959UL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -3314,6 +3397,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__any_dim_out")>]
         static member any_dim_out(self: Tensor, dim: int64, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x00c2431dfe2654f9UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -3326,6 +3410,7 @@ module OperatorsAToB =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__arange")>]
         static member arange
             (
                 ``end``: Scalar,
@@ -3346,6 +3431,7 @@ module OperatorsAToB =
         /// <summary>Counts from start by step, stopping short of end. It writes into given tensors.
         /// <c>arange.out(Scalar end, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arange.html">PyTorch</see></summary>
+        [<CompiledName("torch__arange_out")>]
         static member arange_out(``end``: Scalar, out: Tensor) : Tensor =
             Call.Start(0xd77ac165802172c9UL).Scalar(``end``).Tensor(out).Run()
             out
@@ -3358,6 +3444,7 @@ module OperatorsAToB =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__arange_start")>]
         static member arange_start
             (
                 start: Scalar,
@@ -3382,6 +3469,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arange.html">PyTorch</see></summary>
         /// <param name="start"/><param name="end"/><param name="out"/>
         /// <param name="step">Is the distance from one value to the next. By default 1.</param>
+        [<CompiledName("torch__arange_step_out")>]
         static member arange_step_out(start: Scalar, ``end``: Scalar, out: Tensor, ?step: Scalar) : Tensor =
             Call.Start(0xeea7640df963081cUL).Scalar(start).Scalar(``end``).ScalarOrDefault(step).Tensor(out).Run()
             out
@@ -3395,6 +3483,7 @@ module OperatorsAToB =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__arange_step")>]
         static member arange_step
             (
                 start: Scalar,
@@ -3419,12 +3508,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse cosine, in radians.
         /// <c>arccos(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arccos.html">PyTorch</see></summary>
+        [<CompiledName("torch__arccos")>]
         static member arccos(self: Tensor) : Tensor =
             Call.Start(0xcb75cc5f64af2980UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's inverse cosine, in radians. It writes into given tensors.
         /// <c>arccos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arccos.html">PyTorch</see></summary>
+        [<CompiledName("torch__arccos_out")>]
         static member arccos_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x164762a66607955eUL).Tensor(self).Tensor(out).Run()
             out
@@ -3432,6 +3523,7 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse cosine, in radians. It works in place.
         /// <c>arccos_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arccos.html">PyTorch</see></summary>
+        [<CompiledName("torch__arccos_")>]
         static member arccos_(self: Tensor) : Tensor =
             Call.Start(0x5917ee6f4adfb12cUL).Tensor(self).Run()
             self
@@ -3439,12 +3531,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse hyperbolic cosine.
         /// <c>arccosh(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arccosh.html">PyTorch</see></summary>
+        [<CompiledName("torch__arccosh")>]
         static member arccosh(self: Tensor) : Tensor =
             Call.Start(0x860f785b5557ce3cUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's inverse hyperbolic cosine. It writes into given tensors.
         /// <c>arccosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arccosh.html">PyTorch</see></summary>
+        [<CompiledName("torch__arccosh_out")>]
         static member arccosh_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x1c6b58cad567b21aUL).Tensor(self).Tensor(out).Run()
             out
@@ -3452,6 +3546,7 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse hyperbolic cosine. It works in place.
         /// <c>arccosh_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arccosh.html">PyTorch</see></summary>
+        [<CompiledName("torch__arccosh_")>]
         static member arccosh_(self: Tensor) : Tensor =
             Call.Start(0x6ea630d4e85ec028UL).Tensor(self).Run()
             self
@@ -3459,12 +3554,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse sine, in radians.
         /// <c>arcsin(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arcsin.html">PyTorch</see></summary>
+        [<CompiledName("torch__arcsin")>]
         static member arcsin(self: Tensor) : Tensor =
             Call.Start(0x9d423a1be1057475UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's inverse sine, in radians. It writes into given tensors.
         /// <c>arcsin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arcsin.html">PyTorch</see></summary>
+        [<CompiledName("torch__arcsin_out")>]
         static member arcsin_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x07f5b45e07a3d07dUL).Tensor(self).Tensor(out).Run()
             out
@@ -3472,6 +3569,7 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse sine, in radians. It works in place.
         /// <c>arcsin_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arcsin.html">PyTorch</see></summary>
+        [<CompiledName("torch__arcsin_")>]
         static member arcsin_(self: Tensor) : Tensor =
             Call.Start(0x9b8ee866ecceba37UL).Tensor(self).Run()
             self
@@ -3479,12 +3577,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse hyperbolic sine.
         /// <c>arcsinh(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arcsinh.html">PyTorch</see></summary>
+        [<CompiledName("torch__arcsinh")>]
         static member arcsinh(self: Tensor) : Tensor =
             Call.Start(0x03e85c5f4a861ecbUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's inverse hyperbolic sine. It writes into given tensors.
         /// <c>arcsinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arcsinh.html">PyTorch</see></summary>
+        [<CompiledName("torch__arcsinh_out")>]
         static member arcsinh_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb604b58994c457bfUL).Tensor(self).Tensor(out).Run()
             out
@@ -3492,6 +3592,7 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse hyperbolic sine. It works in place.
         /// <c>arcsinh_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arcsinh.html">PyTorch</see></summary>
+        [<CompiledName("torch__arcsinh_")>]
         static member arcsinh_(self: Tensor) : Tensor =
             Call.Start(0xcbb99c8446b10a85UL).Tensor(self).Run()
             self
@@ -3499,12 +3600,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse tangent, in radians.
         /// <c>arctan(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arctan.html">PyTorch</see></summary>
+        [<CompiledName("torch__arctan")>]
         static member arctan(self: Tensor) : Tensor =
             Call.Start(0xb119740e4d58908cUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's inverse tangent, in radians. It writes into given tensors.
         /// <c>arctan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arctan.html">PyTorch</see></summary>
+        [<CompiledName("torch__arctan_out")>]
         static member arctan_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x1c35c37c81bfa3eaUL).Tensor(self).Tensor(out).Run()
             out
@@ -3512,6 +3615,7 @@ module OperatorsAToB =
         /// <summary>Finds the angle in radians of each point whose y is in self and whose x is in other.
         /// <c>arctan2(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arctan2.html">PyTorch</see></summary>
+        [<CompiledName("torch__arctan2")>]
         static member arctan2(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xe92ba78668c25e89UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -3519,6 +3623,7 @@ module OperatorsAToB =
         /// given tensors.
         /// <c>arctan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arctan2.html">PyTorch</see></summary>
+        [<CompiledName("torch__arctan2_out")>]
         static member arctan2_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x9148acb7dda56529UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -3527,6 +3632,7 @@ module OperatorsAToB =
         /// place.
         /// <c>arctan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arctan2.html">PyTorch</see></summary>
+        [<CompiledName("torch__arctan2_")>]
         static member arctan2_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x41ce6327ef1cb4e3UL).Tensor(self).Tensor(other).Run()
             self
@@ -3534,6 +3640,7 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse tangent, in radians. It works in place.
         /// <c>arctan_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arctan.html">PyTorch</see></summary>
+        [<CompiledName("torch__arctan_")>]
         static member arctan_(self: Tensor) : Tensor =
             Call.Start(0xab0f0b6faf5ab518UL).Tensor(self).Run()
             self
@@ -3541,12 +3648,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse hyperbolic tangent.
         /// <c>arctanh(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arctanh.html">PyTorch</see></summary>
+        [<CompiledName("torch__arctanh")>]
         static member arctanh(self: Tensor) : Tensor =
             Call.Start(0x85483a9842123ab0UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's inverse hyperbolic tangent. It writes into given tensors.
         /// <c>arctanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arctanh.html">PyTorch</see></summary>
+        [<CompiledName("torch__arctanh_out")>]
         static member arctanh_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x85c37569c2db0c0eUL).Tensor(self).Tensor(out).Run()
             out
@@ -3554,6 +3663,7 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse hyperbolic tangent. It works in place.
         /// <c>arctanh_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arctanh.html">PyTorch</see></summary>
+        [<CompiledName("torch__arctanh_")>]
         static member arctanh_(self: Tensor) : Tensor =
             Call.Start(0xdd4152aaeb2660fcUL).Tensor(self).Run()
             self
@@ -3564,6 +3674,7 @@ module OperatorsAToB =
         /// <param name="self"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__argmax")>]
         static member argmax(self: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xb20065a273653a9aUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -3574,6 +3685,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="out"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__argmax_out")>]
         static member argmax_out(self: Tensor, out: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xa907d6e97a791ab0UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -3584,6 +3696,7 @@ module OperatorsAToB =
         /// <param name="self"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__argmin")>]
         static member argmin(self: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0x549e81a1902e6020UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -3594,6 +3707,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="out"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__argmin_out")>]
         static member argmin_out(self: Tensor, out: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0x4b397601e2764e92UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -3604,6 +3718,7 @@ module OperatorsAToB =
         /// <param name="self"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="descending">Puts the largest first. By default false.</param>
+        [<CompiledName("torch__argsort")>]
         static member argsort(self: Tensor, ?dim: int64, ?descending: bool) : Tensor =
             Call.Start(0x20c451e4836d3464UL)
                 .Tensor(self)
@@ -3618,6 +3733,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="stable"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="descending">Puts the largest first. By default false.</param>
+        [<CompiledName("torch__argsort_stable")>]
         static member argsort_stable(self: Tensor, stable: bool, ?dim: int64, ?descending: bool) : Tensor =
             Call.Start(0xae76266a0cb5ee40UL)
                 .Tensor(self)
@@ -3633,6 +3749,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="stable"/><param name="out"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="descending">Puts the largest first. By default false.</param>
+        [<CompiledName("torch__argsort_stable_out")>]
         static member argsort_stable_out
             (
                 self: Tensor,
@@ -3653,6 +3770,7 @@ module OperatorsAToB =
         /// <summary>Lists the coordinates of the elements that are not zero, one to a row.
         /// <c>argwhere(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argwhere.html">PyTorch</see></summary>
+        [<CompiledName("torch__argwhere")>]
         static member argwhere(self: Tensor) : Tensor =
             Call.Start(0xa8169457cbbbbb8cUL).Tensor(self).Run(1).TakeTensor()
 
@@ -3661,6 +3779,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html">PyTorch</see></summary>
         /// <param name="self"/><param name="size"/><param name="stride"/>
         /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
+        [<CompiledName("torch__as_strided")>]
         static member as_strided(self: Tensor, size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
             Call.Start(0x8d71cf584ce03c1cUL)
                 .Tensor(self)
@@ -3675,6 +3794,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html">PyTorch</see></summary>
         /// <param name="self"/><param name="size"/><param name="stride"/>
         /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
+        [<CompiledName("torch__as_strided_")>]
         static member as_strided_(self: Tensor, size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
             Call.Start(0x50c7a347ac7a60baUL)
                 .Tensor(self)
@@ -3688,6 +3808,7 @@ module OperatorsAToB =
         /// <c>as_strided_copy(Tensor self, int[] size, int[] stride, int? storage_offset=None) -> Tensor</c></summary>
         /// <param name="self"/><param name="size"/><param name="stride"/>
         /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
+        [<CompiledName("torch__as_strided_copy")>]
         static member as_strided_copy(self: Tensor, size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
             Call.Start(0x5d14ea4d1ae619feUL)
                 .Tensor(self)
@@ -3701,6 +3822,7 @@ module OperatorsAToB =
         /// <c>as_strided_copy.out(Tensor self, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="size"/><param name="stride"/><param name="out"/>
         /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
+        [<CompiledName("torch__as_strided_copy_out")>]
         static member as_strided_copy_out
             (
                 self: Tensor,
@@ -3723,6 +3845,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html">PyTorch</see></summary>
         /// <param name="self"/><param name="src"/><param name="size"/><param name="stride"/>
         /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
+        [<CompiledName("torch__as_strided_scatter")>]
         static member as_strided_scatter
             (
                 self: Tensor,
@@ -3747,6 +3870,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="src"/><param name="size"/><param name="stride"/>
         /// <param name="out"/>
         /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
+        [<CompiledName("torch__as_strided_scatter_out")>]
         static member as_strided_scatter_out
             (
                 self: Tensor,
@@ -3769,12 +3893,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse sine, in radians.
         /// <c>asin(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.asin.html">PyTorch</see></summary>
+        [<CompiledName("torch__asin")>]
         static member asin(self: Tensor) : Tensor =
             Call.Start(0x7da556d99eab2cd4UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's inverse sine, in radians. It writes into given tensors.
         /// <c>asin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.asin.html">PyTorch</see></summary>
+        [<CompiledName("torch__asin_out")>]
         static member asin_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x0709d6e43999ffe2UL).Tensor(self).Tensor(out).Run()
             out
@@ -3782,6 +3908,7 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse sine, in radians. It works in place.
         /// <c>asin_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.asin.html">PyTorch</see></summary>
+        [<CompiledName("torch__asin_")>]
         static member asin_(self: Tensor) : Tensor =
             Call.Start(0x23707d47d3bfadc0UL).Tensor(self).Run()
             self
@@ -3789,12 +3916,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse hyperbolic sine.
         /// <c>asinh(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.asinh.html">PyTorch</see></summary>
+        [<CompiledName("torch__asinh")>]
         static member asinh(self: Tensor) : Tensor =
             Call.Start(0xbfe818c5314b1758UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's inverse hyperbolic sine. It writes into given tensors.
         /// <c>asinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.asinh.html">PyTorch</see></summary>
+        [<CompiledName("torch__asinh_out")>]
         static member asinh_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xd6ee4defa6363626UL).Tensor(self).Tensor(out).Run()
             out
@@ -3802,6 +3931,7 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse hyperbolic sine. It works in place.
         /// <c>asinh_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.asinh.html">PyTorch</see></summary>
+        [<CompiledName("torch__asinh_")>]
         static member asinh_(self: Tensor) : Tensor =
             Call.Start(0x80886f0492a64224UL).Tensor(self).Run()
             self
@@ -3809,12 +3939,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse tangent, in radians.
         /// <c>atan(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atan.html">PyTorch</see></summary>
+        [<CompiledName("torch__atan")>]
         static member atan(self: Tensor) : Tensor =
             Call.Start(0xc3c333e4dde3b6edUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's inverse tangent, in radians. It writes into given tensors.
         /// <c>atan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atan.html">PyTorch</see></summary>
+        [<CompiledName("torch__atan_out")>]
         static member atan_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x024396cf3c2263c5UL).Tensor(self).Tensor(out).Run()
             out
@@ -3822,6 +3954,7 @@ module OperatorsAToB =
         /// <summary>Finds the angle in radians of each point whose y is in self and whose x is in other.
         /// <c>atan2(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atan2.html">PyTorch</see></summary>
+        [<CompiledName("torch__atan2")>]
         static member atan2(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x018856e046a2a178UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -3829,6 +3962,7 @@ module OperatorsAToB =
         /// given tensors.
         /// <c>atan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atan2.html">PyTorch</see></summary>
+        [<CompiledName("torch__atan2_out")>]
         static member atan2_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x1a7fc93d02643bf6UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -3837,6 +3971,7 @@ module OperatorsAToB =
         /// place.
         /// <c>atan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atan2.html">PyTorch</see></summary>
+        [<CompiledName("torch__atan2_")>]
         static member atan2_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x6a950bf9969e94f4UL).Tensor(self).Tensor(other).Run()
             self
@@ -3844,6 +3979,7 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse tangent, in radians. It works in place.
         /// <c>atan_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atan.html">PyTorch</see></summary>
+        [<CompiledName("torch__atan_")>]
         static member atan_(self: Tensor) : Tensor =
             Call.Start(0x2b8023f6c9ce642fUL).Tensor(self).Run()
             self
@@ -3851,12 +3987,14 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse hyperbolic tangent.
         /// <c>atanh(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atanh.html">PyTorch</see></summary>
+        [<CompiledName("torch__atanh")>]
         static member atanh(self: Tensor) : Tensor =
             Call.Start(0x4dab49d7b7875ca3UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's inverse hyperbolic tangent. It writes into given tensors.
         /// <c>atanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atanh.html">PyTorch</see></summary>
+        [<CompiledName("torch__atanh_out")>]
         static member atanh_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x19ccb98685077ba7UL).Tensor(self).Tensor(out).Run()
             out
@@ -3864,6 +4002,7 @@ module OperatorsAToB =
         /// <summary>Takes each element's inverse hyperbolic tangent. It works in place.
         /// <c>atanh_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atanh.html">PyTorch</see></summary>
+        [<CompiledName("torch__atanh_")>]
         static member atanh_(self: Tensor) : Tensor =
             Call.Start(0x4bae83ea8d4421bdUL).Tensor(self).Run()
             self
@@ -3871,36 +4010,42 @@ module OperatorsAToB =
         /// <summary>Adds dimensions of size one to tensors that are less than 1-d.
         /// <c>atleast_1d(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atleast_1d.html">PyTorch</see></summary>
+        [<CompiledName("torch__atleast_1d")>]
         static member atleast_1d(self: Tensor) : Tensor =
             Call.Start(0xf397738150321385UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Adds dimensions of size one to tensors that are less than 1-d.
         /// <c>atleast_1d.Sequence(Tensor[] tensors) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atleast_1d.html">PyTorch</see></summary>
+        [<CompiledName("torch__atleast_1d_sequence")>]
         static member atleast_1d_sequence(tensors: seq<Tensor>) : Tensor[] =
             Call.Start(0x35c20576cff7b248UL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// <summary>Adds dimensions of size one to tensors that are less than 2-d.
         /// <c>atleast_2d(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atleast_2d.html">PyTorch</see></summary>
+        [<CompiledName("torch__atleast_2d")>]
         static member atleast_2d(self: Tensor) : Tensor =
             Call.Start(0x73a0aba8726931f2UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Adds dimensions of size one to tensors that are less than 2-d.
         /// <c>atleast_2d.Sequence(Tensor[] tensors) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atleast_2d.html">PyTorch</see></summary>
+        [<CompiledName("torch__atleast_2d_sequence")>]
         static member atleast_2d_sequence(tensors: seq<Tensor>) : Tensor[] =
             Call.Start(0xf5e46ac375b39c97UL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// <summary>Adds dimensions of size one to tensors that are less than 3-d.
         /// <c>atleast_3d(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atleast_3d.html">PyTorch</see></summary>
+        [<CompiledName("torch__atleast_3d")>]
         static member atleast_3d(self: Tensor) : Tensor =
             Call.Start(0x0c36cfb1e55bf163UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Adds dimensions of size one to tensors that are less than 3-d.
         /// <c>atleast_3d.Sequence(Tensor[] tensors) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.atleast_3d.html">PyTorch</see></summary>
+        [<CompiledName("torch__atleast_3d_sequence")>]
         static member atleast_3d_sequence(tensors: seq<Tensor>) : Tensor[] =
             Call.Start(0xd2d3cf5c89924d0aUL).TensorList(tensors).Run(1).TakeTensorList()
 
@@ -3912,6 +4057,7 @@ module OperatorsAToB =
         /// <param name="padding">Is added to each side of the input. By default [0].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        [<CompiledName("torch__avg_pool1d")>]
         static member avg_pool1d
             (
                 self: Tensor,
@@ -3939,6 +4085,7 @@ module OperatorsAToB =
         /// <param name="padding">Is added to each side of the input. By default [0].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        [<CompiledName("torch__avg_pool1d_out")>]
         static member avg_pool1d_out
             (
                 self: Tensor,
@@ -3969,6 +4116,7 @@ module OperatorsAToB =
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
+        [<CompiledName("torch__avg_pool2d")>]
         static member avg_pool2d
             (
                 self: Tensor,
@@ -3999,6 +4147,7 @@ module OperatorsAToB =
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
+        [<CompiledName("torch__avg_pool2d_out")>]
         static member avg_pool2d_out
             (
                 self: Tensor,
@@ -4024,6 +4173,7 @@ module OperatorsAToB =
 
         /// <summary>The operator avg_pool2d_backward.
         /// <c>avg_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor</c></summary>
+        [<CompiledName("torch__avg_pool2d_backward")>]
         static member avg_pool2d_backward
             (
                 grad_output: Tensor,
@@ -4049,6 +4199,7 @@ module OperatorsAToB =
 
         /// <summary>The operator avg_pool2d_backward.grad_input.
         /// <c>avg_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__avg_pool2d_backward_out")>]
         static member avg_pool2d_backward_out
             (
                 grad_output: Tensor,
@@ -4083,6 +4234,7 @@ module OperatorsAToB =
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
+        [<CompiledName("torch__avg_pool3d")>]
         static member avg_pool3d
             (
                 self: Tensor,
@@ -4113,6 +4265,7 @@ module OperatorsAToB =
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
+        [<CompiledName("torch__avg_pool3d_out")>]
         static member avg_pool3d_out
             (
                 self: Tensor,
@@ -4138,6 +4291,7 @@ module OperatorsAToB =
 
         /// <summary>The operator avg_pool3d_backward.
         /// <c>avg_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor</c></summary>
+        [<CompiledName("torch__avg_pool3d_backward")>]
         static member avg_pool3d_backward
             (
                 grad_output: Tensor,
@@ -4163,6 +4317,7 @@ module OperatorsAToB =
 
         /// <summary>The operator avg_pool3d_backward.grad_input.
         /// <c>avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__avg_pool3d_backward_out")>]
         static member avg_pool3d_backward_out
             (
                 grad_output: Tensor,
@@ -4194,6 +4349,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="batch1"/><param name="batch2"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__baddbmm")>]
         static member baddbmm(self: Tensor, batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x104a23fa3e32e0dfUL)
                 .Tensor(self)
@@ -4210,6 +4366,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="batch1"/><param name="batch2"/><param name="out_dtype"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__baddbmm_dtype")>]
         static member baddbmm_dtype
             (
                 self: Tensor,
@@ -4237,6 +4394,7 @@ module OperatorsAToB =
         /// <param name="out"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__baddbmm_dtype_out")>]
         static member baddbmm_dtype_out
             (
                 self: Tensor,
@@ -4265,6 +4423,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="batch1"/><param name="batch2"/><param name="out"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__baddbmm_out")>]
         static member baddbmm_out
             (
                 self: Tensor,
@@ -4290,6 +4449,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="batch1"/><param name="batch2"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__baddbmm_")>]
         static member baddbmm_(self: Tensor, batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xe5830658407ed19dUL)
                 .Tensor(self)
@@ -4308,6 +4468,7 @@ module OperatorsAToB =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__bartlett_window")>]
         static member bartlett_window
             (
                 window_length: int64,
@@ -4328,6 +4489,7 @@ module OperatorsAToB =
         /// <summary>Makes a triangular window for signal processing. It writes into given tensors.
         /// <c>bartlett_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html">PyTorch</see></summary>
+        [<CompiledName("torch__bartlett_window_out")>]
         static member bartlett_window_out(window_length: int64, out: Tensor) : Tensor =
             Call.Start(0x93e82c2e62e98e17UL).Int(window_length).Tensor(out).Run()
             out
@@ -4340,6 +4502,7 @@ module OperatorsAToB =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__bartlett_window_periodic")>]
         static member bartlett_window_periodic
             (
                 window_length: int64,
@@ -4362,6 +4525,7 @@ module OperatorsAToB =
         /// <summary>Makes a triangular window for signal processing. It writes into given tensors.
         /// <c>bartlett_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html">PyTorch</see></summary>
+        [<CompiledName("torch__bartlett_window_periodic_out")>]
         static member bartlett_window_periodic_out(window_length: int64, periodic: bool, out: Tensor) : Tensor =
             Call.Start(0x950bf42a44d3dae6UL).Int(window_length).Bool(periodic).Tensor(out).Run()
             out
@@ -4369,6 +4533,7 @@ module OperatorsAToB =
         /// <summary>Standardises each channel by the batch's or the running statistics, then scales and shifts it.
         /// <c>batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.batch_norm.html">PyTorch</see></summary>
+        [<CompiledName("torch__batch_norm")>]
         static member batch_norm
             (
                 input: Tensor,
@@ -4396,6 +4561,7 @@ module OperatorsAToB =
 
         /// <summary>The operator batch_norm_backward.
         /// <c>batch_norm_backward(Tensor grad_out, Tensor input, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, bool update, float eps, bool[3] output_mask, Tensor reserve) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__batch_norm_backward")>]
         static member batch_norm_backward
             (
                 grad_out: Tensor,
@@ -4429,6 +4595,7 @@ module OperatorsAToB =
 
         /// <summary>The operator batch_norm_backward_elemt.
         /// <c>batch_norm_backward_elemt(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count) -> Tensor</c></summary>
+        [<CompiledName("torch__batch_norm_backward_elemt")>]
         static member batch_norm_backward_elemt
             (
                 grad_out: Tensor,
@@ -4454,6 +4621,7 @@ module OperatorsAToB =
 
         /// <summary>The operator batch_norm_backward_elemt.out.
         /// <c>batch_norm_backward_elemt.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__batch_norm_backward_elemt_out")>]
         static member batch_norm_backward_elemt_out
             (
                 grad_out: Tensor,
@@ -4481,6 +4649,7 @@ module OperatorsAToB =
 
         /// <summary>The operator batch_norm_backward_reduce.
         /// <c>batch_norm_backward_reduce(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g) -> (Tensor, Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__batch_norm_backward_reduce")>]
         static member batch_norm_backward_reduce
             (
                 grad_out: Tensor,
@@ -4508,6 +4677,7 @@ module OperatorsAToB =
 
         /// <summary>The operator batch_norm_backward_reduce.out.
         /// <c>batch_norm_backward_reduce.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))</c></summary>
+        [<CompiledName("torch__batch_norm_backward_reduce_out")>]
         static member batch_norm_backward_reduce_out
             (
                 grad_out: Tensor,
@@ -4541,6 +4711,7 @@ module OperatorsAToB =
 
         /// <summary>The operator batch_norm_elemt.
         /// <c>batch_norm_elemt(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps) -> Tensor</c></summary>
+        [<CompiledName("torch__batch_norm_elemt")>]
         static member batch_norm_elemt
             (
                 input: Tensor,
@@ -4562,6 +4733,7 @@ module OperatorsAToB =
 
         /// <summary>The operator batch_norm_elemt.out.
         /// <c>batch_norm_elemt.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__batch_norm_elemt_out")>]
         static member batch_norm_elemt_out
             (
                 input: Tensor,
@@ -4585,6 +4757,7 @@ module OperatorsAToB =
 
         /// <summary>The operator batch_norm_gather_stats.
         /// <c>batch_norm_gather_stats(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__batch_norm_gather_stats")>]
         static member batch_norm_gather_stats
             (
                 input: Tensor,
@@ -4612,6 +4785,7 @@ module OperatorsAToB =
 
         /// <summary>The operator batch_norm_gather_stats.out.
         /// <c>batch_norm_gather_stats.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__batch_norm_gather_stats_out")>]
         static member batch_norm_gather_stats_out
             (
                 input: Tensor,
@@ -4641,6 +4815,7 @@ module OperatorsAToB =
 
         /// <summary>The operator batch_norm_gather_stats_with_counts.
         /// <c>batch_norm_gather_stats_with_counts(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__batch_norm_gather_stats_with_counts")>]
         static member batch_norm_gather_stats_with_counts
             (
                 input: Tensor,
@@ -4668,6 +4843,7 @@ module OperatorsAToB =
 
         /// <summary>The operator batch_norm_gather_stats_with_counts.out.
         /// <c>batch_norm_gather_stats_with_counts.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__batch_norm_gather_stats_with_counts_out")>]
         static member batch_norm_gather_stats_with_counts_out
             (
                 input: Tensor,
@@ -4697,6 +4873,7 @@ module OperatorsAToB =
 
         /// <summary>The operator batch_norm_stats.
         /// <c>batch_norm_stats(Tensor input, float eps) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__batch_norm_stats")>]
         static member batch_norm_stats(input: Tensor, eps: float) : Tensor * Tensor =
             let call' =
                 Call.Start(0x289b547c1b465a87UL).Tensor(input).Float(eps).Run(2)
@@ -4705,12 +4882,14 @@ module OperatorsAToB =
 
         /// <summary>The operator batch_norm_stats.out.
         /// <c>batch_norm_stats.out(Tensor input, float eps, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__batch_norm_stats_out")>]
         static member batch_norm_stats_out(input: Tensor, eps: float, out0: Tensor, out1: Tensor) : Tensor * Tensor =
             Call.Start(0x276bfdfe412a6eb0UL).Tensor(input).Float(eps).Tensor(out0).Tensor(out1).Run()
             out0, out1
 
         /// <summary>The operator batch_norm_update_stats.
         /// <c>batch_norm_update_stats(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__batch_norm_update_stats")>]
         static member batch_norm_update_stats
             (
                 input: Tensor,
@@ -4730,6 +4909,7 @@ module OperatorsAToB =
 
         /// <summary>The operator batch_norm_update_stats.out.
         /// <c>batch_norm_update_stats.out(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__batch_norm_update_stats_out")>]
         static member batch_norm_update_stats_out
             (
                 input: Tensor,
@@ -4754,6 +4934,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__bernoulli")>]
         static member bernoulli(self: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x5553c1a7a1f40fa6UL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
@@ -4762,6 +4943,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
         /// <param name="self"/><param name="p"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__bernoulli_tensor")>]
         static member bernoulli_tensor(self: Tensor, p: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x4da7345cf432dcd6UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
@@ -4770,6 +4952,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
         /// <param name="self"/><param name="p"/><param name="out"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__bernoulli_tensor_out")>]
         static member bernoulli_tensor_out(self: Tensor, p: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x873327e8515909dbUL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -4780,6 +4963,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="out"/>
         /// <param name="p">Is the chance of a one. By default 0.5.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__bernoulli_p_out")>]
         static member bernoulli_p_out(self: Tensor, out: Tensor, ?p: float, ?generator: Generator) : Tensor =
             Call.Start(0x9854c4a773e97cd5UL)
                 .Tensor(self)
@@ -4794,6 +4978,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__bernoulli_out")>]
         static member bernoulli_out(self: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x0a8e0d191051f618UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -4803,6 +4988,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
         /// <param name="self"/><param name="p"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__bernoulli_p")>]
         static member bernoulli_p(self: Tensor, p: float, ?generator: Generator) : Tensor =
             Call.Start(0x64eed39429b9caecUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
@@ -4811,6 +4997,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
         /// <param name="self"/><param name="p"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__bernoulli_tensor_")>]
         static member bernoulli_tensor_(self: Tensor, p: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xd3f8ae373c34b10eUL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run()
             self
@@ -4821,6 +5008,7 @@ module OperatorsAToB =
         /// <param name="self"/>
         /// <param name="p">Is the chance of a one. By default 0.5.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__bernoulli_")>]
         static member bernoulli_(self: Tensor, ?p: float, ?generator: Generator) : Tensor =
             Call.Start(0xcea0ba99b4108efeUL).Tensor(self).FloatOrDefault(p).GeneratorOrDefault(generator).Run()
             self
@@ -4830,6 +5018,7 @@ module OperatorsAToB =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.bilinear.html">PyTorch</see></summary>
         /// <param name="input1"/><param name="input2"/><param name="weight"/>
         /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        [<CompiledName("torch__bilinear")>]
         static member bilinear(input1: Tensor, input2: Tensor, weight: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0x7e151f0fe94e324bUL)
                 .Tensor(input1)
@@ -4845,6 +5034,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="target"/>
         /// <param name="weight">Multiplies each element's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__binary_cross_entropy")>]
         static member binary_cross_entropy
             (
                 self: Tensor,
@@ -4867,6 +5057,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="target"/><param name="out"/>
         /// <param name="weight">Multiplies each element's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__binary_cross_entropy_out")>]
         static member binary_cross_entropy_out
             (
                 self: Tensor,
@@ -4889,6 +5080,7 @@ module OperatorsAToB =
         /// <param name="grad_output"/><param name="self"/><param name="target"/>
         /// <param name="weight">Multiplies each element's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__binary_cross_entropy_backward")>]
         static member binary_cross_entropy_backward
             (
                 grad_output: Tensor,
@@ -4911,6 +5103,7 @@ module OperatorsAToB =
         /// <param name="grad_output"/><param name="self"/><param name="target"/><param name="grad_input"/>
         /// <param name="weight">Multiplies each element's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__binary_cross_entropy_backward_out")>]
         static member binary_cross_entropy_backward_out
             (
                 grad_output: Tensor,
@@ -4937,6 +5130,7 @@ module OperatorsAToB =
         /// <param name="weight">Multiplies each element's loss. By default None.</param>
         /// <param name="pos_weight">Multiplies each class's loss on positive targets. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__binary_cross_entropy_with_logits")>]
         static member binary_cross_entropy_with_logits
             (
                 self: Tensor,
@@ -4962,6 +5156,7 @@ module OperatorsAToB =
         /// <param name="weight">Multiplies each element's loss. By default None.</param>
         /// <param name="pos_weight">Multiplies each class's loss on positive targets. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__binary_cross_entropy_with_logits_out")>]
         static member binary_cross_entropy_with_logits_out
             (
                 self: Tensor,
@@ -4987,6 +5182,7 @@ module OperatorsAToB =
         /// <param name="self"/>
         /// <param name="weights">Has what each element adds to its bin. By default None.</param>
         /// <param name="minlength">Is the least number of bins. By default 0.</param>
+        [<CompiledName("torch__bincount")>]
         static member bincount(self: Tensor, ?weights: Tensor, ?minlength: int64) : Tensor =
             Call.Start(0x6e1b7b2829272433UL)
                 .Tensor(self)
@@ -5002,6 +5198,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="out"/>
         /// <param name="weights">Has what each element adds to its bin. By default None.</param>
         /// <param name="minlength">Is the least number of bins. By default 0.</param>
+        [<CompiledName("torch__bincount_out")>]
         static member bincount_out(self: Tensor, out: Tensor, ?weights: Tensor, ?minlength: int64) : Tensor =
             Call.Start(0x32fa80c900c45f13UL)
                 .Tensor(self)
@@ -5015,6 +5212,7 @@ module OperatorsAToB =
         /// <c>binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor</c></summary>
         /// <param name="count"/><param name="prob"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__binomial")>]
         static member binomial(count: Tensor, prob: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x5ce28d79b58a5d04UL)
                 .Tensor(count)
@@ -5027,6 +5225,7 @@ module OperatorsAToB =
         /// <c>binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="count"/><param name="prob"/><param name="out"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__binomial_out")>]
         static member binomial_out(count: Tensor, prob: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xf442c20574e8fb1aUL).Tensor(count).Tensor(prob).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -5034,18 +5233,21 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in both operands.
         /// <c>bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_and_scalar")>]
         static member bitwise_and_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x07ae2b66b9681e20UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Keeps the bits that are set in both operands.
         /// <c>bitwise_and.Scalar_Tensor(Scalar self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_and_scalar_tensor")>]
         static member bitwise_and_scalar_tensor(self: Scalar, other: Tensor) : Tensor =
             Call.Start(0x51e6ca22ede453aaUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Keeps the bits that are set in both operands. It writes into given tensors.
         /// <c>bitwise_and.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_and_scalar_tensor_out")>]
         static member bitwise_and_scalar_tensor_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x5244b8e13caa087dUL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
@@ -5053,6 +5255,7 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in both operands. It writes into given tensors.
         /// <c>bitwise_and.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_and_scalar_out")>]
         static member bitwise_and_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x020bd70f8c3de637UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -5060,12 +5263,14 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in both operands.
         /// <c>bitwise_and.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_and")>]
         static member bitwise_and(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xae7f5c1808f13472UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Keeps the bits that are set in both operands. It writes into given tensors.
         /// <c>bitwise_and.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_and_out")>]
         static member bitwise_and_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x9e8d1baf6e02f81dUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -5073,6 +5278,7 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in both operands. It works in place.
         /// <c>bitwise_and_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_and_scalar_")>]
         static member bitwise_and_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x4653786376337ee8UL).Tensor(self).Scalar(other).Run()
             self
@@ -5080,6 +5286,7 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in both operands. It works in place.
         /// <c>bitwise_and_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_and.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_and_")>]
         static member bitwise_and_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x40fe172d35546bcaUL).Tensor(self).Tensor(other).Run()
             self
@@ -5087,12 +5294,14 @@ module OperatorsAToB =
         /// <summary>Moves each integer's bits to the left.
         /// <c>bitwise_left_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_left_shift_scalar_tensor")>]
         static member bitwise_left_shift_scalar_tensor(self: Scalar, other: Tensor) : Tensor =
             Call.Start(0x9487d1fb326a4f01UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Moves each integer's bits to the left. It writes into given tensors.
         /// <c>bitwise_left_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_left_shift_scalar_tensor_out")>]
         static member bitwise_left_shift_scalar_tensor_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x44664a5495fad3b8UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
@@ -5100,18 +5309,21 @@ module OperatorsAToB =
         /// <summary>Moves each integer's bits to the left.
         /// <c>bitwise_left_shift.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_left_shift")>]
         static member bitwise_left_shift(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xf32a84de95cbf9a7UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Moves each integer's bits to the left.
         /// <c>bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_left_shift_scalar")>]
         static member bitwise_left_shift_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xcda583739edc43d1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Moves each integer's bits to the left. It writes into given tensors.
         /// <c>bitwise_left_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_left_shift_scalar_out")>]
         static member bitwise_left_shift_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x2bd6d72f8c496060UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -5119,6 +5331,7 @@ module OperatorsAToB =
         /// <summary>Moves each integer's bits to the left. It writes into given tensors.
         /// <c>bitwise_left_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_left_shift_out")>]
         static member bitwise_left_shift_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x034b22a226a672b2UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -5126,6 +5339,7 @@ module OperatorsAToB =
         /// <summary>Moves each integer's bits to the left. It works in place.
         /// <c>bitwise_left_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_left_shift_")>]
         static member bitwise_left_shift_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xdeb8f420c151926dUL).Tensor(self).Tensor(other).Run()
             self
@@ -5133,6 +5347,7 @@ module OperatorsAToB =
         /// <summary>Moves each integer's bits to the left. It works in place.
         /// <c>bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_left_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_left_shift_scalar_")>]
         static member bitwise_left_shift_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x4a318c89510a513dUL).Tensor(self).Scalar(other).Run()
             self
@@ -5140,12 +5355,14 @@ module OperatorsAToB =
         /// <summary>Flips every bit of integers, or negates booleans.
         /// <c>bitwise_not(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_not.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_not")>]
         static member bitwise_not(self: Tensor) : Tensor =
             Call.Start(0x41bc117c0163b150UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Flips every bit of integers, or negates booleans. It writes into given tensors.
         /// <c>bitwise_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_not.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_not_out")>]
         static member bitwise_not_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x2b32f388193151aeUL).Tensor(self).Tensor(out).Run()
             out
@@ -5153,6 +5370,7 @@ module OperatorsAToB =
         /// <summary>Flips every bit of integers, or negates booleans. It works in place.
         /// <c>bitwise_not_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_not.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_not_")>]
         static member bitwise_not_(self: Tensor) : Tensor =
             Call.Start(0x5b846a4e454b115cUL).Tensor(self).Run()
             self
@@ -5160,18 +5378,21 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in either operand.
         /// <c>bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_or_scalar")>]
         static member bitwise_or_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x5bb5a21407d8f88eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Keeps the bits that are set in either operand.
         /// <c>bitwise_or.Scalar_Tensor(Scalar self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_or_scalar_tensor")>]
         static member bitwise_or_scalar_tensor(self: Scalar, other: Tensor) : Tensor =
             Call.Start(0x65027352fe56c668UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Keeps the bits that are set in either operand. It writes into given tensors.
         /// <c>bitwise_or.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_or_scalar_tensor_out")>]
         static member bitwise_or_scalar_tensor_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xd9b4f02c94f8e63fUL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
@@ -5179,6 +5400,7 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in either operand. It writes into given tensors.
         /// <c>bitwise_or.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_or_scalar_out")>]
         static member bitwise_or_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0xc9b8b255d7ccdde1UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -5186,12 +5408,14 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in either operand.
         /// <c>bitwise_or.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_or")>]
         static member bitwise_or(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xa6a9c0dae14425f0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Keeps the bits that are set in either operand. It writes into given tensors.
         /// <c>bitwise_or.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_or_out")>]
         static member bitwise_or_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x5bf41661b76eb517UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -5199,6 +5423,7 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in either operand. It works in place.
         /// <c>bitwise_or_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_or_scalar_")>]
         static member bitwise_or_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xa57d19010038dfdeUL).Tensor(self).Scalar(other).Run()
             self
@@ -5206,6 +5431,7 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in either operand. It works in place.
         /// <c>bitwise_or_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_or.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_or_")>]
         static member bitwise_or_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xb390efe45d8b7c70UL).Tensor(self).Tensor(other).Run()
             self
@@ -5213,12 +5439,14 @@ module OperatorsAToB =
         /// <summary>Moves each integer's bits to the right, keeping its sign.
         /// <c>bitwise_right_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_right_shift_scalar_tensor")>]
         static member bitwise_right_shift_scalar_tensor(self: Scalar, other: Tensor) : Tensor =
             Call.Start(0x263bd36423ac0482UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Moves each integer's bits to the right, keeping its sign. It writes into given tensors.
         /// <c>bitwise_right_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_right_shift_scalar_tensor_out")>]
         static member bitwise_right_shift_scalar_tensor_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xc2caa8bb74c82ec5UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
@@ -5226,18 +5454,21 @@ module OperatorsAToB =
         /// <summary>Moves each integer's bits to the right, keeping its sign.
         /// <c>bitwise_right_shift.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_right_shift")>]
         static member bitwise_right_shift(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x3626214c531ca28aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Moves each integer's bits to the right, keeping its sign.
         /// <c>bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_right_shift_scalar")>]
         static member bitwise_right_shift_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xdbc7d57a7a50c202UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Moves each integer's bits to the right, keeping its sign. It writes into given tensors.
         /// <c>bitwise_right_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_right_shift_scalar_out")>]
         static member bitwise_right_shift_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x52433e1b9601b215UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -5245,6 +5476,7 @@ module OperatorsAToB =
         /// <summary>Moves each integer's bits to the right, keeping its sign. It writes into given tensors.
         /// <c>bitwise_right_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_right_shift_out")>]
         static member bitwise_right_shift_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x9078b682569390c5UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -5252,6 +5484,7 @@ module OperatorsAToB =
         /// <summary>Moves each integer's bits to the right, keeping its sign. It works in place.
         /// <c>bitwise_right_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_right_shift_")>]
         static member bitwise_right_shift_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x8670fcd5fa87fc42UL).Tensor(self).Tensor(other).Run()
             self
@@ -5259,6 +5492,7 @@ module OperatorsAToB =
         /// <summary>Moves each integer's bits to the right, keeping its sign. It works in place.
         /// <c>bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_right_shift.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_right_shift_scalar_")>]
         static member bitwise_right_shift_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x6209716f664fff7cUL).Tensor(self).Scalar(other).Run()
             self
@@ -5266,18 +5500,21 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in exactly one operand.
         /// <c>bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_xor_scalar")>]
         static member bitwise_xor_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x1e920ee2fa3e44b8UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Keeps the bits that are set in exactly one operand.
         /// <c>bitwise_xor.Scalar_Tensor(Scalar self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_xor_scalar_tensor")>]
         static member bitwise_xor_scalar_tensor(self: Scalar, other: Tensor) : Tensor =
             Call.Start(0xe18e37b45e093f02UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Keeps the bits that are set in exactly one operand. It writes into given tensors.
         /// <c>bitwise_xor.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_xor_scalar_tensor_out")>]
         static member bitwise_xor_scalar_tensor_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x7198f52c90ea8645UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
@@ -5285,6 +5522,7 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in exactly one operand. It writes into given tensors.
         /// <c>bitwise_xor.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_xor_scalar_out")>]
         static member bitwise_xor_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0xb9d2bb0cbf68b0dfUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -5292,12 +5530,14 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in exactly one operand.
         /// <c>bitwise_xor.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_xor")>]
         static member bitwise_xor(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x5f862979c26d1a0aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Keeps the bits that are set in exactly one operand. It writes into given tensors.
         /// <c>bitwise_xor.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_xor_out")>]
         static member bitwise_xor_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x3d0d5fd6cf616f45UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -5305,6 +5545,7 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in exactly one operand. It works in place.
         /// <c>bitwise_xor_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_xor_scalar_")>]
         static member bitwise_xor_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x96d3f66ce165f5a0UL).Tensor(self).Scalar(other).Run()
             self
@@ -5312,6 +5553,7 @@ module OperatorsAToB =
         /// <summary>Keeps the bits that are set in exactly one operand. It works in place.
         /// <c>bitwise_xor_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bitwise_xor.html">PyTorch</see></summary>
+        [<CompiledName("torch__bitwise_xor_")>]
         static member bitwise_xor_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x2061aafeca2f7ec2UL).Tensor(self).Tensor(other).Run()
             self
@@ -5324,6 +5566,7 @@ module OperatorsAToB =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__blackman_window")>]
         static member blackman_window
             (
                 window_length: int64,
@@ -5344,6 +5587,7 @@ module OperatorsAToB =
         /// <summary>Makes a Blackman window, a taper of three cosine terms. It writes into given tensors.
         /// <c>blackman_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html">PyTorch</see></summary>
+        [<CompiledName("torch__blackman_window_out")>]
         static member blackman_window_out(window_length: int64, out: Tensor) : Tensor =
             Call.Start(0xc8b71cd82030781aUL).Int(window_length).Tensor(out).Run()
             out
@@ -5356,6 +5600,7 @@ module OperatorsAToB =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__blackman_window_periodic")>]
         static member blackman_window_periodic
             (
                 window_length: int64,
@@ -5378,6 +5623,7 @@ module OperatorsAToB =
         /// <summary>Makes a Blackman window, a taper of three cosine terms. It writes into given tensors.
         /// <c>blackman_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html">PyTorch</see></summary>
+        [<CompiledName("torch__blackman_window_periodic_out")>]
         static member blackman_window_periodic_out(window_length: int64, periodic: bool, out: Tensor) : Tensor =
             Call.Start(0xa59ee3036022d589UL).Int(window_length).Bool(periodic).Tensor(out).Run()
             out
@@ -5385,12 +5631,14 @@ module OperatorsAToB =
         /// <summary>Lays matrices along the diagonal of a larger matrix of zeros.
         /// <c>block_diag(Tensor[] tensors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.block_diag.html">PyTorch</see></summary>
+        [<CompiledName("torch__block_diag")>]
         static member block_diag(tensors: seq<Tensor>) : Tensor =
             Call.Start(0x3bf50d4dc26fe415UL).TensorList(tensors).Run(1).TakeTensor()
 
         /// <summary>Lays matrices along the diagonal of a larger matrix of zeros. It writes into given tensors.
         /// <c>block_diag.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.block_diag.html">PyTorch</see></summary>
+        [<CompiledName("torch__block_diag_out")>]
         static member block_diag_out(tensors: seq<Tensor>, out: Tensor) : Tensor =
             Call.Start(0x9acde769098c4d61UL).TensorList(tensors).Tensor(out).Run()
             out
@@ -5398,12 +5646,14 @@ module OperatorsAToB =
         /// <summary>Multiplies two 3-d batches of matrices pair by pair, with no broadcasting.
         /// <c>bmm(Tensor self, Tensor mat2) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bmm.html">PyTorch</see></summary>
+        [<CompiledName("torch__bmm")>]
         static member bmm(self: Tensor, mat2: Tensor) : Tensor =
             Call.Start(0x310489272683bce2UL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
 
         /// <summary>Multiplies two 3-d batches of matrices pair by pair, with no broadcasting.
         /// <c>bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bmm.html">PyTorch</see></summary>
+        [<CompiledName("torch__bmm_dtype")>]
         static member bmm_dtype(self: Tensor, mat2: Tensor, out_dtype: ScalarType) : Tensor =
             Call.Start(0x3d4781189c5b7088UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
 
@@ -5411,6 +5661,7 @@ module OperatorsAToB =
         /// tensors.
         /// <c>bmm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bmm.html">PyTorch</see></summary>
+        [<CompiledName("torch__bmm_dtype_out")>]
         static member bmm_dtype_out(self: Tensor, mat2: Tensor, out_dtype: ScalarType, out: Tensor) : Tensor =
             Call.Start(0x207460f4cc3b9eadUL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Tensor(out).Run()
             out
@@ -5419,6 +5670,7 @@ module OperatorsAToB =
         /// tensors.
         /// <c>bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bmm.html">PyTorch</see></summary>
+        [<CompiledName("torch__bmm_out")>]
         static member bmm_out(self: Tensor, mat2: Tensor, out: Tensor) : Tensor =
             Call.Start(0xf22922e4cc1321b4UL).Tensor(self).Tensor(mat2).Tensor(out).Run()
             out
@@ -5426,12 +5678,14 @@ module OperatorsAToB =
         /// <summary>Views several tensors at their common shape.
         /// <c>broadcast_tensors(Tensor[] tensors) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.broadcast_tensors.html">PyTorch</see></summary>
+        [<CompiledName("torch__broadcast_tensors")>]
         static member broadcast_tensors(tensors: seq<Tensor>) : Tensor[] =
             Call.Start(0x106e2e487762b4c1UL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// <summary>Views a tensor at a larger shape by repeating dimensions of size one, with no copy.
         /// <c>broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.broadcast_to.html">PyTorch</see></summary>
+        [<CompiledName("torch__broadcast_to")>]
         static member broadcast_to(self: Tensor, size: Ints) : Tensor =
             Call.Start(0xf61ec0db001bfdbdUL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
@@ -5441,6 +5695,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="boundaries"/>
         /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
         /// <param name="right">Places a value after those that equal it. By default false.</param>
+        [<CompiledName("torch__bucketize_scalar")>]
         static member bucketize_scalar(self: Scalar, boundaries: Tensor, ?out_int32: bool, ?right: bool) : Tensor =
             Call.Start(0xf73ecad5a03552ecUL)
                 .Scalar(self)
@@ -5456,6 +5711,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="boundaries"/><param name="out"/>
         /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
         /// <param name="right">Places a value after those that equal it. By default false.</param>
+        [<CompiledName("torch__bucketize_scalar_out")>]
         static member bucketize_scalar_out
             (
                 self: Scalar,
@@ -5479,6 +5735,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="boundaries"/>
         /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
         /// <param name="right">Places a value after those that equal it. By default false.</param>
+        [<CompiledName("torch__bucketize")>]
         static member bucketize(self: Tensor, boundaries: Tensor, ?out_int32: bool, ?right: bool) : Tensor =
             Call.Start(0x7c16b795f315b9d8UL)
                 .Tensor(self)
@@ -5494,6 +5751,7 @@ module OperatorsAToB =
         /// <param name="self"/><param name="boundaries"/><param name="out"/>
         /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
         /// <param name="right">Places a value after those that equal it. By default false.</param>
+        [<CompiledName("torch__bucketize_out")>]
         static member bucketize_out
             (
                 self: Tensor,

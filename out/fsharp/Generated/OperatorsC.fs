@@ -1845,12 +1845,14 @@ module OperatorsC =
         /// <summary>Tells whether type promotion lets one dtype be written into another.
         /// <c>can_cast(ScalarType from_, ScalarType to) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.can_cast.html">PyTorch</see></summary>
+        [<CompiledName("torch__can_cast")>]
         static member can_cast(from: ScalarType, ``to``: ScalarType) : bool =
             Call.Start(0x06919652577fa7b1UL).ScalarType(from).ScalarType(``to``).Run(1).TakeBool()
 
         /// <summary>Lists every way to take one element from each vector.
         /// <c>cartesian_prod(Tensor[] tensors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cartesian_prod.html">PyTorch</see></summary>
+        [<CompiledName("torch__cartesian_prod")>]
         static member cartesian_prod(tensors: seq<Tensor>) : Tensor =
             Call.Start(0xb20126dd470dc05eUL).TensorList(tensors).Run(1).TakeTensor()
 
@@ -1859,6 +1861,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cat.html">PyTorch</see></summary>
         /// <param name="tensors"/>
         /// <param name="dim">Is the dimension to join along. By default 0.</param>
+        [<CompiledName("torch__cat")>]
         static member cat(tensors: seq<Tensor>, ?dim: int64) : Tensor =
             Call.Start(0x7ce563813e2b9753UL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -1867,6 +1870,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cat.html">PyTorch</see></summary>
         /// <param name="tensors"/><param name="out"/>
         /// <param name="dim">Is the dimension to join along. By default 0.</param>
+        [<CompiledName("torch__cat_out")>]
         static member cat_out(tensors: seq<Tensor>, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xd9dd4cd43be9a613UL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -1878,6 +1882,7 @@ module OperatorsC =
         /// <param name="median">Is the centre of the distribution. By default 0.0.</param>
         /// <param name="sigma">Is half the distance between the quartiles. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__cauchy")>]
         static member cauchy(self: Tensor, ?median: float, ?sigma: float, ?generator: Generator) : Tensor =
             Call.Start(0xf7cd24e96d4cabb4UL)
                 .Tensor(self)
@@ -1894,6 +1899,7 @@ module OperatorsC =
         /// <param name="median">Is the centre of the distribution. By default 0.0.</param>
         /// <param name="sigma">Is half the distance between the quartiles. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__cauchy_out")>]
         static member cauchy_out
             (
                 self: Tensor,
@@ -1918,6 +1924,7 @@ module OperatorsC =
         /// <param name="median">Is the centre of the distribution. By default 0.0.</param>
         /// <param name="sigma">Is half the distance between the quartiles. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__cauchy_")>]
         static member cauchy_(self: Tensor, ?median: float, ?sigma: float, ?generator: Generator) : Tensor =
             Call.Start(0x081e5c093b8e50ecUL)
                 .Tensor(self)
@@ -1929,16 +1936,19 @@ module OperatorsC =
 
         /// <summary>Views where each column starts among a CSC or BSC tensor's entries.
         /// <c>ccol_indices(Tensor(a) self) -> Tensor(a)</c></summary>
+        [<CompiledName("torch__ccol_indices")>]
         static member ccol_indices(self: Tensor) : Tensor =
             Call.Start(0x9e4e0a8730dee490UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what ccol_indices does, but in new memory.
         /// <c>ccol_indices_copy(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__ccol_indices_copy")>]
         static member ccol_indices_copy(self: Tensor) : Tensor =
             Call.Start(0xf58871e4ad973954UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what ccol_indices does, but in new memory. It writes into given tensors.
         /// <c>ccol_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__ccol_indices_copy_out")>]
         static member ccol_indices_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x4b0ff4c6ae21ed62UL).Tensor(self).Tensor(out).Run()
             out
@@ -1949,6 +1959,7 @@ module OperatorsC =
         /// <param name="x1"/><param name="x2"/>
         /// <param name="p">Is the order of the norm. By default 2.0.</param>
         /// <param name="compute_mode">Is 1 to take Euclidean distances by a matrix product, or 2 never to. By default None.</param>
+        [<CompiledName("torch__cdist")>]
         static member cdist(x1: Tensor, x2: Tensor, ?p: float, ?compute_mode: int64) : Tensor =
             Call.Start(0x7e5729f2d8263badUL)
                 .Tensor(x1)
@@ -1961,12 +1972,14 @@ module OperatorsC =
         /// <summary>Rounds each element up to a whole number.
         /// <c>ceil(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ceil.html">PyTorch</see></summary>
+        [<CompiledName("torch__ceil")>]
         static member ceil(self: Tensor) : Tensor =
             Call.Start(0x183eb6231f40528eUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Rounds each element up to a whole number. It writes into given tensors.
         /// <c>ceil.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ceil.html">PyTorch</see></summary>
+        [<CompiledName("torch__ceil_out")>]
         static member ceil_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xda41ad2793002e98UL).Tensor(self).Tensor(out).Run()
             out
@@ -1974,6 +1987,7 @@ module OperatorsC =
         /// <summary>Rounds each element up to a whole number. It works in place.
         /// <c>ceil_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ceil.html">PyTorch</see></summary>
+        [<CompiledName("torch__ceil_")>]
         static member ceil_(self: Tensor) : Tensor =
             Call.Start(0xdfcd106c9f35032aUL).Tensor(self).Run()
             self
@@ -1983,6 +1997,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="alpha">Is how far below zero the curve levels off. By default 1.0.</param>
+        [<CompiledName("torch__celu")>]
         static member celu(self: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xa0fe27cde40155c0UL).Tensor(self).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
@@ -1992,6 +2007,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="alpha">Is how far below zero the curve levels off. By default 1.0.</param>
+        [<CompiledName("torch__celu_out")>]
         static member celu_out(self: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x06a89da40c0a28c2UL).Tensor(self).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -2001,6 +2017,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="alpha">Is how far below zero the curve levels off. By default 1.0.</param>
+        [<CompiledName("torch__celu_")>]
         static member celu_(self: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x391a23529423769eUL).Tensor(self).ScalarOrDefault(alpha).Run()
             self
@@ -2008,6 +2025,7 @@ module OperatorsC =
         /// <summary>Multiplies several matrices in the cheapest order; prefer linalg_multi_dot.
         /// <c>chain_matmul(Tensor[] matrices) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html">PyTorch</see></summary>
+        [<CompiledName("torch__chain_matmul")>]
         static member chain_matmul(matrices: seq<Tensor>) : Tensor =
             Call.Start(0x19357f44fa098b36UL).TensorList(matrices).Run(1).TakeTensor()
 
@@ -2015,6 +2033,7 @@ module OperatorsC =
         /// tensors.
         /// <c>chain_matmul.out(Tensor[] matrices, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html">PyTorch</see></summary>
+        [<CompiledName("torch__chain_matmul_out")>]
         static member chain_matmul_out(matrices: seq<Tensor>, out: Tensor) : Tensor =
             Call.Start(0xe9236610785ac350UL).TensorList(matrices).Tensor(out).Run()
             out
@@ -2024,16 +2043,19 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.chalf.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__chalf")>]
         static member chalf(self: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xb2eed6d89c2e7fe2UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
         /// <summary>Splits the channels into groups and interleaves them.
         /// <c>channel_shuffle(Tensor self, int groups) -> Tensor</c></summary>
+        [<CompiledName("torch__channel_shuffle")>]
         static member channel_shuffle(self: Tensor, groups: int64) : Tensor =
             Call.Start(0x865e85d118dc896dUL).Tensor(self).Int(groups).Run(1).TakeTensor()
 
         /// <summary>Splits the channels into groups and interleaves them. It writes into given tensors.
         /// <c>channel_shuffle.out(Tensor self, int groups, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__channel_shuffle_out")>]
         static member channel_shuffle_out(self: Tensor, groups: int64, out: Tensor) : Tensor =
             Call.Start(0x6cbd6dc662426d91UL).Tensor(self).Int(groups).Tensor(out).Run()
             out
@@ -2043,6 +2065,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
+        [<CompiledName("torch__cholesky_inverse")>]
         static member cholesky_inverse(self: Tensor, ?upper: bool) : Tensor =
             Call.Start(0xfeca0dcd632634f0UL).Tensor(self).BoolOrDefault(upper).Run(1).TakeTensor()
 
@@ -2052,6 +2075,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
+        [<CompiledName("torch__cholesky_inverse_out")>]
         static member cholesky_inverse_out(self: Tensor, out: Tensor, ?upper: bool) : Tensor =
             Call.Start(0x29bd55e70f9bb536UL).Tensor(self).BoolOrDefault(upper).Tensor(out).Run()
             out
@@ -2061,6 +2085,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html">PyTorch</see></summary>
         /// <param name="self"/><param name="input2"/>
         /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
+        [<CompiledName("torch__cholesky_solve")>]
         static member cholesky_solve(self: Tensor, input2: Tensor, ?upper: bool) : Tensor =
             Call.Start(0xb564614d10424c5eUL).Tensor(self).Tensor(input2).BoolOrDefault(upper).Run(1).TakeTensor()
 
@@ -2069,12 +2094,14 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html">PyTorch</see></summary>
         /// <param name="self"/><param name="input2"/><param name="out"/>
         /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
+        [<CompiledName("torch__cholesky_solve_out")>]
         static member cholesky_solve_out(self: Tensor, input2: Tensor, out: Tensor, ?upper: bool) : Tensor =
             Call.Start(0xba7d4e1cb3e39bccUL).Tensor(self).Tensor(input2).BoolOrDefault(upper).Tensor(out).Run()
             out
 
         /// <summary>The operator choose_qparams_optimized.
         /// <c>choose_qparams_optimized(Tensor input, int numel, int n_bins, float ratio, int bit_width) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__choose_qparams_optimized")>]
         static member choose_qparams_optimized
             (
                 input: Tensor,
@@ -2093,6 +2120,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.chunk.html">PyTorch</see></summary>
         /// <param name="self"/><param name="chunks"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__chunk")>]
         static member chunk(self: Tensor, chunks: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x3a6cc52eb293083bUL).Tensor(self).Int(chunks).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -2102,6 +2130,7 @@ module OperatorsC =
         /// <param name="self"/>
         /// <param name="min">Is the lower bound. By default None.</param>
         /// <param name="max">Is the upper bound. By default None.</param>
+        [<CompiledName("torch__clamp")>]
         static member clamp(self: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xafd8df21448a6ab4UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run(1).TakeTensor()
 
@@ -2111,6 +2140,7 @@ module OperatorsC =
         /// <param name="self"/>
         /// <param name="min">Is the lower bound. By default None.</param>
         /// <param name="max">Is the upper bound. By default None.</param>
+        [<CompiledName("torch__clamp_tensor")>]
         static member clamp_tensor(self: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x65869127eaeb84fbUL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run(1).TakeTensor()
 
@@ -2120,6 +2150,7 @@ module OperatorsC =
         /// <param name="self"/><param name="out"/>
         /// <param name="min">Is the lower bound. By default None.</param>
         /// <param name="max">Is the upper bound. By default None.</param>
+        [<CompiledName("torch__clamp_tensor_out")>]
         static member clamp_tensor_out(self: Tensor, out: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x7bacfaf9f2c0bce4UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Tensor(out).Run()
             out
@@ -2130,6 +2161,7 @@ module OperatorsC =
         /// <param name="self"/><param name="out"/>
         /// <param name="min">Is the lower bound. By default None.</param>
         /// <param name="max">Is the upper bound. By default None.</param>
+        [<CompiledName("torch__clamp_out")>]
         static member clamp_out(self: Tensor, out: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xa8154cc89bb29c06UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Tensor(out).Run()
             out
@@ -2140,6 +2172,7 @@ module OperatorsC =
         /// <param name="self"/>
         /// <param name="min">Is the lower bound. By default None.</param>
         /// <param name="max">Is the upper bound. By default None.</param>
+        [<CompiledName("torch__clamp_")>]
         static member clamp_(self: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xf08d3d4cf1ddd764UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run()
             self
@@ -2150,74 +2183,87 @@ module OperatorsC =
         /// <param name="self"/>
         /// <param name="min">Is the lower bound. By default None.</param>
         /// <param name="max">Is the upper bound. By default None.</param>
+        [<CompiledName("torch__clamp_tensor_")>]
         static member clamp_tensor_(self: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x416c1af11e05a041UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run()
             self
 
         /// <summary>Lowers the elements above max to max.
         /// <c>clamp_max(Tensor self, Scalar max) -> Tensor</c></summary>
+        [<CompiledName("torch__clamp_max")>]
         static member clamp_max(self: Tensor, max: Scalar) : Tensor =
             Call.Start(0x3c0927dfc278436bUL).Tensor(self).Scalar(max).Run(1).TakeTensor()
 
         /// <summary>Lowers the elements above max to max.
         /// <c>clamp_max.Tensor(Tensor self, Tensor max) -> Tensor</c></summary>
+        [<CompiledName("torch__clamp_max_tensor")>]
         static member clamp_max_tensor(self: Tensor, max: Tensor) : Tensor =
             Call.Start(0xc9013fbbbbc85679UL).Tensor(self).Tensor(max).Run(1).TakeTensor()
 
         /// <summary>Lowers the elements above max to max. It writes into given tensors.
         /// <c>clamp_max.Tensor_out(Tensor self, Tensor max, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__clamp_max_tensor_out")>]
         static member clamp_max_tensor_out(self: Tensor, max: Tensor, out: Tensor) : Tensor =
             Call.Start(0x624dc21ea8d8e628UL).Tensor(self).Tensor(max).Tensor(out).Run()
             out
 
         /// <summary>Lowers the elements above max to max. It writes into given tensors.
         /// <c>clamp_max.out(Tensor self, Scalar max, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__clamp_max_out")>]
         static member clamp_max_out(self: Tensor, max: Scalar, out: Tensor) : Tensor =
             Call.Start(0x228a23ee7920a6c3UL).Tensor(self).Scalar(max).Tensor(out).Run()
             out
 
         /// <summary>Lowers the elements above max to max. It works in place.
         /// <c>clamp_max_(Tensor(a!) self, Scalar max) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__clamp_max_")>]
         static member clamp_max_(self: Tensor, max: Scalar) : Tensor =
             Call.Start(0xc2ffd5782ee4ec0bUL).Tensor(self).Scalar(max).Run()
             self
 
         /// <summary>Lowers the elements above max to max. It works in place.
         /// <c>clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__clamp_max_tensor_")>]
         static member clamp_max_tensor_(self: Tensor, max: Tensor) : Tensor =
             Call.Start(0x3922122144576c0fUL).Tensor(self).Tensor(max).Run()
             self
 
         /// <summary>Raises the elements below min to min.
         /// <c>clamp_min(Tensor self, Scalar min) -> Tensor</c></summary>
+        [<CompiledName("torch__clamp_min")>]
         static member clamp_min(self: Tensor, min: Scalar) : Tensor =
             Call.Start(0x044d07ed9a40a53fUL).Tensor(self).Scalar(min).Run(1).TakeTensor()
 
         /// <summary>Raises the elements below min to min.
         /// <c>clamp_min.Tensor(Tensor self, Tensor min) -> Tensor</c></summary>
+        [<CompiledName("torch__clamp_min_tensor")>]
         static member clamp_min_tensor(self: Tensor, min: Tensor) : Tensor =
             Call.Start(0x57567747eb63ab49UL).Tensor(self).Tensor(min).Run(1).TakeTensor()
 
         /// <summary>Raises the elements below min to min. It writes into given tensors.
         /// <c>clamp_min.Tensor_out(Tensor self, Tensor min, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__clamp_min_tensor_out")>]
         static member clamp_min_tensor_out(self: Tensor, min: Tensor, out: Tensor) : Tensor =
             Call.Start(0xe49eeace7dc0fa20UL).Tensor(self).Tensor(min).Tensor(out).Run()
             out
 
         /// <summary>Raises the elements below min to min. It writes into given tensors.
         /// <c>clamp_min.out(Tensor self, Scalar min, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__clamp_min_out")>]
         static member clamp_min_out(self: Tensor, min: Scalar, out: Tensor) : Tensor =
             Call.Start(0x038da53ef5386f53UL).Tensor(self).Scalar(min).Tensor(out).Run()
             out
 
         /// <summary>Raises the elements below min to min. It works in place.
         /// <c>clamp_min_(Tensor(a!) self, Scalar min) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__clamp_min_")>]
         static member clamp_min_(self: Tensor, min: Scalar) : Tensor =
             Call.Start(0x4377e29e95c8f85fUL).Tensor(self).Scalar(min).Run()
             self
 
         /// <summary>Raises the elements below min to min. It works in place.
         /// <c>clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__clamp_min_tensor_")>]
         static member clamp_min_tensor_(self: Tensor, min: Tensor) : Tensor =
             Call.Start(0x85c9576e5c620153UL).Tensor(self).Tensor(min).Run()
             self
@@ -2228,6 +2274,7 @@ module OperatorsC =
         /// <param name="self"/>
         /// <param name="min">Is the lower bound. By default None.</param>
         /// <param name="max">Is the upper bound. By default None.</param>
+        [<CompiledName("torch__clip")>]
         static member clip(self: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xc75a18bb9abd3d33UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run(1).TakeTensor()
 
@@ -2237,6 +2284,7 @@ module OperatorsC =
         /// <param name="self"/>
         /// <param name="min">Is the lower bound. By default None.</param>
         /// <param name="max">Is the upper bound. By default None.</param>
+        [<CompiledName("torch__clip_tensor")>]
         static member clip_tensor(self: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x43b2da236b513356UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run(1).TakeTensor()
 
@@ -2246,6 +2294,7 @@ module OperatorsC =
         /// <param name="self"/><param name="out"/>
         /// <param name="min">Is the lower bound. By default None.</param>
         /// <param name="max">Is the upper bound. By default None.</param>
+        [<CompiledName("torch__clip_tensor_out")>]
         static member clip_tensor_out(self: Tensor, out: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x7dc864c97477b79bUL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Tensor(out).Run()
             out
@@ -2256,6 +2305,7 @@ module OperatorsC =
         /// <param name="self"/><param name="out"/>
         /// <param name="min">Is the lower bound. By default None.</param>
         /// <param name="max">Is the upper bound. By default None.</param>
+        [<CompiledName("torch__clip_out")>]
         static member clip_out(self: Tensor, out: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0x091628cd608870c3UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Tensor(out).Run()
             out
@@ -2266,6 +2316,7 @@ module OperatorsC =
         /// <param name="self"/>
         /// <param name="min">Is the lower bound. By default None.</param>
         /// <param name="max">Is the upper bound. By default None.</param>
+        [<CompiledName("torch__clip_")>]
         static member clip_(self: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xeddcf4dd22ed9465UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run()
             self
@@ -2276,6 +2327,7 @@ module OperatorsC =
         /// <param name="self"/>
         /// <param name="min">Is the lower bound. By default None.</param>
         /// <param name="max">Is the upper bound. By default None.</param>
+        [<CompiledName("torch__clip_tensor_")>]
         static member clip_tensor_(self: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0xd8338528e6abbd32UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run()
             self
@@ -2285,6 +2337,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clone.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__clone")>]
         static member clone(self: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x98f0be06d3a4b9e1UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
@@ -2293,6 +2346,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clone.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__clone_out")>]
         static member clone_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x5d5b1e674b26d459UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -2300,12 +2354,14 @@ module OperatorsC =
         /// <summary>Sorts a sparse COO tensor's indices and sums the duplicates.
         /// <c>coalesce(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.coalesce.html">PyTorch</see></summary>
+        [<CompiledName("torch__coalesce")>]
         static member coalesce(self: Tensor) : Tensor =
             Call.Start(0x3c72c5981864c708UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Sums columns of flattened patches back into images.
         /// <c>col2im(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fold.html">PyTorch</see></summary>
+        [<CompiledName("torch__col2im")>]
         static member col2im
             (
                 self: Tensor,
@@ -2328,6 +2384,7 @@ module OperatorsC =
         /// <summary>Sums columns of flattened patches back into images. It writes into given tensors.
         /// <c>col2im.out(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fold.html">PyTorch</see></summary>
+        [<CompiledName("torch__col2im_out")>]
         static member col2im_out
             (
                 self: Tensor,
@@ -2352,16 +2409,19 @@ module OperatorsC =
         /// <summary>Views the column of each stored entry of a CSR or BSR tensor.
         /// <c>col_indices(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.col_indices.html">PyTorch</see></summary>
+        [<CompiledName("torch__col_indices")>]
         static member col_indices(self: Tensor) : Tensor =
             Call.Start(0x05b7c1f27eb64d9dUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what col_indices does, but in new memory.
         /// <c>col_indices_copy(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__col_indices_copy")>]
         static member col_indices_copy(self: Tensor) : Tensor =
             Call.Start(0x0a14acd9f30889abUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what col_indices does, but in new memory. It writes into given tensors.
         /// <c>col_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__col_indices_copy_out")>]
         static member col_indices_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xbeceb4d27444071fUL).Tensor(self).Tensor(out).Run()
             out
@@ -2369,12 +2429,14 @@ module OperatorsC =
         /// <summary>Joins tensors side by side, taking vectors as columns.
         /// <c>column_stack(Tensor[] tensors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.column_stack.html">PyTorch</see></summary>
+        [<CompiledName("torch__column_stack")>]
         static member column_stack(tensors: seq<Tensor>) : Tensor =
             Call.Start(0x426a7734a9dc8ca9UL).TensorList(tensors).Run(1).TakeTensor()
 
         /// <summary>Joins tensors side by side, taking vectors as columns. It writes into given tensors.
         /// <c>column_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.column_stack.html">PyTorch</see></summary>
+        [<CompiledName("torch__column_stack_out")>]
         static member column_stack_out(tensors: seq<Tensor>, out: Tensor) : Tensor =
             Call.Start(0x2ceffc0db8452505UL).TensorList(tensors).Tensor(out).Run()
             out
@@ -2385,6 +2447,7 @@ module OperatorsC =
         /// <param name="self"/>
         /// <param name="r">Is the number of elements in each combination. By default 2.</param>
         /// <param name="with_replacement">Lets an element repeat in a combination. By default false.</param>
+        [<CompiledName("torch__combinations")>]
         static member combinations(self: Tensor, ?r: int64, ?with_replacement: bool) : Tensor =
             Call.Start(0x20ae22816168e891UL)
                 .Tensor(self)
@@ -2396,12 +2459,14 @@ module OperatorsC =
         /// <summary>Builds complex numbers from real and imaginary parts.
         /// <c>complex(Tensor real, Tensor imag) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.complex.html">PyTorch</see></summary>
+        [<CompiledName("torch__complex")>]
         static member complex(real: Tensor, imag: Tensor) : Tensor =
             Call.Start(0xe9befc37fa1ce2e2UL).Tensor(real).Tensor(imag).Run(1).TakeTensor()
 
         /// <summary>Builds complex numbers from real and imaginary parts. It writes into given tensors.
         /// <c>complex.out(Tensor real, Tensor imag, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.complex.html">PyTorch</see></summary>
+        [<CompiledName("torch__complex_out")>]
         static member complex_out(real: Tensor, imag: Tensor, out: Tensor) : Tensor =
             Call.Start(0xa8818f30086322d0UL).Tensor(real).Tensor(imag).Tensor(out).Run()
             out
@@ -2411,6 +2476,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.concat.html">PyTorch</see></summary>
         /// <param name="tensors"/>
         /// <param name="dim">Is the dimension to join along. By default 0.</param>
+        [<CompiledName("torch__concat")>]
         static member concat(tensors: seq<Tensor>, ?dim: int64) : Tensor =
             Call.Start(0x815b5fc9bf5534f5UL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -2419,6 +2485,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.concat.html">PyTorch</see></summary>
         /// <param name="tensors"/><param name="out"/>
         /// <param name="dim">Is the dimension to join along. By default 0.</param>
+        [<CompiledName("torch__concat_out")>]
         static member concat_out(tensors: seq<Tensor>, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x883ef417a99676f1UL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -2428,6 +2495,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html">PyTorch</see></summary>
         /// <param name="tensors"/>
         /// <param name="dim">Is the dimension to join along. By default 0.</param>
+        [<CompiledName("torch__concatenate")>]
         static member concatenate(tensors: seq<Tensor>, ?dim: int64) : Tensor =
             Call.Start(0x7ecba17ea406100aUL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -2436,6 +2504,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html">PyTorch</see></summary>
         /// <param name="tensors"/><param name="out"/>
         /// <param name="dim">Is the dimension to join along. By default 0.</param>
+        [<CompiledName("torch__concatenate_out")>]
         static member concatenate_out(tensors: seq<Tensor>, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x0ae51943dde61a20UL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -2443,18 +2512,21 @@ module OperatorsC =
         /// <summary>Views a tensor as its complex conjugate, with no copy.
         /// <c>conj(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.conj.html">PyTorch</see></summary>
+        [<CompiledName("torch__conj")>]
         static member conj(self: Tensor) : Tensor =
             Call.Start(0x2b78225e6d532211UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Negates each imaginary part in memory, and not as a view.
         /// <c>conj_physical(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.conj_physical.html">PyTorch</see></summary>
+        [<CompiledName("torch__conj_physical")>]
         static member conj_physical(self: Tensor) : Tensor =
             Call.Start(0x8286710d726696ffUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Negates each imaginary part in memory, and not as a view. It writes into given tensors.
         /// <c>conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.conj_physical.html">PyTorch</see></summary>
+        [<CompiledName("torch__conj_physical_out")>]
         static member conj_physical_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x3eae5f7e97b54443UL).Tensor(self).Tensor(out).Run()
             out
@@ -2462,6 +2534,7 @@ module OperatorsC =
         /// <summary>Negates each imaginary part in memory, and not as a view. It works in place.
         /// <c>conj_physical_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.conj_physical.html">PyTorch</see></summary>
+        [<CompiledName("torch__conj_physical_")>]
         static member conj_physical_(self: Tensor) : Tensor =
             Call.Start(0x6dbe93424da58d69UL).Tensor(self).Run()
             self
@@ -2471,6 +2544,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
         /// <param name="self"/><param name="pad"/>
         /// <param name="value">Fills the padding. By default 0.</param>
+        [<CompiledName("torch__constant_pad_nd")>]
         static member constant_pad_nd(self: Tensor, pad: Ints, ?value: Scalar) : Tensor =
             Call.Start(0x1752488f3e902d40UL).Tensor(self).IntList(pad).ScalarOrDefault(value).Run(1).TakeTensor()
 
@@ -2480,6 +2554,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
         /// <param name="self"/><param name="pad"/><param name="out"/>
         /// <param name="value">Fills the padding. By default 0.</param>
+        [<CompiledName("torch__constant_pad_nd_out")>]
         static member constant_pad_nd_out(self: Tensor, pad: Ints, out: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x8c892103611e776aUL).Tensor(self).IntList(pad).ScalarOrDefault(value).Tensor(out).Run()
             out
@@ -2489,6 +2564,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.contiguous.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default contiguous.</param>
+        [<CompiledName("torch__contiguous")>]
         static member contiguous(self: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x61d97007c24f3fa9UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
@@ -2501,6 +2577,7 @@ module OperatorsC =
         /// <param name="padding">Is added to each side of the input. By default [0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        [<CompiledName("torch__conv1d")>]
         static member conv1d
             (
                 input: Tensor,
@@ -2531,6 +2608,7 @@ module OperatorsC =
         /// <param name="padding">Is added to each side of the input. By default "valid".</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        [<CompiledName("torch__conv1d_padding")>]
         static member conv1d_padding
             (
                 input: Tensor,
@@ -2561,6 +2639,7 @@ module OperatorsC =
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        [<CompiledName("torch__conv2d")>]
         static member conv2d
             (
                 input: Tensor,
@@ -2591,6 +2670,7 @@ module OperatorsC =
         /// <param name="padding">Is added to each side of the input. By default "valid".</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        [<CompiledName("torch__conv2d_padding")>]
         static member conv2d_padding
             (
                 input: Tensor,
@@ -2621,6 +2701,7 @@ module OperatorsC =
         /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        [<CompiledName("torch__conv3d")>]
         static member conv3d
             (
                 input: Tensor,
@@ -2651,6 +2732,7 @@ module OperatorsC =
         /// <param name="padding">Is added to each side of the input. By default "valid".</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        [<CompiledName("torch__conv3d_padding")>]
         static member conv3d_padding
             (
                 input: Tensor,
@@ -2674,6 +2756,7 @@ module OperatorsC =
 
         /// <summary>The operator conv_depthwise3d.
         /// <c>conv_depthwise3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation) -> Tensor</c></summary>
+        [<CompiledName("torch__conv_depthwise3d")>]
         static member conv_depthwise3d
             (
                 self: Tensor,
@@ -2697,6 +2780,7 @@ module OperatorsC =
 
         /// <summary>The operator conv_depthwise3d.out.
         /// <c>conv_depthwise3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__conv_depthwise3d_out")>]
         static member conv_depthwise3d_out
             (
                 self: Tensor,
@@ -2724,6 +2808,7 @@ module OperatorsC =
         /// <c>conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor</c></summary>
         /// <param name="self"/><param name="weight"/><param name="bias"/>
         /// <param name="pad">Is the number of zeros at each end of time. By default 0.</param>
+        [<CompiledName("torch__conv_tbc")>]
         static member conv_tbc(self: Tensor, weight: Tensor, bias: Tensor, ?pad: int64) : Tensor =
             Call.Start(0xb7b4f49188433c60UL)
                 .Tensor(self)
@@ -2738,6 +2823,7 @@ module OperatorsC =
         /// <c>conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="weight"/><param name="bias"/><param name="out"/>
         /// <param name="pad">Is the number of zeros at each end of time. By default 0.</param>
+        [<CompiledName("torch__conv_tbc_out")>]
         static member conv_tbc_out(self: Tensor, weight: Tensor, bias: Tensor, out: Tensor, ?pad: int64) : Tensor =
             Call.Start(0x501aade3fa77a2e6UL)
                 .Tensor(self)
@@ -2750,6 +2836,7 @@ module OperatorsC =
 
         /// <summary>The operator conv_tbc_backward.
         /// <c>conv_tbc_backward(Tensor self, Tensor input, Tensor weight, Tensor bias, int pad) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__conv_tbc_backward")>]
         static member conv_tbc_backward
             (
                 self: Tensor,
@@ -2773,6 +2860,7 @@ module OperatorsC =
         /// <param name="output_padding">Lengthens one side of the result. By default [0].</param>
         /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        [<CompiledName("torch__conv_transpose1d")>]
         static member conv_transpose1d
             (
                 input: Tensor,
@@ -2806,6 +2894,7 @@ module OperatorsC =
         /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
         /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        [<CompiledName("torch__conv_transpose2d")>]
         static member conv_transpose2d
             (
                 input: Tensor,
@@ -2839,6 +2928,7 @@ module OperatorsC =
         /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
         /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        [<CompiledName("torch__conv_transpose3d")>]
         static member conv_transpose3d
             (
                 input: Tensor,
@@ -2864,6 +2954,7 @@ module OperatorsC =
 
         /// <summary>Is the general convolution, plain or transposed, in one to three dimensions.
         /// <c>convolution(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor</c></summary>
+        [<CompiledName("torch__convolution")>]
         static member convolution
             (
                 input: Tensor,
@@ -2892,6 +2983,7 @@ module OperatorsC =
         /// <summary>Is the general convolution, plain or transposed, in one to three dimensions. It writes into given
         /// tensors.
         /// <c>convolution.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__convolution_out")>]
         static member convolution_out
             (
                 input: Tensor,
@@ -2921,6 +3013,7 @@ module OperatorsC =
 
         /// <summary>The operator convolution_backward.
         /// <c>convolution_backward(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__convolution_backward")>]
         static member convolution_backward
             (
                 grad_output: Tensor,
@@ -2954,6 +3047,7 @@ module OperatorsC =
 
         /// <summary>The operator convolution_backward.out.
         /// <c>convolution_backward.out(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        [<CompiledName("torch__convolution_backward_out")>]
         static member convolution_backward_out
             (
                 grad_output: Tensor,
@@ -2991,6 +3085,7 @@ module OperatorsC =
 
         /// <summary>The operator convolution_backward_overrideable.
         /// <c>convolution_backward_overrideable(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)</c></summary>
+        [<CompiledName("torch__convolution_backward_overrideable")>]
         static member convolution_backward_overrideable
             (
                 grad_output: Tensor,
@@ -3022,6 +3117,7 @@ module OperatorsC =
 
         /// <summary>The operator convolution_backward_overrideable.out.
         /// <c>convolution_backward_overrideable.out(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        [<CompiledName("torch__convolution_backward_overrideable_out")>]
         static member convolution_backward_overrideable_out
             (
                 grad_output: Tensor,
@@ -3057,6 +3153,7 @@ module OperatorsC =
 
         /// <summary>The operator convolution_overrideable.
         /// <c>convolution_overrideable(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor</c></summary>
+        [<CompiledName("torch__convolution_overrideable")>]
         static member convolution_overrideable
             (
                 input: Tensor,
@@ -3084,6 +3181,7 @@ module OperatorsC =
 
         /// <summary>The operator convolution_overrideable.out.
         /// <c>convolution_overrideable.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__convolution_overrideable_out")>]
         static member convolution_overrideable_out
             (
                 input: Tensor,
@@ -3116,6 +3214,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="src"/>
         /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        [<CompiledName("torch__copy")>]
         static member copy(self: Tensor, src: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0x400dab35703752c6UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
@@ -3125,6 +3224,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="src"/><param name="out"/>
         /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        [<CompiledName("torch__copy_out")>]
         static member copy_out(self: Tensor, src: Tensor, out: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0xa6f3e6d55af4b5c4UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Tensor(out).Run()
             out
@@ -3134,6 +3234,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="src"/>
         /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        [<CompiledName("torch__copy_")>]
         static member copy_(self: Tensor, src: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0x73c1b7e848202930UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run()
             self
@@ -3142,6 +3243,7 @@ module OperatorsC =
         /// <c>copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor</c></summary>
         /// <param name="self"/><param name="src"/>
         /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        [<CompiledName("torch__copy_sparse_to_sparse")>]
         static member copy_sparse_to_sparse(self: Tensor, src: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0x497ccc49618db6baUL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
@@ -3149,6 +3251,7 @@ module OperatorsC =
         /// <c>copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="src"/><param name="out"/>
         /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        [<CompiledName("torch__copy_sparse_to_sparse_out")>]
         static member copy_sparse_to_sparse_out(self: Tensor, src: Tensor, out: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0xdb6780a235a63f28UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Tensor(out).Run()
             out
@@ -3157,6 +3260,7 @@ module OperatorsC =
         /// <c>copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="src"/>
         /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        [<CompiledName("torch__copy_sparse_to_sparse_")>]
         static member copy_sparse_to_sparse_(self: Tensor, src: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0xdbce70c25b31c004UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run()
             self
@@ -3164,12 +3268,14 @@ module OperatorsC =
         /// <summary>Combines self's magnitudes with other's signs.
         /// <c>copysign.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.copysign.html">PyTorch</see></summary>
+        [<CompiledName("torch__copysign_scalar")>]
         static member copysign_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xeaafb305d3a27203UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Combines self's magnitudes with other's signs. It writes into given tensors.
         /// <c>copysign.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.copysign.html">PyTorch</see></summary>
+        [<CompiledName("torch__copysign_scalar_out")>]
         static member copysign_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x91492e3a83cece7eUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -3177,12 +3283,14 @@ module OperatorsC =
         /// <summary>Combines self's magnitudes with other's signs.
         /// <c>copysign.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.copysign.html">PyTorch</see></summary>
+        [<CompiledName("torch__copysign")>]
         static member copysign(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x149446d46bec51e5UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Combines self's magnitudes with other's signs. It writes into given tensors.
         /// <c>copysign.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.copysign.html">PyTorch</see></summary>
+        [<CompiledName("torch__copysign_out")>]
         static member copysign_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x14b912a25830e2a0UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -3190,6 +3298,7 @@ module OperatorsC =
         /// <summary>Combines self's magnitudes with other's signs. It works in place.
         /// <c>copysign_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.copysign.html">PyTorch</see></summary>
+        [<CompiledName("torch__copysign_scalar_")>]
         static member copysign_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x6aa1db51799eec41UL).Tensor(self).Scalar(other).Run()
             self
@@ -3197,6 +3306,7 @@ module OperatorsC =
         /// <summary>Combines self's magnitudes with other's signs. It works in place.
         /// <c>copysign_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.copysign.html">PyTorch</see></summary>
+        [<CompiledName("torch__copysign_")>]
         static member copysign_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x7c40a1ee44a803ebUL).Tensor(self).Tensor(other).Run()
             self
@@ -3204,18 +3314,21 @@ module OperatorsC =
         /// <summary>Finds Pearson's correlation between every two rows.
         /// <c>corrcoef(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.corrcoef.html">PyTorch</see></summary>
+        [<CompiledName("torch__corrcoef")>]
         static member corrcoef(self: Tensor) : Tensor =
             Call.Start(0x40ded81565c94bc4UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes the cosine of angles in radians.
         /// <c>cos(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cos.html">PyTorch</see></summary>
+        [<CompiledName("torch__cos")>]
         static member cos(self: Tensor) : Tensor =
             Call.Start(0x2f21fccdd9d74c62UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes the cosine of angles in radians. It writes into given tensors.
         /// <c>cos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cos.html">PyTorch</see></summary>
+        [<CompiledName("torch__cos_out")>]
         static member cos_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x061dc282459f87acUL).Tensor(self).Tensor(out).Run()
             out
@@ -3223,6 +3336,7 @@ module OperatorsC =
         /// <summary>Takes the cosine of angles in radians. It works in place.
         /// <c>cos_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cos.html">PyTorch</see></summary>
+        [<CompiledName("torch__cos_")>]
         static member cos_(self: Tensor) : Tensor =
             Call.Start(0x9dd965f9a3458a7eUL).Tensor(self).Run()
             self
@@ -3230,12 +3344,14 @@ module OperatorsC =
         /// <summary>Takes each element's hyperbolic cosine.
         /// <c>cosh(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cosh.html">PyTorch</see></summary>
+        [<CompiledName("torch__cosh")>]
         static member cosh(self: Tensor) : Tensor =
             Call.Start(0xe9df64abea0c1962UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's hyperbolic cosine. It writes into given tensors.
         /// <c>cosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cosh.html">PyTorch</see></summary>
+        [<CompiledName("torch__cosh_out")>]
         static member cosh_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x0e2f9ad78888beacUL).Tensor(self).Tensor(out).Run()
             out
@@ -3243,6 +3359,7 @@ module OperatorsC =
         /// <summary>Takes each element's hyperbolic cosine. It works in place.
         /// <c>cosh_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cosh.html">PyTorch</see></summary>
+        [<CompiledName("torch__cosh_")>]
         static member cosh_(self: Tensor) : Tensor =
             Call.Start(0xbfcdf2809338997eUL).Tensor(self).Run()
             self
@@ -3253,6 +3370,7 @@ module OperatorsC =
         /// <param name="input1"/><param name="input2"/><param name="target"/>
         /// <param name="margin">Is the similarity that an unlike pair may have at no cost. By default 0.0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__cosine_embedding_loss")>]
         static member cosine_embedding_loss
             (
                 input1: Tensor,
@@ -3276,6 +3394,7 @@ module OperatorsC =
         /// <param name="x1"/><param name="x2"/>
         /// <param name="dim">Is the dimension to work along. By default 1.</param>
         /// <param name="eps">Keeps the divisor from zero. By default 1e-08.</param>
+        [<CompiledName("torch__cosine_similarity")>]
         static member cosine_similarity(x1: Tensor, x2: Tensor, ?dim: int64, ?eps: float) : Tensor =
             Call.Start(0x13fdd189879c7c37UL)
                 .Tensor(x1)
@@ -3290,18 +3409,21 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        [<CompiledName("torch__count_nonzero")>]
         static member count_nonzero(self: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xe82b9ca08714a710UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Counts how many elements differ from zero.
         /// <c>count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html">PyTorch</see></summary>
+        [<CompiledName("torch__count_nonzero_dims")>]
         static member count_nonzero_dims(self: Tensor, dim: Ints) : Tensor =
             Call.Start(0x741c77b9100d9feaUL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// <summary>Counts how many elements differ from zero. It writes into given tensors.
         /// <c>count_nonzero.dim_IntList_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html">PyTorch</see></summary>
+        [<CompiledName("torch__count_nonzero_dims_out")>]
         static member count_nonzero_dims_out(self: Tensor, dim: Ints, out: Tensor) : Tensor =
             Call.Start(0x15e23ed6ad3f1ac9UL).Tensor(self).IntList(dim).Tensor(out).Run()
             out
@@ -3311,6 +3433,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        [<CompiledName("torch__count_nonzero_out")>]
         static member count_nonzero_out(self: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x2db5e162704e774aUL).Tensor(self).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -3322,6 +3445,7 @@ module OperatorsC =
         /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default 1.</param>
         /// <param name="fweights">Gives how often each observation occurred. By default None.</param>
         /// <param name="aweights">Gives each observation's importance. By default None.</param>
+        [<CompiledName("torch__cov")>]
         static member cov(self: Tensor, ?correction: int64, ?fweights: Tensor, ?aweights: Tensor) : Tensor =
             Call.Start(0xc32805f3b18c9eefUL)
                 .Tensor(self)
@@ -3336,6 +3460,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cross.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="dim">Is the dimension to work along. By default None.</param>
+        [<CompiledName("torch__cross")>]
         static member cross(self: Tensor, other: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x428ff5e86e221a8cUL).Tensor(self).Tensor(other).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -3344,6 +3469,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cross.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/><param name="out"/>
         /// <param name="dim">Is the dimension to work along. By default None.</param>
+        [<CompiledName("torch__cross_out")>]
         static member cross_out(self: Tensor, other: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x11b0b02ed28202c6UL).Tensor(self).Tensor(other).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -3356,6 +3482,7 @@ module OperatorsC =
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         /// <param name="label_smoothing">Is the share of each target that is spread over all classes. By default 0.0.</param>
+        [<CompiledName("torch__cross_entropy_loss")>]
         static member cross_entropy_loss
             (
                 self: Tensor,
@@ -3378,16 +3505,19 @@ module OperatorsC =
         /// <summary>Views where each row starts among a CSR or BSR tensor's entries.
         /// <c>crow_indices(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.crow_indices.html">PyTorch</see></summary>
+        [<CompiledName("torch__crow_indices")>]
         static member crow_indices(self: Tensor) : Tensor =
             Call.Start(0x14db9321d8d70546UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what crow_indices does, but in new memory.
         /// <c>crow_indices_copy(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__crow_indices_copy")>]
         static member crow_indices_copy(self: Tensor) : Tensor =
             Call.Start(0x52fe7e10c4bcebc2UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what crow_indices does, but in new memory. It writes into given tensors.
         /// <c>crow_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__crow_indices_copy_out")>]
         static member crow_indices_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x2cfaee421e4fce0cUL).Tensor(self).Tensor(out).Run()
             out
@@ -3399,6 +3529,7 @@ module OperatorsC =
         /// <param name="blank">Is the class that stands for no label. By default 0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         /// <param name="zero_infinity">Replaces an infinite loss, and its gradient, with zero. By default false.</param>
+        [<CompiledName("torch__ctc_loss")>]
         static member ctc_loss
             (
                 log_probs: Tensor,
@@ -3427,6 +3558,7 @@ module OperatorsC =
         /// <param name="blank">Is the class that stands for no label. By default 0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         /// <param name="zero_infinity">Replaces an infinite loss, and its gradient, with zero. By default false.</param>
+        [<CompiledName("torch__ctc_loss_tensor")>]
         static member ctc_loss_tensor
             (
                 log_probs: Tensor,
@@ -3450,11 +3582,13 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_affine_grid_generator.
         /// <c>cudnn_affine_grid_generator(Tensor theta, int N, int C, int H, int W) -> Tensor grid</c></summary>
+        [<CompiledName("torch__cudnn_affine_grid_generator")>]
         static member cudnn_affine_grid_generator(theta: Tensor, n: int64, c: int64, h: int64, w: int64) : Tensor =
             Call.Start(0x9ae3038afd0fc7a4UL).Tensor(theta).Int(n).Int(c).Int(h).Int(w).Run(1).TakeTensor()
 
         /// <summary>The operator cudnn_affine_grid_generator.out.
         /// <c>cudnn_affine_grid_generator.out(Tensor theta, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__cudnn_affine_grid_generator_out")>]
         static member cudnn_affine_grid_generator_out
             (
                 theta: Tensor,
@@ -3469,6 +3603,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_affine_grid_generator_backward.
         /// <c>cudnn_affine_grid_generator_backward(Tensor grad, int N, int C, int H, int W) -> Tensor grad_theta</c></summary>
+        [<CompiledName("torch__cudnn_affine_grid_generator_backward")>]
         static member cudnn_affine_grid_generator_backward
             (
                 grad: Tensor,
@@ -3481,6 +3616,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_affine_grid_generator_backward.out.
         /// <c>cudnn_affine_grid_generator_backward.out(Tensor grad, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__cudnn_affine_grid_generator_backward_out")>]
         static member cudnn_affine_grid_generator_backward_out
             (
                 grad: Tensor,
@@ -3495,6 +3631,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_batch_norm.
         /// <c>cudnn_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__cudnn_batch_norm")>]
         static member cudnn_batch_norm
             (
                 input: Tensor,
@@ -3522,6 +3659,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_batch_norm.out.
         /// <c>cudnn_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))</c></summary>
+        [<CompiledName("torch__cudnn_batch_norm_out")>]
         static member cudnn_batch_norm_out
             (
                 input: Tensor,
@@ -3555,6 +3693,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_batch_norm_backward.
         /// <c>cudnn_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__cudnn_batch_norm_backward")>]
         static member cudnn_batch_norm_backward
             (
                 input: Tensor,
@@ -3584,6 +3723,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_batch_norm_backward.out.
         /// <c>cudnn_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        [<CompiledName("torch__cudnn_batch_norm_backward_out")>]
         static member cudnn_batch_norm_backward_out
             (
                 input: Tensor,
@@ -3617,6 +3757,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_convolution.
         /// <c>cudnn_convolution(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor</c></summary>
+        [<CompiledName("torch__cudnn_convolution")>]
         static member cudnn_convolution
             (
                 self: Tensor,
@@ -3644,6 +3785,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_convolution.out.
         /// <c>cudnn_convolution.out(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__cudnn_convolution_out")>]
         static member cudnn_convolution_out
             (
                 self: Tensor,
@@ -3673,6 +3815,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_convolution_add_relu.
         /// <c>cudnn_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor</c></summary>
+        [<CompiledName("torch__cudnn_convolution_add_relu")>]
         static member cudnn_convolution_add_relu
             (
                 self: Tensor,
@@ -3700,6 +3843,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_convolution_add_relu.out.
         /// <c>cudnn_convolution_add_relu.out(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__cudnn_convolution_add_relu_out")>]
         static member cudnn_convolution_add_relu_out
             (
                 self: Tensor,
@@ -3729,6 +3873,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_convolution_relu.
         /// <c>cudnn_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor</c></summary>
+        [<CompiledName("torch__cudnn_convolution_relu")>]
         static member cudnn_convolution_relu
             (
                 self: Tensor,
@@ -3752,6 +3897,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_convolution_relu.out.
         /// <c>cudnn_convolution_relu.out(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__cudnn_convolution_relu_out")>]
         static member cudnn_convolution_relu_out
             (
                 self: Tensor,
@@ -3777,6 +3923,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_convolution_transpose.
         /// <c>cudnn_convolution_transpose(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor</c></summary>
+        [<CompiledName("torch__cudnn_convolution_transpose")>]
         static member cudnn_convolution_transpose
             (
                 self: Tensor,
@@ -3806,6 +3953,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_convolution_transpose.out.
         /// <c>cudnn_convolution_transpose.out(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__cudnn_convolution_transpose_out")>]
         static member cudnn_convolution_transpose_out
             (
                 self: Tensor,
@@ -3837,17 +3985,20 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_grid_sampler.
         /// <c>cudnn_grid_sampler(Tensor self, Tensor grid) -> Tensor output</c></summary>
+        [<CompiledName("torch__cudnn_grid_sampler")>]
         static member cudnn_grid_sampler(self: Tensor, grid: Tensor) : Tensor =
             Call.Start(0x687c2b91520b874aUL).Tensor(self).Tensor(grid).Run(1).TakeTensor()
 
         /// <summary>The operator cudnn_grid_sampler.out.
         /// <c>cudnn_grid_sampler.out(Tensor self, Tensor grid, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__cudnn_grid_sampler_out")>]
         static member cudnn_grid_sampler_out(self: Tensor, grid: Tensor, out: Tensor) : Tensor =
             Call.Start(0x59f40cc598046c68UL).Tensor(self).Tensor(grid).Tensor(out).Run()
             out
 
         /// <summary>The operator cudnn_grid_sampler_backward.
         /// <c>cudnn_grid_sampler_backward(Tensor self, Tensor grid, Tensor grad_output) -> (Tensor grad_self, Tensor grad_grid)</c></summary>
+        [<CompiledName("torch__cudnn_grid_sampler_backward")>]
         static member cudnn_grid_sampler_backward(self: Tensor, grid: Tensor, grad_output: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0xd0673238d2386ca6UL).Tensor(self).Tensor(grid).Tensor(grad_output).Run(2)
@@ -3856,6 +4007,7 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_grid_sampler_backward.out.
         /// <c>cudnn_grid_sampler_backward.out(Tensor self, Tensor grid, Tensor grad_output, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__cudnn_grid_sampler_backward_out")>]
         static member cudnn_grid_sampler_backward_out
             (
                 self: Tensor,
@@ -3875,12 +4027,14 @@ module OperatorsC =
 
         /// <summary>The operator cudnn_is_acceptable.
         /// <c>cudnn_is_acceptable(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__cudnn_is_acceptable")>]
         static member cudnn_is_acceptable(self: Tensor) : bool =
             Call.Start(0xb16b18ae9907ced6UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Finds the running maximum along a dimension, and where it came from.
         /// <c>cummax(Tensor self, int dim) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cummax.html">PyTorch</see></summary>
+        [<CompiledName("torch__cummax")>]
         static member cummax(self: Tensor, dim: int64) : Tensor * Tensor =
             let call' =
                 Call.Start(0xecfc49d0a226fbe2UL).Tensor(self).Int(dim).Run(2)
@@ -3890,18 +4044,21 @@ module OperatorsC =
         /// <summary>Finds the running maximum along a dimension, and where it came from. It writes into given tensors.
         /// <c>cummax.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cummax.html">PyTorch</see></summary>
+        [<CompiledName("torch__cummax_out")>]
         static member cummax_out(self: Tensor, dim: int64, values: Tensor, indices: Tensor) : Tensor * Tensor =
             Call.Start(0xb24e20963b7a560bUL).Tensor(self).Int(dim).Tensor(values).Tensor(indices).Run()
             values, indices
 
         /// <summary>The operator cummaxmin_backward.
         /// <c>cummaxmin_backward(Tensor grad, Tensor input, Tensor indices, int dim) -> Tensor</c></summary>
+        [<CompiledName("torch__cummaxmin_backward")>]
         static member cummaxmin_backward(grad: Tensor, input: Tensor, indices: Tensor, dim: int64) : Tensor =
             Call.Start(0x6f5ce2ab6046fd1aUL).Tensor(grad).Tensor(input).Tensor(indices).Int(dim).Run(1).TakeTensor()
 
         /// <summary>Finds the running minimum along a dimension, and where it came from.
         /// <c>cummin(Tensor self, int dim) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cummin.html">PyTorch</see></summary>
+        [<CompiledName("torch__cummin")>]
         static member cummin(self: Tensor, dim: int64) : Tensor * Tensor =
             let call' =
                 Call.Start(0x08fbba3b0c72ba94UL).Tensor(self).Int(dim).Run(2)
@@ -3911,6 +4068,7 @@ module OperatorsC =
         /// <summary>Finds the running minimum along a dimension, and where it came from. It writes into given tensors.
         /// <c>cummin.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cummin.html">PyTorch</see></summary>
+        [<CompiledName("torch__cummin_out")>]
         static member cummin_out(self: Tensor, dim: int64, values: Tensor, indices: Tensor) : Tensor * Tensor =
             Call.Start(0x5a1b1d4e6e468e7dUL).Tensor(self).Int(dim).Tensor(values).Tensor(indices).Run()
             values, indices
@@ -3920,6 +4078,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__cumprod")>]
         static member cumprod(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0xc73a90413ce1f0ecUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
@@ -3928,6 +4087,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__cumprod_out")>]
         static member cumprod_out(self: Tensor, dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x2f93d447f314e402UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -3937,12 +4097,14 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__cumprod_")>]
         static member cumprod_(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0x141517b79d531b08UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run()
             self
 
         /// <summary>The operator cumprod_backward.
         /// <c>cumprod_backward(Tensor grad, Tensor input, int dim, Tensor output) -> Tensor</c></summary>
+        [<CompiledName("torch__cumprod_backward")>]
         static member cumprod_backward(grad: Tensor, input: Tensor, dim: int64, output: Tensor) : Tensor =
             Call.Start(0x6faa98d9747acebdUL).Tensor(grad).Tensor(input).Int(dim).Tensor(output).Run(1).TakeTensor()
 
@@ -3951,6 +4113,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__cumsum")>]
         static member cumsum(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0x3a7fd619ae2869aaUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
@@ -3959,6 +4122,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__cumsum_out")>]
         static member cumsum_out(self: Tensor, dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0xa8ce6f9fa9f612b4UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -3968,6 +4132,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__cumsum_")>]
         static member cumsum_(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0x629d4d3e38fa1446UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run()
             self
@@ -3978,6 +4143,7 @@ module OperatorsC =
         /// <param name="y"/>
         /// <param name="dx">Is the distance between samples. By default 1.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        [<CompiledName("torch__cumulative_trapezoid")>]
         static member cumulative_trapezoid(y: Tensor, ?dx: Scalar, ?dim: int64) : Tensor =
             Call.Start(0x909683a66c9b4be5UL).Tensor(y).ScalarOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -3986,6 +4152,7 @@ module OperatorsC =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html">PyTorch</see></summary>
         /// <param name="y"/><param name="x"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        [<CompiledName("torch__cumulative_trapezoid_x")>]
         static member cumulative_trapezoid_x(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xe2727de4ab12f114UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 

@@ -2354,18 +2354,21 @@ module OperatorsDToF =
     type torch with
         /// <summary>The operator data.
         /// <c>data(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__data")>]
         static member data(self: Tensor) : Tensor =
             Call.Start(0x711834ea0043bf53UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Turns degrees into radians.
         /// <c>deg2rad(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html">PyTorch</see></summary>
+        [<CompiledName("torch__deg2rad")>]
         static member deg2rad(self: Tensor) : Tensor =
             Call.Start(0x3ef2af8f58b0a608UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Turns degrees into radians. It writes into given tensors.
         /// <c>deg2rad.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html">PyTorch</see></summary>
+        [<CompiledName("torch__deg2rad_out")>]
         static member deg2rad_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x338cedd90d7e49d6UL).Tensor(self).Tensor(out).Run()
             out
@@ -2373,6 +2376,7 @@ module OperatorsDToF =
         /// <summary>Turns degrees into radians. It works in place.
         /// <c>deg2rad_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.deg2rad.html">PyTorch</see></summary>
+        [<CompiledName("torch__deg2rad_")>]
         static member deg2rad_(self: Tensor) : Tensor =
             Call.Start(0x6e34e3803887b9b4UL).Tensor(self).Run()
             self
@@ -2380,18 +2384,21 @@ module OperatorsDToF =
         /// <summary>Counts the dimensions that are stored densely.
         /// <c>dense_dim(Tensor self) -> int</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.dense_dim.html">PyTorch</see></summary>
+        [<CompiledName("torch__dense_dim")>]
         static member dense_dim(self: Tensor) : int64 =
             Call.Start(0xc1f1e9f93bab4437UL).Tensor(self).Run(1).TakeInt()
 
         /// <summary>Turns quantised values back into floats.
         /// <c>dequantize.self(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html">PyTorch</see></summary>
+        [<CompiledName("torch__dequantize")>]
         static member dequantize(self: Tensor) : Tensor =
             Call.Start(0xf367c7249806a5e1UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Turns quantised values back into floats. It writes into given tensors.
         /// <c>dequantize.self_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html">PyTorch</see></summary>
+        [<CompiledName("torch__dequantize_out")>]
         static member dequantize_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x24af7d8c872f56aeUL).Tensor(self).Tensor(out).Run()
             out
@@ -2399,41 +2406,48 @@ module OperatorsDToF =
         /// <summary>Turns quantised values back into floats.
         /// <c>dequantize.tensors(Tensor[] tensors) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html">PyTorch</see></summary>
+        [<CompiledName("torch__dequantize_tensors")>]
         static member dequantize_tensors(tensors: seq<Tensor>) : Tensor[] =
             Call.Start(0xaca373242a169fc9UL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// <summary>Turns quantised values back into floats. It writes into given tensors.
         /// <c>dequantize.tensors_out(Tensor[] tensors, *, Tensor(a!)[] out) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dequantize.html">PyTorch</see></summary>
+        [<CompiledName("torch__dequantize_tensors_out")>]
         static member dequantize_tensors_out(tensors: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x24b01cecd6a5c6ecUL).TensorList(tensors).TensorList(out).Run()
 
         /// <summary>Finds each square matrix's determinant.
         /// <c>det(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.det.html">PyTorch</see></summary>
+        [<CompiledName("torch__det")>]
         static member det(self: Tensor) : Tensor =
             Call.Start(0x3128bdb2c48d3580UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Cuts a tensor off from autograd's graph, keeping the same memory.
         /// <c>detach(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.detach.html">PyTorch</see></summary>
+        [<CompiledName("torch__detach")>]
         static member detach(self: Tensor) : Tensor =
             Call.Start(0xbf4e17f4a4066890UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Cuts a tensor off from autograd's graph, keeping the same memory. It works in place.
         /// <c>detach_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.detach.html">PyTorch</see></summary>
+        [<CompiledName("torch__detach_")>]
         static member detach_(self: Tensor) : Tensor =
             Call.Start(0x8b021fc6d385bc9cUL).Tensor(self).Run()
             self
 
         /// <summary>Gives what detach does, but in new memory.
         /// <c>detach_copy(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__detach_copy")>]
         static member detach_copy(self: Tensor) : Tensor =
             Call.Start(0xfaa5718c4e874554UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what detach does, but in new memory. It writes into given tensors.
         /// <c>detach_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__detach_copy_out")>]
         static member detach_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x60f3f635837ad162UL).Tensor(self).Tensor(out).Run()
             out
@@ -2443,6 +2457,7 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diag.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        [<CompiledName("torch__diag")>]
         static member diag(self: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0x39ef4e2d720e47eaUL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
@@ -2451,6 +2466,7 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diag.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        [<CompiledName("torch__diag_out")>]
         static member diag_out(self: Tensor, out: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0xf79651572bc28d84UL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
@@ -2462,6 +2478,7 @@ module OperatorsDToF =
         /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         /// <param name="dim1">Is the dimension of the rows. By default -2.</param>
         /// <param name="dim2">Is the dimension of the columns. By default -1.</param>
+        [<CompiledName("torch__diag_embed")>]
         static member diag_embed(self: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0xbf52bd1d8742ada5UL)
                 .Tensor(self)
@@ -2478,6 +2495,7 @@ module OperatorsDToF =
         /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         /// <param name="dim1">Is the dimension of the rows. By default -2.</param>
         /// <param name="dim2">Is the dimension of the columns. By default -1.</param>
+        [<CompiledName("torch__diag_embed_out")>]
         static member diag_embed_out(self: Tensor, out: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0xc1cc576df783f53dUL)
                 .Tensor(self)
@@ -2493,6 +2511,7 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        [<CompiledName("torch__diagflat")>]
         static member diagflat(self: Tensor, ?offset: int64) : Tensor =
             Call.Start(0xde46b6998e3c4d63UL).Tensor(self).IntOrDefault(offset).Run(1).TakeTensor()
 
@@ -2503,6 +2522,7 @@ module OperatorsDToF =
         /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
         /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
+        [<CompiledName("torch__diagonal")>]
         static member diagonal(self: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0x5c5d031486c00a43UL)
                 .Tensor(self)
@@ -2514,6 +2534,7 @@ module OperatorsDToF =
 
         /// <summary>The operator diagonal_backward.
         /// <c>diagonal_backward(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2) -> Tensor</c></summary>
+        [<CompiledName("torch__diagonal_backward")>]
         static member diagonal_backward
             (
                 grad_output: Tensor,
@@ -2533,6 +2554,7 @@ module OperatorsDToF =
 
         /// <summary>The operator diagonal_backward.out.
         /// <c>diagonal_backward.out(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__diagonal_backward_out")>]
         static member diagonal_backward_out
             (
                 grad_output: Tensor,
@@ -2558,6 +2580,7 @@ module OperatorsDToF =
         /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
         /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
+        [<CompiledName("torch__diagonal_copy")>]
         static member diagonal_copy(self: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0x038bd37e8e2178a7UL)
                 .Tensor(self)
@@ -2573,6 +2596,7 @@ module OperatorsDToF =
         /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
         /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
+        [<CompiledName("torch__diagonal_copy_out")>]
         static member diagonal_copy_out
             (
                 self: Tensor,
@@ -2597,6 +2621,7 @@ module OperatorsDToF =
         /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
         /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
+        [<CompiledName("torch__diagonal_scatter")>]
         static member diagonal_scatter(self: Tensor, src: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0x00f285826a2032f7UL)
                 .Tensor(self)
@@ -2614,6 +2639,7 @@ module OperatorsDToF =
         /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
         /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
+        [<CompiledName("torch__diagonal_scatter_out")>]
         static member diagonal_scatter_out
             (
                 self: Tensor,
@@ -2641,6 +2667,7 @@ module OperatorsDToF =
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="prepend">Is joined to the start of the input first. By default None.</param>
         /// <param name="append">Is joined to the end of the input first. By default None.</param>
+        [<CompiledName("torch__diff")>]
         static member diff(self: Tensor, ?n: int64, ?dim: int64, ?prepend: Tensor, ?append: Tensor) : Tensor =
             Call.Start(0x6245a272d0c606baUL)
                 .Tensor(self)
@@ -2659,6 +2686,7 @@ module OperatorsDToF =
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="prepend">Is joined to the start of the input first. By default None.</param>
         /// <param name="append">Is joined to the end of the input first. By default None.</param>
+        [<CompiledName("torch__diff_out")>]
         static member diff_out
             (
                 self: Tensor,
@@ -2681,12 +2709,14 @@ module OperatorsDToF =
         /// <summary>Evaluates the derivative of log-gamma at each element.
         /// <c>digamma(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.digamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__digamma")>]
         static member digamma(self: Tensor) : Tensor =
             Call.Start(0x1a7176110435c695UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates the derivative of log-gamma at each element. It writes into given tensors.
         /// <c>digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.digamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__digamma_out")>]
         static member digamma_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x5e8fcfeed412a69dUL).Tensor(self).Tensor(out).Run()
             out
@@ -2694,6 +2724,7 @@ module OperatorsDToF =
         /// <summary>Evaluates the derivative of log-gamma at each element. It works in place.
         /// <c>digamma_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.digamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__digamma_")>]
         static member digamma_(self: Tensor) : Tensor =
             Call.Start(0xbabfbb969e867217UL).Tensor(self).Run()
             self
@@ -2701,6 +2732,7 @@ module OperatorsDToF =
         /// <summary>Counts a tensor's dimensions.
         /// <c>dim(Tensor self) -> int</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.dim.html">PyTorch</see></summary>
+        [<CompiledName("torch__dim")>]
         static member dim(self: Tensor) : int64 =
             Call.Start(0x8308c8ffced53a0fUL).Tensor(self).Run(1).TakeInt()
 
@@ -2709,6 +2741,7 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dist.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="p">Is the order of the norm. By default 2.</param>
+        [<CompiledName("torch__dist")>]
         static member dist(self: Tensor, other: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0xd677345570382c5aUL).Tensor(self).Tensor(other).ScalarOrDefault(p).Run(1).TakeTensor()
 
@@ -2717,6 +2750,7 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dist.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/><param name="out"/>
         /// <param name="p">Is the order of the norm. By default 2.</param>
+        [<CompiledName("torch__dist_out")>]
         static member dist_out(self: Tensor, other: Tensor, out: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x7917808865543168UL).Tensor(self).Tensor(other).ScalarOrDefault(p).Tensor(out).Run()
             out
@@ -2724,18 +2758,21 @@ module OperatorsDToF =
         /// <summary>Divides element by element, exactly unless a rounding mode is given.
         /// <c>div.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.div.html">PyTorch</see></summary>
+        [<CompiledName("torch__div_scalar")>]
         static member div_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xb2f0345eb81784eaUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Divides element by element, exactly unless a rounding mode is given.
         /// <c>div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.div.html">PyTorch</see></summary>
+        [<CompiledName("torch__div_scalar_mode")>]
         static member div_scalar_mode(self: Tensor, other: Scalar, rounding_mode: Optional<string>) : Tensor =
             Call.Start(0xdf85ffabbc2386f8UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// <summary>Divides element by element, exactly unless a rounding mode is given. It writes into given tensors.
         /// <c>div.Scalar_mode_out(Tensor self, Scalar other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.div.html">PyTorch</see></summary>
+        [<CompiledName("torch__div_scalar_mode_out")>]
         static member div_scalar_mode_out
             (
                 self: Tensor,
@@ -2749,6 +2786,7 @@ module OperatorsDToF =
         /// <summary>Divides element by element, exactly unless a rounding mode is given. It writes into given tensors.
         /// <c>div.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.div.html">PyTorch</see></summary>
+        [<CompiledName("torch__div_scalar_out")>]
         static member div_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x5d08a3b56f09d9edUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -2756,18 +2794,21 @@ module OperatorsDToF =
         /// <summary>Divides element by element, exactly unless a rounding mode is given.
         /// <c>div.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.div.html">PyTorch</see></summary>
+        [<CompiledName("torch__div")>]
         static member div(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x656ffae38502822cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Divides element by element, exactly unless a rounding mode is given.
         /// <c>div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.div.html">PyTorch</see></summary>
+        [<CompiledName("torch__div_mode")>]
         static member div_mode(self: Tensor, other: Tensor, rounding_mode: Optional<string>) : Tensor =
             Call.Start(0xdab42fb0916fe4acUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// <summary>Divides element by element, exactly unless a rounding mode is given. It writes into given tensors.
         /// <c>div.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.div.html">PyTorch</see></summary>
+        [<CompiledName("torch__div_out")>]
         static member div_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xa200682732ad0bbdUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -2775,6 +2816,7 @@ module OperatorsDToF =
         /// <summary>Divides element by element, exactly unless a rounding mode is given. It writes into given tensors.
         /// <c>div.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.div.html">PyTorch</see></summary>
+        [<CompiledName("torch__div_mode_out")>]
         static member div_mode_out(self: Tensor, other: Tensor, rounding_mode: Optional<string>, out: Tensor) : Tensor =
             Call.Start(0x42d42b6dd632add3UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Tensor(out).Run()
             out
@@ -2782,6 +2824,7 @@ module OperatorsDToF =
         /// <summary>Divides element by element, exactly unless a rounding mode is given. It works in place.
         /// <c>div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.div.html">PyTorch</see></summary>
+        [<CompiledName("torch__div_scalar_")>]
         static member div_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x376a48ae4584dadaUL).Tensor(self).Scalar(other).Run()
             self
@@ -2789,6 +2832,7 @@ module OperatorsDToF =
         /// <summary>Divides element by element, exactly unless a rounding mode is given. It works in place.
         /// <c>div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.div.html">PyTorch</see></summary>
+        [<CompiledName("torch__div_scalar_mode_")>]
         static member div_scalar_mode_(self: Tensor, other: Scalar, rounding_mode: Optional<string>) : Tensor =
             Call.Start(0x89a638daac9b18e6UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
             self
@@ -2796,6 +2840,7 @@ module OperatorsDToF =
         /// <summary>Divides element by element, exactly unless a rounding mode is given. It works in place.
         /// <c>div_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.div.html">PyTorch</see></summary>
+        [<CompiledName("torch__div_")>]
         static member div_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xc3ecba1b2a6f429cUL).Tensor(self).Tensor(other).Run()
             self
@@ -2803,6 +2848,7 @@ module OperatorsDToF =
         /// <summary>Divides element by element, exactly unless a rounding mode is given. It works in place.
         /// <c>div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.div.html">PyTorch</see></summary>
+        [<CompiledName("torch__div_mode_")>]
         static member div_mode_(self: Tensor, other: Tensor, rounding_mode: Optional<string>) : Tensor =
             Call.Start(0xd0de1e827b5215a2UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
             self
@@ -2810,30 +2856,35 @@ module OperatorsDToF =
         /// <summary>Divides element by element, exactly unless a rounding mode is given.
         /// <c>divide.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__divide_scalar")>]
         static member divide_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xb12751b071856622UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Divides element by element, exactly unless a rounding mode is given.
         /// <c>divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__divide_scalar_mode")>]
         static member divide_scalar_mode(self: Tensor, other: Scalar, rounding_mode: Optional<string>) : Tensor =
             Call.Start(0xbc05ceb6f5600310UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// <summary>Divides element by element, exactly unless a rounding mode is given.
         /// <c>divide.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__divide")>]
         static member divide(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x7c173b458d0bf944UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Divides element by element, exactly unless a rounding mode is given.
         /// <c>divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__divide_mode")>]
         static member divide_mode(self: Tensor, other: Tensor, rounding_mode: Optional<string>) : Tensor =
             Call.Start(0x214489f13b4ef7e4UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// <summary>Divides element by element, exactly unless a rounding mode is given. It writes into given tensors.
         /// <c>divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__divide_out")>]
         static member divide_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xa9a06c8a678ebfa5UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -2841,6 +2892,7 @@ module OperatorsDToF =
         /// <summary>Divides element by element, exactly unless a rounding mode is given. It writes into given tensors.
         /// <c>divide.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__divide_mode_out")>]
         static member divide_mode_out
             (
                 self: Tensor,
@@ -2854,6 +2906,7 @@ module OperatorsDToF =
         /// <summary>Divides element by element, exactly unless a rounding mode is given. It works in place.
         /// <c>divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__divide_scalar_")>]
         static member divide_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x8ee16f64f8a37f32UL).Tensor(self).Scalar(other).Run()
             self
@@ -2861,6 +2914,7 @@ module OperatorsDToF =
         /// <summary>Divides element by element, exactly unless a rounding mode is given. It works in place.
         /// <c>divide_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__divide_scalar_mode_")>]
         static member divide_scalar_mode_(self: Tensor, other: Scalar, rounding_mode: Optional<string>) : Tensor =
             Call.Start(0xf4b49bc1bd196cdeUL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
             self
@@ -2868,6 +2922,7 @@ module OperatorsDToF =
         /// <summary>Divides element by element, exactly unless a rounding mode is given. It works in place.
         /// <c>divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__divide_")>]
         static member divide_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x3b07910bcef811b4UL).Tensor(self).Tensor(other).Run()
             self
@@ -2875,6 +2930,7 @@ module OperatorsDToF =
         /// <summary>Divides element by element, exactly unless a rounding mode is given. It works in place.
         /// <c>divide_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__divide_mode_")>]
         static member divide_mode_(self: Tensor, other: Tensor, rounding_mode: Optional<string>) : Tensor =
             Call.Start(0x0975cd52f06da37aUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
             self
@@ -2882,12 +2938,14 @@ module OperatorsDToF =
         /// <summary>Sums the products of two vectors' elements.
         /// <c>dot(Tensor self, Tensor tensor) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dot.html">PyTorch</see></summary>
+        [<CompiledName("torch__dot")>]
         static member dot(self: Tensor, tensor: Tensor) : Tensor =
             Call.Start(0x00d88daa1d7763ceUL).Tensor(self).Tensor(tensor).Run(1).TakeTensor()
 
         /// <summary>Sums the products of two vectors' elements. It writes into given tensors.
         /// <c>dot.out(Tensor self, Tensor tensor, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dot.html">PyTorch</see></summary>
+        [<CompiledName("torch__dot_out")>]
         static member dot_out(self: Tensor, tensor: Tensor, out: Tensor) : Tensor =
             Call.Start(0xaa5ac87475b7d584UL).Tensor(self).Tensor(tensor).Tensor(out).Run()
             out
@@ -2895,12 +2953,14 @@ module OperatorsDToF =
         /// <summary>Zeroes elements with probability p while training, and scales up the others.
         /// <c>dropout(Tensor input, float p, bool train) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout.html">PyTorch</see></summary>
+        [<CompiledName("torch__dropout")>]
         static member dropout(input: Tensor, p: float, train: bool) : Tensor =
             Call.Start(0xd4cc405f69273966UL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
 
         /// <summary>Zeroes elements with probability p while training, and scales up the others. It works in place.
         /// <c>dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout.html">PyTorch</see></summary>
+        [<CompiledName("torch__dropout_")>]
         static member dropout_(self: Tensor, p: float, train: bool) : Tensor =
             Call.Start(0x61d9e52ca14ce276UL).Tensor(self).Float(p).Bool(train).Run()
             self
@@ -2908,24 +2968,28 @@ module OperatorsDToF =
         /// <summary>Cuts the third dimension into views.
         /// <c>dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html">PyTorch</see></summary>
+        [<CompiledName("torch__dsplit_indices")>]
         static member dsplit_indices(self: Tensor, indices: Ints) : Tensor[] =
             Call.Start(0xb9873cef23f76ec6UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// <summary>Cuts the third dimension into views.
         /// <c>dsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html">PyTorch</see></summary>
+        [<CompiledName("torch__dsplit")>]
         static member dsplit(self: Tensor, sections: int64) : Tensor[] =
             Call.Start(0x52d28e5f67d985deUL).Tensor(self).Int(sections).Run(1).TakeTensorList()
 
         /// <summary>Joins tensors along the third dimension, making them 3-d first.
         /// <c>dstack(Tensor[] tensors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dstack.html">PyTorch</see></summary>
+        [<CompiledName("torch__dstack")>]
         static member dstack(tensors: seq<Tensor>) : Tensor =
             Call.Start(0xa8c777fbb0624874UL).TensorList(tensors).Run(1).TakeTensor()
 
         /// <summary>Joins tensors along the third dimension, making them 3-d first. It writes into given tensors.
         /// <c>dstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dstack.html">PyTorch</see></summary>
+        [<CompiledName("torch__dstack_out")>]
         static member dstack_out(tensors: seq<Tensor>, out: Tensor) : Tensor =
             Call.Start(0xb8e622b657d1514eUL).TensorList(tensors).Tensor(out).Run()
             out
@@ -2935,6 +2999,7 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.einsum.html">PyTorch</see></summary>
         /// <param name="equation"/><param name="tensors"/>
         /// <param name="path">Lists the pairs of operands to contract, in order. By default None.</param>
+        [<CompiledName("torch__einsum")>]
         static member einsum(equation: string, tensors: seq<Tensor>, ?path: Ints) : Tensor =
             Call.Start(0xa3501c92db1c48c6UL)
                 .String(equation)
@@ -2950,6 +3015,7 @@ module OperatorsDToF =
         /// <param name="alpha">Is how far below zero the curve levels off. By default 1.</param>
         /// <param name="scale">Multiplies the result. By default 1.</param>
         /// <param name="input_scale">Multiplies a negative input before the exponential. By default 1.</param>
+        [<CompiledName("torch__elu")>]
         static member elu(self: Tensor, ?alpha: Scalar, ?scale: Scalar, ?input_scale: Scalar) : Tensor =
             Call.Start(0xf8fc09fda27eb566UL)
                 .Tensor(self)
@@ -2967,6 +3033,7 @@ module OperatorsDToF =
         /// <param name="alpha">Is how far below zero the curve levels off. By default 1.</param>
         /// <param name="scale">Multiplies the result. By default 1.</param>
         /// <param name="input_scale">Multiplies a negative input before the exponential. By default 1.</param>
+        [<CompiledName("torch__elu_out")>]
         static member elu_out
             (
                 self: Tensor,
@@ -2991,6 +3058,7 @@ module OperatorsDToF =
         /// <param name="alpha">Is how far below zero the curve levels off. By default 1.</param>
         /// <param name="scale">Multiplies the result. By default 1.</param>
         /// <param name="input_scale">Multiplies a negative input before the exponential. By default 1.</param>
+        [<CompiledName("torch__elu_")>]
         static member elu_(self: Tensor, ?alpha: Scalar, ?scale: Scalar, ?input_scale: Scalar) : Tensor =
             Call.Start(0x19a0633eb91a5d6aUL)
                 .Tensor(self)
@@ -3002,6 +3070,7 @@ module OperatorsDToF =
 
         /// <summary>The operator elu_backward.
         /// <c>elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result) -> Tensor</c></summary>
+        [<CompiledName("torch__elu_backward")>]
         static member elu_backward
             (
                 grad_output: Tensor,
@@ -3023,6 +3092,7 @@ module OperatorsDToF =
 
         /// <summary>The operator elu_backward.grad_input.
         /// <c>elu_backward.grad_input(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__elu_backward_out")>]
         static member elu_backward_out
             (
                 grad_output: Tensor,
@@ -3051,6 +3121,7 @@ module OperatorsDToF =
         /// <param name="padding_idx">Is a row that gets no gradient. By default -1.</param>
         /// <param name="scale_grad_by_freq">Divides a row's gradient by its count in the batch. By default false.</param>
         /// <param name="sparse">Makes the table's gradient sparse. By default false.</param>
+        [<CompiledName("torch__embedding")>]
         static member embedding
             (
                 weight: Tensor,
@@ -3075,6 +3146,7 @@ module OperatorsDToF =
         /// <param name="padding_idx">Is a row that gets no gradient. By default -1.</param>
         /// <param name="scale_grad_by_freq">Divides a row's gradient by its count in the batch. By default false.</param>
         /// <param name="sparse">Makes the table's gradient sparse. By default false.</param>
+        [<CompiledName("torch__embedding_out")>]
         static member embedding_out
             (
                 weight: Tensor,
@@ -3096,6 +3168,7 @@ module OperatorsDToF =
 
         /// <summary>The operator embedding_backward.
         /// <c>embedding_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, bool sparse) -> Tensor</c></summary>
+        [<CompiledName("torch__embedding_backward")>]
         static member embedding_backward
             (
                 grad: Tensor,
@@ -3124,6 +3197,7 @@ module OperatorsDToF =
         /// <param name="sparse">Makes the table's gradient sparse. By default false.</param>
         /// <param name="per_sample_weights">Multiplies each row before the sum. By default None.</param>
         /// <param name="include_last_offset">Says that the offsets end with the number of indices. By default false.</param>
+        [<CompiledName("torch__embedding_bag")>]
         static member embedding_bag
             (
                 weight: Tensor,
@@ -3152,6 +3226,7 @@ module OperatorsDToF =
         /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
         /// <c>embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html">PyTorch</see></summary>
+        [<CompiledName("torch__embedding_bag_padding_idx")>]
         static member embedding_bag_padding_idx
             (
                 weight: Tensor,
@@ -3181,6 +3256,7 @@ module OperatorsDToF =
 
         /// <summary>The operator embedding_dense_backward.
         /// <c>embedding_dense_backward(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor</c></summary>
+        [<CompiledName("torch__embedding_dense_backward")>]
         static member embedding_dense_backward
             (
                 grad_output: Tensor,
@@ -3200,6 +3276,7 @@ module OperatorsDToF =
 
         /// <summary>The operator embedding_dense_backward.out.
         /// <c>embedding_dense_backward.out(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__embedding_dense_backward_out")>]
         static member embedding_dense_backward_out
             (
                 grad_output: Tensor,
@@ -3221,6 +3298,7 @@ module OperatorsDToF =
 
         /// <summary>The operator embedding_renorm.
         /// <c>embedding_renorm(Tensor self, Tensor indices, float max_norm, float norm_type) -> Tensor</c></summary>
+        [<CompiledName("torch__embedding_renorm")>]
         static member embedding_renorm(self: Tensor, indices: Tensor, max_norm: float, norm_type: float) : Tensor =
             Call.Start(0x64f382ff36e468a8UL)
                 .Tensor(self)
@@ -3232,6 +3310,7 @@ module OperatorsDToF =
 
         /// <summary>The operator embedding_renorm.out.
         /// <c>embedding_renorm.out(Tensor self, Tensor indices, float max_norm, float norm_type, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__embedding_renorm_out")>]
         static member embedding_renorm_out
             (
                 self: Tensor,
@@ -3251,12 +3330,14 @@ module OperatorsDToF =
 
         /// <summary>The operator embedding_renorm_.
         /// <c>embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__embedding_renorm_")>]
         static member embedding_renorm_(self: Tensor, indices: Tensor, max_norm: float, norm_type: float) : Tensor =
             Call.Start(0xd5e6c976d1e4274cUL).Tensor(self).Tensor(indices).Float(max_norm).Float(norm_type).Run()
             self
 
         /// <summary>The operator embedding_sparse_backward.
         /// <c>embedding_sparse_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor</c></summary>
+        [<CompiledName("torch__embedding_sparse_backward")>]
         static member embedding_sparse_backward
             (
                 grad: Tensor,
@@ -3283,6 +3364,7 @@ module OperatorsDToF =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__empty")>]
         static member empty
             (
                 size: Ints,
@@ -3307,6 +3389,7 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.empty.html">PyTorch</see></summary>
         /// <param name="size"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__empty_out")>]
         static member empty_out(size: Ints, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x0a7a83b7f9ec93cbUL).IntList(size).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -3320,6 +3403,7 @@ module OperatorsDToF =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__empty_like")>]
         static member empty_like
             (
                 self: Tensor,
@@ -3344,6 +3428,7 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__empty_like_out")>]
         static member empty_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xdd682ec0cd32d393UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -3355,6 +3440,7 @@ module OperatorsDToF =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__empty_permuted")>]
         static member empty_permuted
             (
                 size: Ints,
@@ -3377,6 +3463,7 @@ module OperatorsDToF =
         /// <summary>Allocates a tensor whose dimensions lie in memory in a given order, without setting its elements.
         /// It writes into given tensors.
         /// <c>empty_permuted.out(int[] size, int[] physical_layout, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__empty_permuted_out")>]
         static member empty_permuted_out(size: Ints, physical_layout: Ints, out: Tensor) : Tensor =
             Call.Start(0x21f03801369a8f0dUL).IntList(size).IntList(physical_layout).Tensor(out).Run()
             out
@@ -3389,6 +3476,7 @@ module OperatorsDToF =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__empty_quantized")>]
         static member empty_quantized
             (
                 size: Ints,
@@ -3414,6 +3502,7 @@ module OperatorsDToF =
         /// <c>empty_quantized.out(int[] size, Tensor qtensor, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="size"/><param name="qtensor"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__empty_quantized_out")>]
         static member empty_quantized_out
             (
                 size: Ints,
@@ -3437,6 +3526,7 @@ module OperatorsDToF =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__empty_strided")>]
         static member empty_strided
             (
                 size: Ints,
@@ -3459,6 +3549,7 @@ module OperatorsDToF =
         /// <summary>Allocates a tensor with given strides without setting its elements. It writes into given tensors.
         /// <c>empty_strided.out(int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html">PyTorch</see></summary>
+        [<CompiledName("torch__empty_strided_out")>]
         static member empty_strided_out(size: Ints, stride: Ints, out: Tensor) : Tensor =
             Call.Start(0x86a69b265a490ef1UL).IntList(size).IntList(stride).Tensor(out).Run()
             out
@@ -3466,12 +3557,14 @@ module OperatorsDToF =
         /// <summary>Marks the elements that equal other.
         /// <c>eq.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.eq.html">PyTorch</see></summary>
+        [<CompiledName("torch__eq_scalar")>]
         static member eq_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xf1c7c6b1155c67c1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that equal other. It writes into given tensors.
         /// <c>eq.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.eq.html">PyTorch</see></summary>
+        [<CompiledName("torch__eq_scalar_out")>]
         static member eq_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x7a34fa9410c56d30UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -3479,12 +3572,14 @@ module OperatorsDToF =
         /// <summary>Marks the elements that equal other.
         /// <c>eq.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.eq.html">PyTorch</see></summary>
+        [<CompiledName("torch__eq")>]
         static member eq(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xb7e2f0b3c6a81633UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that equal other. It writes into given tensors.
         /// <c>eq.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.eq.html">PyTorch</see></summary>
+        [<CompiledName("torch__eq_out")>]
         static member eq_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xf041f894cb64b72eUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -3492,6 +3587,7 @@ module OperatorsDToF =
         /// <summary>Marks the elements that equal other. It works in place.
         /// <c>eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.eq.html">PyTorch</see></summary>
+        [<CompiledName("torch__eq_scalar_")>]
         static member eq_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x244be0ac0b067f7fUL).Tensor(self).Scalar(other).Run()
             self
@@ -3499,6 +3595,7 @@ module OperatorsDToF =
         /// <summary>Marks the elements that equal other. It works in place.
         /// <c>eq_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.eq.html">PyTorch</see></summary>
+        [<CompiledName("torch__eq_")>]
         static member eq_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xf2d7169e228005f9UL).Tensor(self).Tensor(other).Run()
             self
@@ -3506,18 +3603,21 @@ module OperatorsDToF =
         /// <summary>Tells whether two tensors agree in shape and in every element.
         /// <c>equal(Tensor self, Tensor other) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__equal")>]
         static member equal(self: Tensor, other: Tensor) : bool =
             Call.Start(0xa754a78981c000d1UL).Tensor(self).Tensor(other).Run(1).TakeBool()
 
         /// <summary>Evaluates Gauss's error function at each element.
         /// <c>erf(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.erf.html">PyTorch</see></summary>
+        [<CompiledName("torch__erf")>]
         static member erf(self: Tensor) : Tensor =
             Call.Start(0xbd08e1279fe90666UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates Gauss's error function at each element. It writes into given tensors.
         /// <c>erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.erf.html">PyTorch</see></summary>
+        [<CompiledName("torch__erf_out")>]
         static member erf_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x1e50fd52264fcbe0UL).Tensor(self).Tensor(out).Run()
             out
@@ -3525,6 +3625,7 @@ module OperatorsDToF =
         /// <summary>Evaluates Gauss's error function at each element. It works in place.
         /// <c>erf_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.erf.html">PyTorch</see></summary>
+        [<CompiledName("torch__erf_")>]
         static member erf_(self: Tensor) : Tensor =
             Call.Start(0xcbca0f46bff19582UL).Tensor(self).Run()
             self
@@ -3532,12 +3633,14 @@ module OperatorsDToF =
         /// <summary>Evaluates one minus erf, accurately for large elements.
         /// <c>erfc(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.erfc.html">PyTorch</see></summary>
+        [<CompiledName("torch__erfc")>]
         static member erfc(self: Tensor) : Tensor =
             Call.Start(0x6f1d7feccd3b3e47UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates one minus erf, accurately for large elements. It writes into given tensors.
         /// <c>erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.erfc.html">PyTorch</see></summary>
+        [<CompiledName("torch__erfc_out")>]
         static member erfc_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x240e92830bc486bbUL).Tensor(self).Tensor(out).Run()
             out
@@ -3545,6 +3648,7 @@ module OperatorsDToF =
         /// <summary>Evaluates one minus erf, accurately for large elements. It works in place.
         /// <c>erfc_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.erfc.html">PyTorch</see></summary>
+        [<CompiledName("torch__erfc_")>]
         static member erfc_(self: Tensor) : Tensor =
             Call.Start(0x65e2f458f3558e31UL).Tensor(self).Run()
             self
@@ -3552,12 +3656,14 @@ module OperatorsDToF =
         /// <summary>Finds the number whose erf is each element.
         /// <c>erfinv(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html">PyTorch</see></summary>
+        [<CompiledName("torch__erfinv")>]
         static member erfinv(self: Tensor) : Tensor =
             Call.Start(0x3983ddc6ad9f13e9UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Finds the number whose erf is each element. It writes into given tensors.
         /// <c>erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html">PyTorch</see></summary>
+        [<CompiledName("torch__erfinv_out")>]
         static member erfinv_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xccfcff941664d191UL).Tensor(self).Tensor(out).Run()
             out
@@ -3565,6 +3671,7 @@ module OperatorsDToF =
         /// <summary>Finds the number whose erf is each element. It works in place.
         /// <c>erfinv_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.erfinv.html">PyTorch</see></summary>
+        [<CompiledName("torch__erfinv_")>]
         static member erfinv_(self: Tensor) : Tensor =
             Call.Start(0xc007fd34a11ba51bUL).Tensor(self).Run()
             self
@@ -3572,12 +3679,14 @@ module OperatorsDToF =
         /// <summary>Raises e to each element.
         /// <c>exp(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.exp.html">PyTorch</see></summary>
+        [<CompiledName("torch__exp")>]
         static member exp(self: Tensor) : Tensor =
             Call.Start(0x22d4f07e3f97900eUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Raises e to each element. It writes into given tensors.
         /// <c>exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.exp.html">PyTorch</see></summary>
+        [<CompiledName("torch__exp_out")>]
         static member exp_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x771c4e87cd92bf18UL).Tensor(self).Tensor(out).Run()
             out
@@ -3585,12 +3694,14 @@ module OperatorsDToF =
         /// <summary>Raises 2 to each element.
         /// <c>exp2(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.exp2.html">PyTorch</see></summary>
+        [<CompiledName("torch__exp2")>]
         static member exp2(self: Tensor) : Tensor =
             Call.Start(0x71d0f021ec78242cUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Raises 2 to each element. It writes into given tensors.
         /// <c>exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.exp2.html">PyTorch</see></summary>
+        [<CompiledName("torch__exp2_out")>]
         static member exp2_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x06bb33fcb656690aUL).Tensor(self).Tensor(out).Run()
             out
@@ -3598,6 +3709,7 @@ module OperatorsDToF =
         /// <summary>Raises 2 to each element. It works in place.
         /// <c>exp2_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.exp2.html">PyTorch</see></summary>
+        [<CompiledName("torch__exp2_")>]
         static member exp2_(self: Tensor) : Tensor =
             Call.Start(0xa2c649d6e223e5f8UL).Tensor(self).Run()
             self
@@ -3605,6 +3717,7 @@ module OperatorsDToF =
         /// <summary>Raises e to each element. It works in place.
         /// <c>exp_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.exp.html">PyTorch</see></summary>
+        [<CompiledName("torch__exp_")>]
         static member exp_(self: Tensor) : Tensor =
             Call.Start(0x1b12cd31e18287aaUL).Tensor(self).Run()
             self
@@ -3614,12 +3727,14 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html">PyTorch</see></summary>
         /// <param name="self"/><param name="size"/>
         /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
+        [<CompiledName("torch__expand")>]
         static member expand(self: Tensor, size: Ints, ?implicit: bool) : Tensor =
             Call.Start(0x74cb8475fa1487bbUL).Tensor(self).IntList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// <summary>Views a tensor at other's shape by repeating dimensions of size one, with no copy.
         /// <c>expand_as(Tensor(a) self, Tensor other) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand_as.html">PyTorch</see></summary>
+        [<CompiledName("torch__expand_as")>]
         static member expand_as(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x5157e6f803c1355bUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -3627,6 +3742,7 @@ module OperatorsDToF =
         /// <c>expand_copy(Tensor self, int[] size, *, bool implicit=False) -> Tensor</c></summary>
         /// <param name="self"/><param name="size"/>
         /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
+        [<CompiledName("torch__expand_copy")>]
         static member expand_copy(self: Tensor, size: Ints, ?implicit: bool) : Tensor =
             Call.Start(0xc16258df79802385UL).Tensor(self).IntList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
@@ -3634,6 +3750,7 @@ module OperatorsDToF =
         /// <c>expand_copy.out(Tensor self, int[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="size"/><param name="out"/>
         /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
+        [<CompiledName("torch__expand_copy_out")>]
         static member expand_copy_out(self: Tensor, size: Ints, out: Tensor, ?implicit: bool) : Tensor =
             Call.Start(0xf6c34fac24f35b69UL).Tensor(self).IntList(size).BoolOrDefault(implicit).Tensor(out).Run()
             out
@@ -3641,12 +3758,14 @@ module OperatorsDToF =
         /// <summary>Raises e to each element and subtracts one, accurately near zero.
         /// <c>expm1(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.expm1.html">PyTorch</see></summary>
+        [<CompiledName("torch__expm1")>]
         static member expm1(self: Tensor) : Tensor =
             Call.Start(0x36c347dcd59899f8UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Raises e to each element and subtracts one, accurately near zero. It writes into given tensors.
         /// <c>expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.expm1.html">PyTorch</see></summary>
+        [<CompiledName("torch__expm1_out")>]
         static member expm1_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x4b446ac3ee33e546UL).Tensor(self).Tensor(out).Run()
             out
@@ -3654,6 +3773,7 @@ module OperatorsDToF =
         /// <summary>Raises e to each element and subtracts one, accurately near zero. It works in place.
         /// <c>expm1_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.expm1.html">PyTorch</see></summary>
+        [<CompiledName("torch__expm1_")>]
         static member expm1_(self: Tensor) : Tensor =
             Call.Start(0x58d8e1a48ad95404UL).Tensor(self).Run()
             self
@@ -3664,6 +3784,7 @@ module OperatorsDToF =
         /// <param name="self"/>
         /// <param name="lambd">Is the rate, or one over the mean. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__exponential")>]
         static member exponential(self: Tensor, ?lambd: float, ?generator: Generator) : Tensor =
             Call.Start(0xfb9c364f2f66e8a7UL)
                 .Tensor(self)
@@ -3678,6 +3799,7 @@ module OperatorsDToF =
         /// <param name="self"/><param name="out"/>
         /// <param name="lambd">Is the rate, or one over the mean. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__exponential_out")>]
         static member exponential_out(self: Tensor, out: Tensor, ?lambd: float, ?generator: Generator) : Tensor =
             Call.Start(0x2ff61de950d090a3UL)
                 .Tensor(self)
@@ -3693,6 +3815,7 @@ module OperatorsDToF =
         /// <param name="self"/>
         /// <param name="lambd">Is the rate, or one over the mean. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__exponential_")>]
         static member exponential_(self: Tensor, ?lambd: float, ?generator: Generator) : Tensor =
             Call.Start(0xebc3b262c752a565UL).Tensor(self).FloatOrDefault(lambd).GeneratorOrDefault(generator).Run()
             self
@@ -3705,6 +3828,7 @@ module OperatorsDToF =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__eye")>]
         static member eye(n: int64, ?dtype: ScalarType, ?layout: Layout, ?device: Device, ?pin_memory: bool) : Tensor =
             Call.Start(0xff6bf7a949ff0a3aUL)
                 .Int(n)
@@ -3723,6 +3847,7 @@ module OperatorsDToF =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__eye_m")>]
         static member eye_m
             (
                 n: int64,
@@ -3745,6 +3870,7 @@ module OperatorsDToF =
         /// <summary>Makes an identity matrix, which need not be square. It writes into given tensors.
         /// <c>eye.m_out(int n, int m, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.eye.html">PyTorch</see></summary>
+        [<CompiledName("torch__eye_m_out")>]
         static member eye_m_out(n: int64, m: int64, out: Tensor) : Tensor =
             Call.Start(0xae49dde2e51d7376UL).Int(n).Int(m).Tensor(out).Run()
             out
@@ -3752,6 +3878,7 @@ module OperatorsDToF =
         /// <summary>Makes an identity matrix, which need not be square. It writes into given tensors.
         /// <c>eye.out(int n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.eye.html">PyTorch</see></summary>
+        [<CompiledName("torch__eye_out")>]
         static member eye_out(n: int64, out: Tensor) : Tensor =
             Call.Start(0x60b970247da1e8ceUL).Int(n).Tensor(out).Run()
             out
@@ -3759,6 +3886,7 @@ module OperatorsDToF =
         /// <summary>Rounds floats as quantising and dequantising would, with a scale for each channel.
         /// <c>fake_quantize_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_channel_affine.html">PyTorch</see></summary>
+        [<CompiledName("torch__fake_quantize_per_channel_affine")>]
         static member fake_quantize_per_channel_affine
             (
                 self: Tensor,
@@ -3780,6 +3908,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fake_quantize_per_channel_affine_cachemask.
         /// <c>fake_quantize_per_channel_affine_cachemask(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> (Tensor output, Tensor mask)</c></summary>
+        [<CompiledName("torch__fake_quantize_per_channel_affine_cachemask")>]
         static member fake_quantize_per_channel_affine_cachemask
             (
                 self: Tensor,
@@ -3803,6 +3932,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fake_quantize_per_channel_affine_cachemask.out.
         /// <c>fake_quantize_per_channel_affine_cachemask.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__fake_quantize_per_channel_affine_cachemask_out")>]
         static member fake_quantize_per_channel_affine_cachemask_out
             (
                 self: Tensor,
@@ -3828,12 +3958,14 @@ module OperatorsDToF =
 
         /// <summary>The operator fake_quantize_per_channel_affine_cachemask_backward.
         /// <c>fake_quantize_per_channel_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor</c></summary>
+        [<CompiledName("torch__fake_quantize_per_channel_affine_cachemask_backward")>]
         static member fake_quantize_per_channel_affine_cachemask_backward(grad: Tensor, mask: Tensor) : Tensor =
             Call.Start(0x66446673e6340aacUL).Tensor(grad).Tensor(mask).Run(1).TakeTensor()
 
         /// <summary>Rounds floats as quantising and dequantising would, with one scale.
         /// <c>fake_quantize_per_tensor_affine(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html">PyTorch</see></summary>
+        [<CompiledName("torch__fake_quantize_per_tensor_affine")>]
         static member fake_quantize_per_tensor_affine
             (
                 self: Tensor,
@@ -3854,6 +3986,7 @@ module OperatorsDToF =
         /// <summary>Rounds floats as quantising and dequantising would, with one scale.
         /// <c>fake_quantize_per_tensor_affine.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html">PyTorch</see></summary>
+        [<CompiledName("torch__fake_quantize_per_tensor_affine_tensor_qparams")>]
         static member fake_quantize_per_tensor_affine_tensor_qparams
             (
                 self: Tensor,
@@ -3873,6 +4006,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fake_quantize_per_tensor_affine_cachemask.
         /// <c>fake_quantize_per_tensor_affine_cachemask(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> (Tensor output, Tensor mask)</c></summary>
+        [<CompiledName("torch__fake_quantize_per_tensor_affine_cachemask")>]
         static member fake_quantize_per_tensor_affine_cachemask
             (
                 self: Tensor,
@@ -3894,6 +4028,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fake_quantize_per_tensor_affine_cachemask.out.
         /// <c>fake_quantize_per_tensor_affine_cachemask.out(Tensor self, float scale, int zero_point, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__fake_quantize_per_tensor_affine_cachemask_out")>]
         static member fake_quantize_per_tensor_affine_cachemask_out
             (
                 self: Tensor,
@@ -3917,16 +4052,19 @@ module OperatorsDToF =
 
         /// <summary>The operator fake_quantize_per_tensor_affine_cachemask_backward.
         /// <c>fake_quantize_per_tensor_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor</c></summary>
+        [<CompiledName("torch__fake_quantize_per_tensor_affine_cachemask_backward")>]
         static member fake_quantize_per_tensor_affine_cachemask_backward(grad: Tensor, mask: Tensor) : Tensor =
             Call.Start(0x29057c6c851ab27cUL).Tensor(grad).Tensor(mask).Run(1).TakeTensor()
 
         /// <summary>The operator fbgemm_linear_fp16_weight.
         /// <c>fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) -> Tensor</c></summary>
+        [<CompiledName("torch__fbgemm_linear_fp16_weight")>]
         static member fbgemm_linear_fp16_weight(input: Tensor, packed_weight: Tensor, bias: Tensor) : Tensor =
             Call.Start(0x9836270b78f224beUL).Tensor(input).Tensor(packed_weight).Tensor(bias).Run(1).TakeTensor()
 
         /// <summary>The operator fbgemm_linear_fp16_weight.out.
         /// <c>fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor</c></summary>
+        [<CompiledName("torch__fbgemm_linear_fp16_weight_out")>]
         static member fbgemm_linear_fp16_weight_out
             (
                 input: Tensor,
@@ -3944,6 +4082,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fbgemm_linear_fp16_weight_fp32_activation.
         /// <c>fbgemm_linear_fp16_weight_fp32_activation(Tensor input, Tensor packed_weight, Tensor? bias) -> Tensor</c></summary>
+        [<CompiledName("torch__fbgemm_linear_fp16_weight_fp32_activation")>]
         static member fbgemm_linear_fp16_weight_fp32_activation
             (
                 input: Tensor,
@@ -3954,6 +4093,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fbgemm_linear_fp16_weight_fp32_activation.out.
         /// <c>fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor</c></summary>
+        [<CompiledName("torch__fbgemm_linear_fp16_weight_fp32_activation_out")>]
         static member fbgemm_linear_fp16_weight_fp32_activation_out
             (
                 input: Tensor,
@@ -3971,6 +4111,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fbgemm_linear_int8_weight.
         /// <c>fbgemm_linear_int8_weight(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor</c></summary>
+        [<CompiledName("torch__fbgemm_linear_int8_weight")>]
         static member fbgemm_linear_int8_weight
             (
                 input: Tensor,
@@ -3994,6 +4135,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fbgemm_linear_int8_weight_fp32_activation.
         /// <c>fbgemm_linear_int8_weight_fp32_activation(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor</c></summary>
+        [<CompiledName("torch__fbgemm_linear_int8_weight_fp32_activation")>]
         static member fbgemm_linear_int8_weight_fp32_activation
             (
                 input: Tensor,
@@ -4017,6 +4159,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fbgemm_linear_quantize_weight.
         /// <c>fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)</c></summary>
+        [<CompiledName("torch__fbgemm_linear_quantize_weight")>]
         static member fbgemm_linear_quantize_weight(input: Tensor) : Tensor * Tensor * float * int64 =
             let call' =
                 Call.Start(0x1a099257bb19a546UL).Tensor(input).Run(4)
@@ -4025,22 +4168,26 @@ module OperatorsDToF =
 
         /// <summary>The operator fbgemm_pack_gemm_matrix_fp16.
         /// <c>fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor</c></summary>
+        [<CompiledName("torch__fbgemm_pack_gemm_matrix_fp16")>]
         static member fbgemm_pack_gemm_matrix_fp16(input: Tensor) : Tensor =
             Call.Start(0x754aaea2d6594d0cUL).Tensor(input).Run(1).TakeTensor()
 
         /// <summary>The operator fbgemm_pack_quantized_matrix.
         /// <c>fbgemm_pack_quantized_matrix(Tensor input) -> Tensor</c></summary>
+        [<CompiledName("torch__fbgemm_pack_quantized_matrix")>]
         static member fbgemm_pack_quantized_matrix(input: Tensor) : Tensor =
             Call.Start(0xa4fe76848ea4d247UL).Tensor(input).Run(1).TakeTensor()
 
         /// <summary>The operator fbgemm_pack_quantized_matrix.KN.
         /// <c>fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor</c></summary>
+        [<CompiledName("torch__fbgemm_pack_quantized_matrix_kn")>]
         static member fbgemm_pack_quantized_matrix_kn(input: Tensor, k: int64, n: int64) : Tensor =
             Call.Start(0x890d8ea0adf4d9dfUL).Tensor(input).Int(k).Int(n).Run(1).TakeTensor()
 
         /// <summary>Drops random whole channels in a way that keeps the mean and variance of SELU activations.
         /// <c>feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.feature_alpha_dropout.html">PyTorch</see></summary>
+        [<CompiledName("torch__feature_alpha_dropout")>]
         static member feature_alpha_dropout(input: Tensor, p: float, train: bool) : Tensor =
             Call.Start(0x1bf2614570378ac4UL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
 
@@ -4048,6 +4195,7 @@ module OperatorsDToF =
         /// in place.
         /// <c>feature_alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.feature_alpha_dropout.html">PyTorch</see></summary>
+        [<CompiledName("torch__feature_alpha_dropout_")>]
         static member feature_alpha_dropout_(self: Tensor, p: float, train: bool) : Tensor =
             Call.Start(0xb1ee4cd9f4a5dd3cUL).Tensor(self).Float(p).Bool(train).Run()
             self
@@ -4055,6 +4203,7 @@ module OperatorsDToF =
         /// <summary>Zeroes whole channels with probability p while training, and scales up the others.
         /// <c>feature_dropout(Tensor input, float p, bool train) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout2d.html">PyTorch</see></summary>
+        [<CompiledName("torch__feature_dropout")>]
         static member feature_dropout(input: Tensor, p: float, train: bool) : Tensor =
             Call.Start(0xbd06b6aaffe8414bUL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
 
@@ -4062,6 +4211,7 @@ module OperatorsDToF =
         /// place.
         /// <c>feature_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.dropout2d.html">PyTorch</see></summary>
+        [<CompiledName("torch__feature_dropout_")>]
         static member feature_dropout_(self: Tensor, p: float, train: bool) : Tensor =
             Call.Start(0x5c9a0fd2252c331fUL).Tensor(self).Float(p).Bool(train).Run()
             self
@@ -4073,6 +4223,7 @@ module OperatorsDToF =
         /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_fft")>]
         static member fft_fft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x57c35c972bcd9843UL)
                 .Tensor(self)
@@ -4089,6 +4240,7 @@ module OperatorsDToF =
         /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_fft_out")>]
         static member fft_fft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0xe24c53dc5f25355bUL)
                 .Tensor(self)
@@ -4106,6 +4258,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_fft2")>]
         static member fft_fft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x334cb97bedd45fc6UL)
                 .Tensor(self)
@@ -4122,6 +4275,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_fft2_out")>]
         static member fft_fft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xa9e3b8a428a1de94UL)
                 .Tensor(self)
@@ -4141,6 +4295,7 @@ module OperatorsDToF =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__fft_fftfreq")>]
         static member fft_fftfreq
             (
                 n: int64,
@@ -4165,6 +4320,7 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html">PyTorch</see></summary>
         /// <param name="n"/><param name="out"/>
         /// <param name="d">Is the time between samples. By default 1.0.</param>
+        [<CompiledName("torch__fft_fftfreq_out")>]
         static member fft_fftfreq_out(n: int64, out: Tensor, ?d: float) : Tensor =
             Call.Start(0x5197c25f08c1d5feUL).Int(n).FloatOrDefault(d).Tensor(out).Run()
             out
@@ -4176,6 +4332,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_fftn")>]
         static member fft_fftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xf9b58e85f6d8ae77UL)
                 .Tensor(self)
@@ -4193,6 +4350,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_fftn_out")>]
         static member fft_fftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x4ccf1cbc6a13b1c3UL)
                 .Tensor(self)
@@ -4208,6 +4366,7 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        [<CompiledName("torch__fft_fftshift")>]
         static member fft_fftshift(self: Tensor, ?dim: Ints) : Tensor =
             Call.Start(0x599cdfc68047e869UL).Tensor(self).IntListOrDefault(dim).Run(1).TakeTensor()
 
@@ -4218,6 +4377,7 @@ module OperatorsDToF =
         /// <param name="n">Is the length of the result. By default None.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_hfft")>]
         static member fft_hfft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x34fd5a151f12b0a3UL)
                 .Tensor(self)
@@ -4235,6 +4395,7 @@ module OperatorsDToF =
         /// <param name="n">Is the length of the result. By default None.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_hfft_out")>]
         static member fft_hfft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x8d3aa6ccfe0643bbUL)
                 .Tensor(self)
@@ -4252,6 +4413,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_hfft2")>]
         static member fft_hfft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x78ec968a41220fa6UL)
                 .Tensor(self)
@@ -4269,6 +4431,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_hfft2_out")>]
         static member fft_hfft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x213c26a2c563d4f4UL)
                 .Tensor(self)
@@ -4286,6 +4449,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_hfftn")>]
         static member fft_hfftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x8aea4a7eb693ea17UL)
                 .Tensor(self)
@@ -4303,6 +4467,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_hfftn_out")>]
         static member fft_hfftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xb90793041ca459e3UL)
                 .Tensor(self)
@@ -4320,6 +4485,7 @@ module OperatorsDToF =
         /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_ifft")>]
         static member fft_ifft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x6f86ecec0477bf0aUL)
                 .Tensor(self)
@@ -4336,6 +4502,7 @@ module OperatorsDToF =
         /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_ifft_out")>]
         static member fft_ifft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x59ac88dfc25b9d10UL)
                 .Tensor(self)
@@ -4353,6 +4520,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_ifft2")>]
         static member fft_ifft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x560a73e22709b679UL)
                 .Tensor(self)
@@ -4369,6 +4537,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_ifft2_out")>]
         static member fft_ifft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x6c534e9b4df096ddUL)
                 .Tensor(self)
@@ -4386,6 +4555,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_ifftn")>]
         static member fft_ifftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x2fc0b62e0eadf8caUL)
                 .Tensor(self)
@@ -4403,6 +4573,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_ifftn_out")>]
         static member fft_ifftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xaa7b23f8bff980dcUL)
                 .Tensor(self)
@@ -4418,6 +4589,7 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        [<CompiledName("torch__fft_ifftshift")>]
         static member fft_ifftshift(self: Tensor, ?dim: Ints) : Tensor =
             Call.Start(0x949b06c75edb47daUL).Tensor(self).IntListOrDefault(dim).Run(1).TakeTensor()
 
@@ -4428,6 +4600,7 @@ module OperatorsDToF =
         /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_ihfft")>]
         static member fft_ihfft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x9fc63f0028fdb1e0UL)
                 .Tensor(self)
@@ -4445,6 +4618,7 @@ module OperatorsDToF =
         /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_ihfft_out")>]
         static member fft_ihfft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0xb7c10868c4ee5112UL)
                 .Tensor(self)
@@ -4462,6 +4636,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_ihfft2")>]
         static member fft_ihfft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xff93f09087a533afUL)
                 .Tensor(self)
@@ -4479,6 +4654,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_ihfft2_out")>]
         static member fft_ihfft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xdb43e76ab78beb57UL)
                 .Tensor(self)
@@ -4497,6 +4673,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_ihfftn")>]
         static member fft_ihfftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x5f450320b2b9e364UL)
                 .Tensor(self)
@@ -4514,6 +4691,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_ihfftn_out")>]
         static member fft_ihfftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x3818bf951735812aUL)
                 .Tensor(self)
@@ -4531,6 +4709,7 @@ module OperatorsDToF =
         /// <param name="n">Is the length of the result. By default None.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_irfft")>]
         static member fft_irfft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x11a0638c37655952UL)
                 .Tensor(self)
@@ -4547,6 +4726,7 @@ module OperatorsDToF =
         /// <param name="n">Is the length of the result. By default None.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_irfft_out")>]
         static member fft_irfft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x551c6fa052440008UL)
                 .Tensor(self)
@@ -4564,6 +4744,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_irfft2")>]
         static member fft_irfft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x12330e15b4ba0161UL)
                 .Tensor(self)
@@ -4580,6 +4761,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_irfft2_out")>]
         static member fft_irfft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xc142c743cd5a6f15UL)
                 .Tensor(self)
@@ -4597,6 +4779,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_irfftn")>]
         static member fft_irfftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x6ed0f5f25a2229b2UL)
                 .Tensor(self)
@@ -4614,6 +4797,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_irfftn_out")>]
         static member fft_irfftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x5ffc20624ef69cb4UL)
                 .Tensor(self)
@@ -4631,6 +4815,7 @@ module OperatorsDToF =
         /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_rfft")>]
         static member fft_rfft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x63cb2fc573c98279UL)
                 .Tensor(self)
@@ -4648,6 +4833,7 @@ module OperatorsDToF =
         /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_rfft_out")>]
         static member fft_rfft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x67f17da51628bb9dUL)
                 .Tensor(self)
@@ -4665,6 +4851,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_rfft2")>]
         static member fft_rfft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x50f9dc179fed76b4UL)
                 .Tensor(self)
@@ -4682,6 +4869,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_rfft2_out")>]
         static member fft_rfft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x93981259c1827aaeUL)
                 .Tensor(self)
@@ -4701,6 +4889,7 @@ module OperatorsDToF =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__fft_rfftfreq")>]
         static member fft_rfftfreq
             (
                 n: int64,
@@ -4725,6 +4914,7 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html">PyTorch</see></summary>
         /// <param name="n"/><param name="out"/>
         /// <param name="d">Is the time between samples. By default 1.0.</param>
+        [<CompiledName("torch__fft_rfftfreq_out")>]
         static member fft_rfftfreq_out(n: int64, out: Tensor, ?d: float) : Tensor =
             Call.Start(0x724df2e89624dad8UL).Int(n).FloatOrDefault(d).Tensor(out).Run()
             out
@@ -4737,6 +4927,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_rfftn")>]
         static member fft_rfftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x38e295b9a66d8fd1UL)
                 .Tensor(self)
@@ -4754,6 +4945,7 @@ module OperatorsDToF =
         /// <param name="s">Has the signal's length along each dimension. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
+        [<CompiledName("torch__fft_rfftn_out")>]
         static member fft_rfftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xe1448b30bd5894e1UL)
                 .Tensor(self)
@@ -4767,12 +4959,14 @@ module OperatorsDToF =
         /// <summary>Sets every element to one value.
         /// <c>fill.Scalar(Tensor self, Scalar value) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html">PyTorch</see></summary>
+        [<CompiledName("torch__fill")>]
         static member fill(self: Tensor, value: Scalar) : Tensor =
             Call.Start(0xb117f1d39523c637UL).Tensor(self).Scalar(value).Run(1).TakeTensor()
 
         /// <summary>Sets every element to one value. It writes into given tensors.
         /// <c>fill.Scalar_out(Tensor self, Scalar value, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html">PyTorch</see></summary>
+        [<CompiledName("torch__fill_out")>]
         static member fill_out(self: Tensor, value: Scalar, out: Tensor) : Tensor =
             Call.Start(0x0ab5a0e8b0b3c4f2UL).Tensor(self).Scalar(value).Tensor(out).Run()
             out
@@ -4780,12 +4974,14 @@ module OperatorsDToF =
         /// <summary>Sets every element to one value.
         /// <c>fill.Tensor(Tensor self, Tensor value) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html">PyTorch</see></summary>
+        [<CompiledName("torch__fill_tensor")>]
         static member fill_tensor(self: Tensor, value: Tensor) : Tensor =
             Call.Start(0x6d0706cb7031d94dUL).Tensor(self).Tensor(value).Run(1).TakeTensor()
 
         /// <summary>Sets every element to one value. It writes into given tensors.
         /// <c>fill.Tensor_out(Tensor self, Tensor value, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html">PyTorch</see></summary>
+        [<CompiledName("torch__fill_tensor_out")>]
         static member fill_tensor_out(self: Tensor, value: Tensor, out: Tensor) : Tensor =
             Call.Start(0x9a32df412150f14cUL).Tensor(self).Tensor(value).Tensor(out).Run()
             out
@@ -4793,6 +4989,7 @@ module OperatorsDToF =
         /// <summary>Sets every element to one value. It works in place.
         /// <c>fill_.Scalar(Tensor(a!) self, Scalar value) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html">PyTorch</see></summary>
+        [<CompiledName("torch__fill_")>]
         static member fill_(self: Tensor, value: Scalar) : Tensor =
             Call.Start(0x6e659e02a7d81023UL).Tensor(self).Scalar(value).Run()
             self
@@ -4800,6 +4997,7 @@ module OperatorsDToF =
         /// <summary>Sets every element to one value. It works in place.
         /// <c>fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_.html">PyTorch</see></summary>
+        [<CompiledName("torch__fill_tensor_")>]
         static member fill_tensor_(self: Tensor, value: Tensor) : Tensor =
             Call.Start(0x94857d5929d55849UL).Tensor(self).Tensor(value).Run()
             self
@@ -4809,6 +5007,7 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="fill_value"/>
         /// <param name="wrap">Starts the diagonal again further down a tall matrix. By default false.</param>
+        [<CompiledName("torch__fill_diagonal_")>]
         static member fill_diagonal_(self: Tensor, fill_value: Scalar, ?wrap: bool) : Tensor =
             Call.Start(0xed585176935aa9c9UL).Tensor(self).Scalar(fill_value).BoolOrDefault(wrap).Run()
             self
@@ -4816,12 +5015,14 @@ module OperatorsDToF =
         /// <summary>Drops each element's fraction, rounding toward zero.
         /// <c>fix(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fix.html">PyTorch</see></summary>
+        [<CompiledName("torch__fix")>]
         static member fix(self: Tensor) : Tensor =
             Call.Start(0x4e3aac7789cb2f5eUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Drops each element's fraction, rounding toward zero. It writes into given tensors.
         /// <c>fix.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fix.html">PyTorch</see></summary>
+        [<CompiledName("torch__fix_out")>]
         static member fix_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x8f3874a2a6bbcde8UL).Tensor(self).Tensor(out).Run()
             out
@@ -4829,6 +5030,7 @@ module OperatorsDToF =
         /// <summary>Drops each element's fraction, rounding toward zero. It works in place.
         /// <c>fix_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fix.html">PyTorch</see></summary>
+        [<CompiledName("torch__fix_")>]
         static member fix_(self: Tensor) : Tensor =
             Call.Start(0x709c27523761c45aUL).Tensor(self).Run()
             self
@@ -4839,6 +5041,7 @@ module OperatorsDToF =
         /// <param name="self"/>
         /// <param name="start_dim">Is the first dimension to merge. By default 0.</param>
         /// <param name="end_dim">Is the last dimension to merge. By default -1.</param>
+        [<CompiledName("torch__flatten")>]
         static member flatten(self: Tensor, ?start_dim: int64, ?end_dim: int64) : Tensor =
             Call.Start(0x25855b1d1716a459UL)
                 .Tensor(self)
@@ -4849,18 +5052,21 @@ module OperatorsDToF =
 
         /// <summary>The operator flatten_dense_tensors.
         /// <c>flatten_dense_tensors(Tensor[] tensors) -> Tensor</c></summary>
+        [<CompiledName("torch__flatten_dense_tensors")>]
         static member flatten_dense_tensors(tensors: seq<Tensor>) : Tensor =
             Call.Start(0xcb0688e454847d11UL).TensorList(tensors).Run(1).TakeTensor()
 
         /// <summary>Copies a tensor with some dimensions running backwards.
         /// <c>flip(Tensor self, int[] dims) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.flip.html">PyTorch</see></summary>
+        [<CompiledName("torch__flip")>]
         static member flip(self: Tensor, dims: Ints) : Tensor =
             Call.Start(0x4f4f4ff9170d6535UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
 
         /// <summary>Copies a tensor with some dimensions running backwards. It writes into given tensors.
         /// <c>flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.flip.html">PyTorch</see></summary>
+        [<CompiledName("torch__flip_out")>]
         static member flip_out(self: Tensor, dims: Ints, out: Tensor) : Tensor =
             Call.Start(0xc0c50cb1e0c9cd81UL).Tensor(self).IntList(dims).Tensor(out).Run()
             out
@@ -4868,24 +5074,28 @@ module OperatorsDToF =
         /// <summary>Copies a tensor with its columns running backwards.
         /// <c>fliplr(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fliplr.html">PyTorch</see></summary>
+        [<CompiledName("torch__fliplr")>]
         static member fliplr(self: Tensor) : Tensor =
             Call.Start(0x1817525a4a3adf9aUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Copies a tensor with its rows running backwards.
         /// <c>flipud(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.flipud.html">PyTorch</see></summary>
+        [<CompiledName("torch__flipud")>]
         static member flipud(self: Tensor) : Tensor =
             Call.Start(0xe89439c424986cf5UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Raises to a power, always working in double precision.
         /// <c>float_power.Scalar(Scalar self, Tensor exponent) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.float_power.html">PyTorch</see></summary>
+        [<CompiledName("torch__float_power_scalar_base")>]
         static member float_power_scalar_base(self: Scalar, exponent: Tensor) : Tensor =
             Call.Start(0x8fd755d08a025ca6UL).Scalar(self).Tensor(exponent).Run(1).TakeTensor()
 
         /// <summary>Raises to a power, always working in double precision. It writes into given tensors.
         /// <c>float_power.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.float_power.html">PyTorch</see></summary>
+        [<CompiledName("torch__float_power_scalar_base_out")>]
         static member float_power_scalar_base_out(self: Scalar, exponent: Tensor, out: Tensor) : Tensor =
             Call.Start(0x65d253cbdb3c2653UL).Scalar(self).Tensor(exponent).Tensor(out).Run()
             out
@@ -4893,12 +5103,14 @@ module OperatorsDToF =
         /// <summary>Raises to a power, always working in double precision.
         /// <c>float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.float_power.html">PyTorch</see></summary>
+        [<CompiledName("torch__float_power_scalar")>]
         static member float_power_scalar(self: Tensor, exponent: Scalar) : Tensor =
             Call.Start(0x724909240a2c1e26UL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
 
         /// <summary>Raises to a power, always working in double precision. It writes into given tensors.
         /// <c>float_power.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.float_power.html">PyTorch</see></summary>
+        [<CompiledName("torch__float_power_scalar_out")>]
         static member float_power_scalar_out(self: Tensor, exponent: Scalar, out: Tensor) : Tensor =
             Call.Start(0xa96cae231ba50f7bUL).Tensor(self).Scalar(exponent).Tensor(out).Run()
             out
@@ -4906,12 +5118,14 @@ module OperatorsDToF =
         /// <summary>Raises to a power, always working in double precision.
         /// <c>float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.float_power.html">PyTorch</see></summary>
+        [<CompiledName("torch__float_power")>]
         static member float_power(self: Tensor, exponent: Tensor) : Tensor =
             Call.Start(0xe18b60afaeca6286UL).Tensor(self).Tensor(exponent).Run(1).TakeTensor()
 
         /// <summary>Raises to a power, always working in double precision. It writes into given tensors.
         /// <c>float_power.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.float_power.html">PyTorch</see></summary>
+        [<CompiledName("torch__float_power_out")>]
         static member float_power_out(self: Tensor, exponent: Tensor, out: Tensor) : Tensor =
             Call.Start(0xa77c72688073b14bUL).Tensor(self).Tensor(exponent).Tensor(out).Run()
             out
@@ -4919,6 +5133,7 @@ module OperatorsDToF =
         /// <summary>Raises to a power, always working in double precision. It works in place.
         /// <c>float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.float_power.html">PyTorch</see></summary>
+        [<CompiledName("torch__float_power_scalar_")>]
         static member float_power_scalar_(self: Tensor, exponent: Scalar) : Tensor =
             Call.Start(0xfaed8091dfe4383aUL).Tensor(self).Scalar(exponent).Run()
             self
@@ -4926,6 +5141,7 @@ module OperatorsDToF =
         /// <summary>Raises to a power, always working in double precision. It works in place.
         /// <c>float_power_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.float_power.html">PyTorch</see></summary>
+        [<CompiledName("torch__float_power_")>]
         static member float_power_(self: Tensor, exponent: Tensor) : Tensor =
             Call.Start(0x02d04e14a784fa52UL).Tensor(self).Tensor(exponent).Run()
             self
@@ -4933,12 +5149,14 @@ module OperatorsDToF =
         /// <summary>Rounds each element down to a whole number.
         /// <c>floor(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.floor.html">PyTorch</see></summary>
+        [<CompiledName("torch__floor")>]
         static member floor(self: Tensor) : Tensor =
             Call.Start(0x96c9a465301e1edbUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Rounds each element down to a whole number. It writes into given tensors.
         /// <c>floor.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.floor.html">PyTorch</see></summary>
+        [<CompiledName("torch__floor_out")>]
         static member floor_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xca8ef8d7b58c7b8fUL).Tensor(self).Tensor(out).Run()
             out
@@ -4946,6 +5164,7 @@ module OperatorsDToF =
         /// <summary>Rounds each element down to a whole number. It works in place.
         /// <c>floor_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.floor.html">PyTorch</see></summary>
+        [<CompiledName("torch__floor_")>]
         static member floor_(self: Tensor) : Tensor =
             Call.Start(0x151196bc60b145f5UL).Tensor(self).Run()
             self
@@ -4953,18 +5172,21 @@ module OperatorsDToF =
         /// <summary>Divides element by element, and rounds down.
         /// <c>floor_divide(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__floor_divide")>]
         static member floor_divide(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x10294440c48f1ce4UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Divides element by element, and rounds down.
         /// <c>floor_divide.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__floor_divide_scalar")>]
         static member floor_divide_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xf1615ac2901246b1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Divides element by element, and rounds down. It writes into given tensors.
         /// <c>floor_divide.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__floor_divide_scalar_out")>]
         static member floor_divide_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x6c8fef1a5da67c80UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -4972,6 +5194,7 @@ module OperatorsDToF =
         /// <summary>Divides element by element, and rounds down. It writes into given tensors.
         /// <c>floor_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__floor_divide_out")>]
         static member floor_divide_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x2c8100b5ef96db52UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -4979,6 +5202,7 @@ module OperatorsDToF =
         /// <summary>Divides element by element, and rounds down. It works in place.
         /// <c>floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__floor_divide_scalar_")>]
         static member floor_divide_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xfc19726ca6af67cfUL).Tensor(self).Scalar(other).Run()
             self
@@ -4986,6 +5210,7 @@ module OperatorsDToF =
         /// <summary>Divides element by element, and rounds down. It works in place.
         /// <c>floor_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.floor_divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__floor_divide_")>]
         static member floor_divide_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x74f40fc95acbf409UL).Tensor(self).Tensor(other).Run()
             self
@@ -4993,6 +5218,7 @@ module OperatorsDToF =
         /// <summary>Picks the larger of each pair of elements, preferring a number to NaN.
         /// <c>fmax(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fmax.html">PyTorch</see></summary>
+        [<CompiledName("torch__fmax")>]
         static member fmax(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x08e6508096c71936UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -5000,6 +5226,7 @@ module OperatorsDToF =
         /// tensors.
         /// <c>fmax.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fmax.html">PyTorch</see></summary>
+        [<CompiledName("torch__fmax_out")>]
         static member fmax_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x55e30a737b4f7e48UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -5007,6 +5234,7 @@ module OperatorsDToF =
         /// <summary>Picks the smaller of each pair of elements, preferring a number to NaN.
         /// <c>fmin(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fmin.html">PyTorch</see></summary>
+        [<CompiledName("torch__fmin")>]
         static member fmin(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x28e1469dbc42e844UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -5014,6 +5242,7 @@ module OperatorsDToF =
         /// tensors.
         /// <c>fmin.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fmin.html">PyTorch</see></summary>
+        [<CompiledName("torch__fmin_out")>]
         static member fmin_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xec47e7fb9c5b5f32UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -5021,12 +5250,14 @@ module OperatorsDToF =
         /// <summary>Finds what is left after dividing, with the dividend's sign.
         /// <c>fmod.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fmod.html">PyTorch</see></summary>
+        [<CompiledName("torch__fmod_scalar")>]
         static member fmod_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xa439db55f8454785UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Finds what is left after dividing, with the dividend's sign. It writes into given tensors.
         /// <c>fmod.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fmod.html">PyTorch</see></summary>
+        [<CompiledName("torch__fmod_scalar_out")>]
         static member fmod_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x5c44bbef2be47154UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -5034,12 +5265,14 @@ module OperatorsDToF =
         /// <summary>Finds what is left after dividing, with the dividend's sign.
         /// <c>fmod.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fmod.html">PyTorch</see></summary>
+        [<CompiledName("torch__fmod")>]
         static member fmod(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x205508b1880f5137UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Finds what is left after dividing, with the dividend's sign. It writes into given tensors.
         /// <c>fmod.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fmod.html">PyTorch</see></summary>
+        [<CompiledName("torch__fmod_out")>]
         static member fmod_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xeda6aab780c7a9a2UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -5047,6 +5280,7 @@ module OperatorsDToF =
         /// <summary>Finds what is left after dividing, with the dividend's sign. It works in place.
         /// <c>fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fmod.html">PyTorch</see></summary>
+        [<CompiledName("torch__fmod_scalar_")>]
         static member fmod_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xc4443da5fb71be83UL).Tensor(self).Scalar(other).Run()
             self
@@ -5054,6 +5288,7 @@ module OperatorsDToF =
         /// <summary>Finds what is left after dividing, with the dividend's sign. It works in place.
         /// <c>fmod_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fmod.html">PyTorch</see></summary>
+        [<CompiledName("torch__fmod_")>]
         static member fmod_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x3031078b22d6f01dUL).Tensor(self).Tensor(other).Run()
             self
@@ -5061,12 +5296,14 @@ module OperatorsDToF =
         /// <summary>Keeps what follows each element's decimal point, with its sign.
         /// <c>frac(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.frac.html">PyTorch</see></summary>
+        [<CompiledName("torch__frac")>]
         static member frac(self: Tensor) : Tensor =
             Call.Start(0xf2772da0f65cf4e7UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Keeps what follows each element's decimal point, with its sign. It writes into given tensors.
         /// <c>frac.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.frac.html">PyTorch</see></summary>
+        [<CompiledName("torch__frac_out")>]
         static member frac_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x9c5b410cb6e59cdbUL).Tensor(self).Tensor(out).Run()
             out
@@ -5074,6 +5311,7 @@ module OperatorsDToF =
         /// <summary>Keeps what follows each element's decimal point, with its sign. It works in place.
         /// <c>frac_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.frac.html">PyTorch</see></summary>
+        [<CompiledName("torch__frac_")>]
         static member frac_(self: Tensor) : Tensor =
             Call.Start(0x7dcd31c6f8976691UL).Tensor(self).Run()
             self
@@ -5081,6 +5319,7 @@ module OperatorsDToF =
         /// <summary>Finds the maxima, and their places, in 2-d windows at randomly varied steps.
         /// <c>fractional_max_pool2d(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html">PyTorch</see></summary>
+        [<CompiledName("torch__fractional_max_pool2d")>]
         static member fractional_max_pool2d
             (
                 self: Tensor,
@@ -5102,6 +5341,7 @@ module OperatorsDToF =
         /// tensors.
         /// <c>fractional_max_pool2d.output(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html">PyTorch</see></summary>
+        [<CompiledName("torch__fractional_max_pool2d_out")>]
         static member fractional_max_pool2d_out
             (
                 self: Tensor,
@@ -5123,6 +5363,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fractional_max_pool2d_backward.
         /// <c>fractional_max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices) -> Tensor</c></summary>
+        [<CompiledName("torch__fractional_max_pool2d_backward")>]
         static member fractional_max_pool2d_backward
             (
                 grad_output: Tensor,
@@ -5142,6 +5383,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fractional_max_pool2d_backward.grad_input.
         /// <c>fractional_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__fractional_max_pool2d_backward_out")>]
         static member fractional_max_pool2d_backward_out
             (
                 grad_output: Tensor,
@@ -5164,6 +5406,7 @@ module OperatorsDToF =
         /// <summary>Finds the maxima, and their places, in 3-d windows at randomly varied steps.
         /// <c>fractional_max_pool3d(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html">PyTorch</see></summary>
+        [<CompiledName("torch__fractional_max_pool3d")>]
         static member fractional_max_pool3d
             (
                 self: Tensor,
@@ -5185,6 +5428,7 @@ module OperatorsDToF =
         /// tensors.
         /// <c>fractional_max_pool3d.output(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html">PyTorch</see></summary>
+        [<CompiledName("torch__fractional_max_pool3d_out")>]
         static member fractional_max_pool3d_out
             (
                 self: Tensor,
@@ -5206,6 +5450,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fractional_max_pool3d_backward.
         /// <c>fractional_max_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices) -> Tensor</c></summary>
+        [<CompiledName("torch__fractional_max_pool3d_backward")>]
         static member fractional_max_pool3d_backward
             (
                 grad_output: Tensor,
@@ -5225,6 +5470,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fractional_max_pool3d_backward.grad_input.
         /// <c>fractional_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__fractional_max_pool3d_backward_out")>]
         static member fractional_max_pool3d_backward_out
             (
                 grad_output: Tensor,
@@ -5247,6 +5493,7 @@ module OperatorsDToF =
         /// <summary>Splits each float into a mantissa and a power of two.
         /// <c>frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.frexp.html">PyTorch</see></summary>
+        [<CompiledName("torch__frexp")>]
         static member frexp(self: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0x8b039d83dfa320eaUL).Tensor(self).Run(2)
@@ -5256,6 +5503,7 @@ module OperatorsDToF =
         /// <summary>Splits each float into a mantissa and a power of two. It writes into given tensors.
         /// <c>frexp.Tensor_out(Tensor self, *, Tensor(a!) mantissa, Tensor(b!) exponent) -> (Tensor(a!) mantissa, Tensor(b!) exponent)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.frexp.html">PyTorch</see></summary>
+        [<CompiledName("torch__frexp_out")>]
         static member frexp_out(self: Tensor, mantissa: Tensor, exponent: Tensor) : Tensor * Tensor =
             Call.Start(0xc60559f5d0b3da90UL).Tensor(self).Tensor(mantissa).Tensor(exponent).Run()
             mantissa, exponent
@@ -5264,6 +5512,7 @@ module OperatorsDToF =
         /// <c>frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor</c></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__frobenius_norm")>]
         static member frobenius_norm(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0xc30401b8f3cbe15cUL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -5271,6 +5520,7 @@ module OperatorsDToF =
         /// <c>frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__frobenius_norm_out")>]
         static member frobenius_norm_out(self: Tensor, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xd45e68bae1b5eb26UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -5285,6 +5535,7 @@ module OperatorsDToF =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__from_file")>]
         static member from_file
             (
                 filename: string,
@@ -5312,6 +5563,7 @@ module OperatorsDToF =
         /// <param name="filename"/><param name="out"/>
         /// <param name="shared">Writes changes through to the file. By default None.</param>
         /// <param name="size">Is the number of elements to map. By default 0.</param>
+        [<CompiledName("torch__from_file_out")>]
         static member from_file_out(filename: string, out: Tensor, ?shared: bool, ?size: Optional<int64>) : Tensor =
             Call.Start(0xcd0bd13f45856478UL)
                 .String(filename)
@@ -5329,6 +5581,7 @@ module OperatorsDToF =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__full")>]
         static member full
             (
                 size: Ints,
@@ -5351,6 +5604,7 @@ module OperatorsDToF =
         /// <summary>Makes a tensor that holds one value everywhere. It writes into given tensors.
         /// <c>full.out(int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.full.html">PyTorch</see></summary>
+        [<CompiledName("torch__full_out")>]
         static member full_out(size: Ints, fill_value: Scalar, out: Tensor) : Tensor =
             Call.Start(0x402807fc6add65a7UL).IntList(size).Scalar(fill_value).Tensor(out).Run()
             out
@@ -5364,6 +5618,7 @@ module OperatorsDToF =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__full_like")>]
         static member full_like
             (
                 self: Tensor,
@@ -5390,6 +5645,7 @@ module OperatorsDToF =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.full_like.html">PyTorch</see></summary>
         /// <param name="self"/><param name="fill_value"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__full_like_out")>]
         static member full_like_out
             (
                 self: Tensor,
@@ -5412,6 +5668,7 @@ module OperatorsDToF =
         /// <param name="quant_min"/><param name="quant_max"/><param name="ch_axis"/>
         /// <param name="per_row_fake_quant">Quantises each channel on its own. By default false.</param>
         /// <param name="symmetric_quant">Centres the range on zero. By default false.</param>
+        [<CompiledName("torch__fused_moving_avg_obs_fake_quant")>]
         static member fused_moving_avg_obs_fake_quant
             (
                 self: Tensor,

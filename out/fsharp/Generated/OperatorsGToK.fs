@@ -1965,6 +1965,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gather.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="index"/>
         /// <param name="sparse_grad">Makes the input's gradient sparse. By default false.</param>
+        [<CompiledName("torch__gather")>]
         static member gather(self: Tensor, dim: int64, index: Tensor, ?sparse_grad: bool) : Tensor =
             Call.Start(0x62d1e2f1f6dadaa1UL)
                 .Tensor(self)
@@ -1980,6 +1981,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gather.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="index"/><param name="out"/>
         /// <param name="sparse_grad">Makes the input's gradient sparse. By default false.</param>
+        [<CompiledName("torch__gather_out")>]
         static member gather_out(self: Tensor, dim: int64, index: Tensor, out: Tensor, ?sparse_grad: bool) : Tensor =
             Call.Start(0xbfd5414d6c833749UL)
                 .Tensor(self)
@@ -1992,6 +1994,7 @@ module OperatorsGToK =
 
         /// <summary>The operator gather_backward.
         /// <c>gather_backward(Tensor grad, Tensor self, int dim, Tensor index, bool sparse_grad) -> Tensor</c></summary>
+        [<CompiledName("torch__gather_backward")>]
         static member gather_backward
             (
                 grad: Tensor,
@@ -2012,12 +2015,14 @@ module OperatorsGToK =
         /// <summary>Finds the largest integer that divides both of each pair.
         /// <c>gcd(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gcd.html">PyTorch</see></summary>
+        [<CompiledName("torch__gcd")>]
         static member gcd(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x4c209855e007258aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Finds the largest integer that divides both of each pair. It writes into given tensors.
         /// <c>gcd.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gcd.html">PyTorch</see></summary>
+        [<CompiledName("torch__gcd_out")>]
         static member gcd_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x0680a08841ab41fcUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -2025,6 +2030,7 @@ module OperatorsGToK =
         /// <summary>Finds the largest integer that divides both of each pair. It works in place.
         /// <c>gcd_(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gcd.html">PyTorch</see></summary>
+        [<CompiledName("torch__gcd_")>]
         static member gcd_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xcc99b15a1ed87036UL).Tensor(self).Tensor(other).Run()
             self
@@ -2032,12 +2038,14 @@ module OperatorsGToK =
         /// <summary>Marks the elements that are at least other.
         /// <c>ge.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ge.html">PyTorch</see></summary>
+        [<CompiledName("torch__ge_scalar")>]
         static member ge_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x407fb5d6431c7647UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that are at least other. It writes into given tensors.
         /// <c>ge.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ge.html">PyTorch</see></summary>
+        [<CompiledName("torch__ge_scalar_out")>]
         static member ge_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0xb979659668fcc6f2UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -2045,12 +2053,14 @@ module OperatorsGToK =
         /// <summary>Marks the elements that are at least other.
         /// <c>ge.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ge.html">PyTorch</see></summary>
+        [<CompiledName("torch__ge")>]
         static member ge(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x41f7030bbddcfd09UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that are at least other. It writes into given tensors.
         /// <c>ge.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ge.html">PyTorch</see></summary>
+        [<CompiledName("torch__ge_out")>]
         static member ge_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xcc69154855f842c0UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -2058,6 +2068,7 @@ module OperatorsGToK =
         /// <summary>Marks the elements that are at least other. It works in place.
         /// <c>ge_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ge.html">PyTorch</see></summary>
+        [<CompiledName("torch__ge_scalar_")>]
         static member ge_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xc30890ac43615545UL).Tensor(self).Scalar(other).Run()
             self
@@ -2065,6 +2076,7 @@ module OperatorsGToK =
         /// <summary>Marks the elements that are at least other. It works in place.
         /// <c>ge_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ge.html">PyTorch</see></summary>
+        [<CompiledName("torch__ge_")>]
         static member ge_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x945557cbb0c0b1efUL).Tensor(self).Tensor(other).Run()
             self
@@ -2074,6 +2086,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
+        [<CompiledName("torch__gelu")>]
         static member gelu(self: Tensor, ?approximate: string) : Tensor =
             Call.Start(0xec60d0caa53c2883UL).Tensor(self).StringOrDefault(approximate).Run(1).TakeTensor()
 
@@ -2083,6 +2096,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
+        [<CompiledName("torch__gelu_out")>]
         static member gelu_out(self: Tensor, out: Tensor, ?approximate: string) : Tensor =
             Call.Start(0x5ee36498fe082e6fUL).Tensor(self).StringOrDefault(approximate).Tensor(out).Run()
             out
@@ -2092,6 +2106,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
+        [<CompiledName("torch__gelu_")>]
         static member gelu_(self: Tensor, ?approximate: string) : Tensor =
             Call.Start(0x28e293f51a069115UL).Tensor(self).StringOrDefault(approximate).Run()
             self
@@ -2100,6 +2115,7 @@ module OperatorsGToK =
         /// <c>gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor</c></summary>
         /// <param name="grad_output"/><param name="self"/>
         /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
+        [<CompiledName("torch__gelu_backward")>]
         static member gelu_backward(grad_output: Tensor, self: Tensor, ?approximate: string) : Tensor =
             Call.Start(0x892edfd6bcfcae12UL)
                 .Tensor(grad_output)
@@ -2112,6 +2128,7 @@ module OperatorsGToK =
         /// <c>gelu_backward.grad_input(Tensor grad_output, Tensor self, *, str approximate='none', Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
         /// <param name="grad_output"/><param name="self"/><param name="grad_input"/>
         /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
+        [<CompiledName("torch__gelu_backward_out")>]
         static member gelu_backward_out
             (
                 grad_output: Tensor,
@@ -2132,6 +2149,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="p"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__geometric")>]
         static member geometric(self: Tensor, p: float, ?generator: Generator) : Tensor =
             Call.Start(0x694f9183beddf1fdUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
@@ -2141,6 +2159,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="p"/><param name="out"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__geometric_out")>]
         static member geometric_out(self: Tensor, p: float, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xea198f2c3e9d81e1UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -2151,6 +2170,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="p"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__geometric_")>]
         static member geometric_(self: Tensor, p: float, ?generator: Generator) : Tensor =
             Call.Start(0x62fb15fc8aceaa37UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run()
             self
@@ -2158,6 +2178,7 @@ module OperatorsGToK =
         /// <summary>Factors a matrix as QR, leaving Q packed as Householder reflectors.
         /// <c>geqrf(Tensor self) -> (Tensor a, Tensor tau)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.geqrf.html">PyTorch</see></summary>
+        [<CompiledName("torch__geqrf")>]
         static member geqrf(self: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0xc126040994851195UL).Tensor(self).Run(2)
@@ -2167,6 +2188,7 @@ module OperatorsGToK =
         /// <summary>Factors a matrix as QR, leaving Q packed as Householder reflectors. It writes into given tensors.
         /// <c>geqrf.a(Tensor self, *, Tensor(a!) a, Tensor(b!) tau) -> (Tensor(a!) a, Tensor(b!) tau)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.geqrf.html">PyTorch</see></summary>
+        [<CompiledName("torch__geqrf_out")>]
         static member geqrf_out(self: Tensor, a: Tensor, tau: Tensor) : Tensor * Tensor =
             Call.Start(0x975433f5d97eb393UL).Tensor(self).Tensor(a).Tensor(tau).Run()
             a, tau
@@ -2174,6 +2196,7 @@ module OperatorsGToK =
         /// <summary>Multiplies every element of one vector by every element of another, giving a matrix.
         /// <c>ger(Tensor self, Tensor vec2) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ger.html">PyTorch</see></summary>
+        [<CompiledName("torch__ger")>]
         static member ger(self: Tensor, vec2: Tensor) : Tensor =
             Call.Start(0xec556700c7c9265cUL).Tensor(self).Tensor(vec2).Run(1).TakeTensor()
 
@@ -2181,6 +2204,7 @@ module OperatorsGToK =
         /// given tensors.
         /// <c>ger.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ger.html">PyTorch</see></summary>
+        [<CompiledName("torch__ger_out")>]
         static member ger_out(self: Tensor, vec2: Tensor, out: Tensor) : Tensor =
             Call.Start(0x28556c9bda497602UL).Tensor(self).Tensor(vec2).Tensor(out).Run()
             out
@@ -2188,6 +2212,7 @@ module OperatorsGToK =
         /// <summary>Gives the index of a tensor's device, or -1 on the CPU.
         /// <c>get_device(Tensor self) -> int</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.get_device.html">PyTorch</see></summary>
+        [<CompiledName("torch__get_device")>]
         static member get_device(self: Tensor) : int64 =
             Call.Start(0xa8793ad4482d1302UL).Tensor(self).Run(1).TakeInt()
 
@@ -2196,6 +2221,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        [<CompiledName("torch__glu")>]
         static member glu(self: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xd1245320593abe8eUL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -2205,23 +2231,27 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        [<CompiledName("torch__glu_out")>]
         static member glu_out(self: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xc128d16867881ae0UL).Tensor(self).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// <summary>The operator glu_backward.
         /// <c>glu_backward(Tensor grad_output, Tensor self, int dim) -> Tensor</c></summary>
+        [<CompiledName("torch__glu_backward")>]
         static member glu_backward(grad_output: Tensor, self: Tensor, dim: int64) : Tensor =
             Call.Start(0xb720e2e9d455be59UL).Tensor(grad_output).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// <summary>The operator glu_backward.grad_input.
         /// <c>glu_backward.grad_input(Tensor grad_output, Tensor self, int dim, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__glu_backward_out")>]
         static member glu_backward_out(grad_output: Tensor, self: Tensor, dim: int64, grad_input: Tensor) : Tensor =
             Call.Start(0xf58db9d93967c1c7UL).Tensor(grad_output).Tensor(self).Int(dim).Tensor(grad_input).Run()
             grad_input
 
         /// <summary>The operator glu_backward_jvp.
         /// <c>glu_backward_jvp(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim) -> Tensor</c></summary>
+        [<CompiledName("torch__glu_backward_jvp")>]
         static member glu_backward_jvp
             (
                 grad_x: Tensor,
@@ -2243,6 +2273,7 @@ module OperatorsGToK =
 
         /// <summary>The operator glu_backward_jvp.out.
         /// <c>glu_backward_jvp.out(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__glu_backward_jvp_out")>]
         static member glu_backward_jvp_out
             (
                 grad_x: Tensor,
@@ -2266,11 +2297,13 @@ module OperatorsGToK =
 
         /// <summary>The operator glu_jvp.
         /// <c>glu_jvp(Tensor glu, Tensor x, Tensor dx, int dim) -> Tensor</c></summary>
+        [<CompiledName("torch__glu_jvp")>]
         static member glu_jvp(glu: Tensor, x: Tensor, dx: Tensor, dim: int64) : Tensor =
             Call.Start(0x48a490ebc4a8d9dfUL).Tensor(glu).Tensor(x).Tensor(dx).Int(dim).Run(1).TakeTensor()
 
         /// <summary>The operator glu_jvp.out.
         /// <c>glu_jvp.out(Tensor glu, Tensor x, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__glu_jvp_out")>]
         static member glu_jvp_out(glu: Tensor, x: Tensor, dx: Tensor, dim: int64, out: Tensor) : Tensor =
             Call.Start(0x47f7775aa2374a0fUL).Tensor(glu).Tensor(x).Tensor(dx).Int(dim).Tensor(out).Run()
             out
@@ -2280,6 +2313,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
+        [<CompiledName("torch__gradient_dims")>]
         static member gradient_dims(self: Tensor, dim: Ints, ?edge_order: int64) : Tensor[] =
             Call.Start(0x6f8da00c0978f2c8UL).Tensor(self).IntList(dim).IntOrDefault(edge_order).Run(1).TakeTensorList()
 
@@ -2288,6 +2322,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
         /// <param name="self"/><param name="spacing"/><param name="dim"/>
         /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
+        [<CompiledName("torch__gradient_spacing_dims")>]
         static member gradient_spacing_dims(self: Tensor, spacing: Scalar, dim: Ints, ?edge_order: int64) : Tensor[] =
             Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
@@ -2304,6 +2339,7 @@ module OperatorsGToK =
         /// <param name="spacing">Is the distance between samples. By default None.</param>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
+        [<CompiledName("torch__gradient")>]
         static member gradient(self: Tensor, ?spacing: Scalar, ?dim: int64, ?edge_order: int64) : Tensor[] =
             Call.Start(0x024f09c35b85af5aUL)
                 .Tensor(self)
@@ -2318,6 +2354,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
         /// <param name="self"/><param name="spacing"/><param name="dim"/>
         /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
+        [<CompiledName("torch__gradient_spacings_dims")>]
         static member gradient_spacings_dims
             (
                 self: Tensor,
@@ -2339,6 +2376,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="spacing"/>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
+        [<CompiledName("torch__gradient_spacings")>]
         static member gradient_spacings
             (
                 self: Tensor,
@@ -2359,6 +2397,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
         /// <param name="self"/><param name="spacing"/><param name="dim"/>
         /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
+        [<CompiledName("torch__gradient_coordinates_dims")>]
         static member gradient_coordinates_dims
             (
                 self: Tensor,
@@ -2380,6 +2419,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="spacing"/>
         /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
+        [<CompiledName("torch__gradient_coordinates")>]
         static member gradient_coordinates
             (
                 self: Tensor,
@@ -2398,12 +2438,14 @@ module OperatorsGToK =
         /// <summary>Marks the elements that exceed other.
         /// <c>greater.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.greater.html">PyTorch</see></summary>
+        [<CompiledName("torch__greater_scalar")>]
         static member greater_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xde59a562a71e7007UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that exceed other. It writes into given tensors.
         /// <c>greater.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.greater.html">PyTorch</see></summary>
+        [<CompiledName("torch__greater_scalar_out")>]
         static member greater_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0xe876272cc13d26b2UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -2411,12 +2453,14 @@ module OperatorsGToK =
         /// <summary>Marks the elements that exceed other.
         /// <c>greater.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.greater.html">PyTorch</see></summary>
+        [<CompiledName("torch__greater")>]
         static member greater(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xf172e05c850280c9UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that exceed other. It writes into given tensors.
         /// <c>greater.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.greater.html">PyTorch</see></summary>
+        [<CompiledName("torch__greater_out")>]
         static member greater_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xe4b4112f05977180UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -2424,6 +2468,7 @@ module OperatorsGToK =
         /// <summary>Marks the elements that exceed other. It works in place.
         /// <c>greater_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.greater.html">PyTorch</see></summary>
+        [<CompiledName("torch__greater_scalar_")>]
         static member greater_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xa264c116ccfd8d05UL).Tensor(self).Scalar(other).Run()
             self
@@ -2431,6 +2476,7 @@ module OperatorsGToK =
         /// <summary>Marks the elements that exceed other. It works in place.
         /// <c>greater_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.greater.html">PyTorch</see></summary>
+        [<CompiledName("torch__greater_")>]
         static member greater_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x5f7af4ae092233afUL).Tensor(self).Tensor(other).Run()
             self
@@ -2438,12 +2484,14 @@ module OperatorsGToK =
         /// <summary>Marks the elements that are at least other.
         /// <c>greater_equal.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__greater_equal_scalar")>]
         static member greater_equal_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x4488dc2c84313b38UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that are at least other. It writes into given tensors.
         /// <c>greater_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__greater_equal_scalar_out")>]
         static member greater_equal_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x1082213bbe4ffc5fUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -2451,12 +2499,14 @@ module OperatorsGToK =
         /// <summary>Marks the elements that are at least other.
         /// <c>greater_equal.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__greater_equal")>]
         static member greater_equal(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x857cf6c34c60108aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that are at least other. It writes into given tensors.
         /// <c>greater_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__greater_equal_out")>]
         static member greater_equal_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x93bcc605ce48bac5UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -2464,6 +2514,7 @@ module OperatorsGToK =
         /// <summary>Marks the elements that are at least other. It works in place.
         /// <c>greater_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__greater_equal_scalar_")>]
         static member greater_equal_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x7f8211ab25c1ad20UL).Tensor(self).Scalar(other).Run()
             self
@@ -2471,6 +2522,7 @@ module OperatorsGToK =
         /// <summary>Marks the elements that are at least other. It works in place.
         /// <c>greater_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.greater_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__greater_equal_")>]
         static member greater_equal_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x090fc63d0e8b3642UL).Tensor(self).Tensor(other).Run()
             self
@@ -2478,6 +2530,7 @@ module OperatorsGToK =
         /// <summary>Reads images or volumes at a grid of coordinates between -1 and 1, interpolating.
         /// <c>grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html">PyTorch</see></summary>
+        [<CompiledName("torch__grid_sampler")>]
         static member grid_sampler
             (
                 input: Tensor,
@@ -2497,6 +2550,7 @@ module OperatorsGToK =
 
         /// <summary>The operator grid_sampler_2d.
         /// <c>grid_sampler_2d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor</c></summary>
+        [<CompiledName("torch__grid_sampler_2d")>]
         static member grid_sampler_2d
             (
                 input: Tensor,
@@ -2516,6 +2570,7 @@ module OperatorsGToK =
 
         /// <summary>The operator grid_sampler_2d.out.
         /// <c>grid_sampler_2d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__grid_sampler_2d_out")>]
         static member grid_sampler_2d_out
             (
                 input: Tensor,
@@ -2537,6 +2592,7 @@ module OperatorsGToK =
 
         /// <summary>The operator grid_sampler_2d_backward.
         /// <c>grid_sampler_2d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__grid_sampler_2d_backward")>]
         static member grid_sampler_2d_backward
             (
                 grad_output: Tensor,
@@ -2562,6 +2618,7 @@ module OperatorsGToK =
 
         /// <summary>The operator grid_sampler_2d_backward.out.
         /// <c>grid_sampler_2d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__grid_sampler_2d_backward_out")>]
         static member grid_sampler_2d_backward_out
             (
                 grad_output: Tensor,
@@ -2589,6 +2646,7 @@ module OperatorsGToK =
 
         /// <summary>The operator grid_sampler_3d.
         /// <c>grid_sampler_3d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor</c></summary>
+        [<CompiledName("torch__grid_sampler_3d")>]
         static member grid_sampler_3d
             (
                 input: Tensor,
@@ -2608,6 +2666,7 @@ module OperatorsGToK =
 
         /// <summary>The operator grid_sampler_3d.out.
         /// <c>grid_sampler_3d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__grid_sampler_3d_out")>]
         static member grid_sampler_3d_out
             (
                 input: Tensor,
@@ -2629,6 +2688,7 @@ module OperatorsGToK =
 
         /// <summary>The operator grid_sampler_3d_backward.
         /// <c>grid_sampler_3d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__grid_sampler_3d_backward")>]
         static member grid_sampler_3d_backward
             (
                 grad_output: Tensor,
@@ -2654,6 +2714,7 @@ module OperatorsGToK =
 
         /// <summary>The operator grid_sampler_3d_backward.out.
         /// <c>grid_sampler_3d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__grid_sampler_3d_backward_out")>]
         static member grid_sampler_3d_backward_out
             (
                 grad_output: Tensor,
@@ -2687,6 +2748,7 @@ module OperatorsGToK =
         /// <param name="bias">Is added to each channel of the result. By default None.</param>
         /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
         /// <param name="cudnn_enabled">Has no effect. By default true.</param>
+        [<CompiledName("torch__group_norm")>]
         static member group_norm
             (
                 input: Tensor,
@@ -2708,6 +2770,7 @@ module OperatorsGToK =
 
         /// <summary>Runs layers of gated recurrent units over a sequence.
         /// <c>gru.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__gru_packed")>]
         static member gru_packed
             (
                 data: Tensor,
@@ -2737,6 +2800,7 @@ module OperatorsGToK =
 
         /// <summary>Runs layers of gated recurrent units over a sequence.
         /// <c>gru.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__gru")>]
         static member gru
             (
                 input: Tensor,
@@ -2769,6 +2833,7 @@ module OperatorsGToK =
         /// <param name="input"/><param name="hx"/><param name="w_ih"/><param name="w_hh"/>
         /// <param name="b_ih">Is the bias for the input. By default None.</param>
         /// <param name="b_hh">Is the bias for the hidden state. By default None.</param>
+        [<CompiledName("torch__gru_cell")>]
         static member gru_cell
             (
                 input: Tensor,
@@ -2791,12 +2856,14 @@ module OperatorsGToK =
         /// <summary>Marks the elements that exceed other.
         /// <c>gt.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gt.html">PyTorch</see></summary>
+        [<CompiledName("torch__gt_scalar")>]
         static member gt_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x91dc64eb332b4728UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that exceed other. It writes into given tensors.
         /// <c>gt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gt.html">PyTorch</see></summary>
+        [<CompiledName("torch__gt_scalar_out")>]
         static member gt_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x8682c041a0e5adefUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -2804,12 +2871,14 @@ module OperatorsGToK =
         /// <summary>Marks the elements that exceed other.
         /// <c>gt.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gt.html">PyTorch</see></summary>
+        [<CompiledName("torch__gt")>]
         static member gt(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xab27f964966958baUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that exceed other. It writes into given tensors.
         /// <c>gt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gt.html">PyTorch</see></summary>
+        [<CompiledName("torch__gt_out")>]
         static member gt_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x0c15e214c6721095UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -2817,6 +2886,7 @@ module OperatorsGToK =
         /// <summary>Marks the elements that exceed other. It works in place.
         /// <c>gt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gt.html">PyTorch</see></summary>
+        [<CompiledName("torch__gt_scalar_")>]
         static member gt_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x8cee7b119f16b670UL).Tensor(self).Scalar(other).Run()
             self
@@ -2824,6 +2894,7 @@ module OperatorsGToK =
         /// <summary>Marks the elements that exceed other. It works in place.
         /// <c>gt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gt.html">PyTorch</see></summary>
+        [<CompiledName("torch__gt_")>]
         static member gt_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x46beb51ceee64c92UL).Tensor(self).Tensor(other).Run()
             self
@@ -2836,6 +2907,7 @@ module OperatorsGToK =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__hamming_window")>]
         static member hamming_window
             (
                 window_length: int64,
@@ -2856,6 +2928,7 @@ module OperatorsGToK =
         /// <summary>Makes a Hamming window, a raised cosine that stops short of zero. It writes into given tensors.
         /// <c>hamming_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html">PyTorch</see></summary>
+        [<CompiledName("torch__hamming_window_out")>]
         static member hamming_window_out(window_length: int64, out: Tensor) : Tensor =
             Call.Start(0xfc1c15b17546ddf2UL).Int(window_length).Tensor(out).Run()
             out
@@ -2868,6 +2941,7 @@ module OperatorsGToK =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__hamming_window_periodic")>]
         static member hamming_window_periodic
             (
                 window_length: int64,
@@ -2895,6 +2969,7 @@ module OperatorsGToK =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__hamming_window_periodic_alpha")>]
         static member hamming_window_periodic_alpha
             (
                 window_length: int64,
@@ -2924,6 +2999,7 @@ module OperatorsGToK =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__hamming_window_periodic_alpha_beta")>]
         static member hamming_window_periodic_alpha_beta
             (
                 window_length: int64,
@@ -2950,6 +3026,7 @@ module OperatorsGToK =
         /// <summary>Makes a Hamming window, a raised cosine that stops short of zero. It writes into given tensors.
         /// <c>hamming_window.periodic_alpha_beta_out(int window_length, bool periodic, float alpha, float beta, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html">PyTorch</see></summary>
+        [<CompiledName("torch__hamming_window_periodic_alpha_beta_out")>]
         static member hamming_window_periodic_alpha_beta_out
             (
                 window_length: int64,
@@ -2970,6 +3047,7 @@ module OperatorsGToK =
         /// <summary>Makes a Hamming window, a raised cosine that stops short of zero. It writes into given tensors.
         /// <c>hamming_window.periodic_alpha_out(int window_length, bool periodic, float alpha, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html">PyTorch</see></summary>
+        [<CompiledName("torch__hamming_window_periodic_alpha_out")>]
         static member hamming_window_periodic_alpha_out
             (
                 window_length: int64,
@@ -2983,6 +3061,7 @@ module OperatorsGToK =
         /// <summary>Makes a Hamming window, a raised cosine that stops short of zero. It writes into given tensors.
         /// <c>hamming_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html">PyTorch</see></summary>
+        [<CompiledName("torch__hamming_window_periodic_out")>]
         static member hamming_window_periodic_out(window_length: int64, periodic: bool, out: Tensor) : Tensor =
             Call.Start(0x6c34e38df20ee4e1UL).Int(window_length).Bool(periodic).Tensor(out).Run()
             out
@@ -2995,6 +3074,7 @@ module OperatorsGToK =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__hann_window")>]
         static member hann_window
             (
                 window_length: int64,
@@ -3015,6 +3095,7 @@ module OperatorsGToK =
         /// <summary>Makes a Hann window, a raised cosine that falls to zero. It writes into given tensors.
         /// <c>hann_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html">PyTorch</see></summary>
+        [<CompiledName("torch__hann_window_out")>]
         static member hann_window_out(window_length: int64, out: Tensor) : Tensor =
             Call.Start(0xc402181390c83e7cUL).Int(window_length).Tensor(out).Run()
             out
@@ -3027,6 +3108,7 @@ module OperatorsGToK =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__hann_window_periodic")>]
         static member hann_window_periodic
             (
                 window_length: int64,
@@ -3049,6 +3131,7 @@ module OperatorsGToK =
         /// <summary>Makes a Hann window, a raised cosine that falls to zero. It writes into given tensors.
         /// <c>hann_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html">PyTorch</see></summary>
+        [<CompiledName("torch__hann_window_periodic_out")>]
         static member hann_window_periodic_out(window_length: int64, periodic: bool, out: Tensor) : Tensor =
             Call.Start(0xbe09fe4c925f8833UL).Int(window_length).Bool(periodic).Tensor(out).Run()
             out
@@ -3058,6 +3141,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
+        [<CompiledName("torch__hardshrink")>]
         static member hardshrink(self: Tensor, ?lambd: Scalar) : Tensor =
             Call.Start(0xcdd6915d6f049235UL).Tensor(self).ScalarOrDefault(lambd).Run(1).TakeTensor()
 
@@ -3066,17 +3150,20 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
+        [<CompiledName("torch__hardshrink_out")>]
         static member hardshrink_out(self: Tensor, out: Tensor, ?lambd: Scalar) : Tensor =
             Call.Start(0xaf266e35f8300bd5UL).Tensor(self).ScalarOrDefault(lambd).Tensor(out).Run()
             out
 
         /// <summary>The operator hardshrink_backward.
         /// <c>hardshrink_backward(Tensor grad_out, Tensor self, Scalar lambd) -> Tensor</c></summary>
+        [<CompiledName("torch__hardshrink_backward")>]
         static member hardshrink_backward(grad_out: Tensor, self: Tensor, lambd: Scalar) : Tensor =
             Call.Start(0xd348548e87ebb679UL).Tensor(grad_out).Tensor(self).Scalar(lambd).Run(1).TakeTensor()
 
         /// <summary>The operator hardshrink_backward.grad_input.
         /// <c>hardshrink_backward.grad_input(Tensor grad_out, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__hardshrink_backward_out")>]
         static member hardshrink_backward_out
             (
                 grad_out: Tensor,
@@ -3090,12 +3177,14 @@ module OperatorsGToK =
         /// <summary>Rises in a straight line from 0 at -3 to 1 at 3, and is flat outside.
         /// <c>hardsigmoid(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardsigmoid.html">PyTorch</see></summary>
+        [<CompiledName("torch__hardsigmoid")>]
         static member hardsigmoid(self: Tensor) : Tensor =
             Call.Start(0x9be6c124f84f0afaUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Rises in a straight line from 0 at -3 to 1 at 3, and is flat outside. It writes into given tensors.
         /// <c>hardsigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardsigmoid.html">PyTorch</see></summary>
+        [<CompiledName("torch__hardsigmoid_out")>]
         static member hardsigmoid_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xbc7c6d10acf43874UL).Tensor(self).Tensor(out).Run()
             out
@@ -3103,17 +3192,20 @@ module OperatorsGToK =
         /// <summary>Rises in a straight line from 0 at -3 to 1 at 3, and is flat outside. It works in place.
         /// <c>hardsigmoid_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardsigmoid.html">PyTorch</see></summary>
+        [<CompiledName("torch__hardsigmoid_")>]
         static member hardsigmoid_(self: Tensor) : Tensor =
             Call.Start(0x029415731d7596b6UL).Tensor(self).Run()
             self
 
         /// <summary>The operator hardsigmoid_backward.
         /// <c>hardsigmoid_backward(Tensor grad_output, Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__hardsigmoid_backward")>]
         static member hardsigmoid_backward(grad_output: Tensor, self: Tensor) : Tensor =
             Call.Start(0x09f01d9e886eb531UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator hardsigmoid_backward.grad_input.
         /// <c>hardsigmoid_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__hardsigmoid_backward_out")>]
         static member hardsigmoid_backward_out(grad_output: Tensor, self: Tensor, grad_input: Tensor) : Tensor =
             Call.Start(0x5f3b3a5555b7fbd5UL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
             grad_input
@@ -3121,12 +3213,14 @@ module OperatorsGToK =
         /// <summary>Multiplies each element by its hardsigmoid.
         /// <c>hardswish(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardswish.html">PyTorch</see></summary>
+        [<CompiledName("torch__hardswish")>]
         static member hardswish(self: Tensor) : Tensor =
             Call.Start(0x40890eff73390b4cUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Multiplies each element by its hardsigmoid. It writes into given tensors.
         /// <c>hardswish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardswish.html">PyTorch</see></summary>
+        [<CompiledName("torch__hardswish_out")>]
         static member hardswish_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x1c83f6e1f5a3b52aUL).Tensor(self).Tensor(out).Run()
             out
@@ -3134,17 +3228,20 @@ module OperatorsGToK =
         /// <summary>Multiplies each element by its hardsigmoid. It works in place.
         /// <c>hardswish_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardswish.html">PyTorch</see></summary>
+        [<CompiledName("torch__hardswish_")>]
         static member hardswish_(self: Tensor) : Tensor =
             Call.Start(0x09ab7d9561ae88d8UL).Tensor(self).Run()
             self
 
         /// <summary>The operator hardswish_backward.
         /// <c>hardswish_backward(Tensor grad_output, Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__hardswish_backward")>]
         static member hardswish_backward(grad_output: Tensor, self: Tensor) : Tensor =
             Call.Start(0x0cbd9dcfe6b886a7UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator hardswish_backward.out.
         /// <c>hardswish_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__hardswish_backward_out")>]
         static member hardswish_backward_out(grad_output: Tensor, self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x0304ae18eae759f3UL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
             out
@@ -3155,6 +3252,7 @@ module OperatorsGToK =
         /// <param name="self"/>
         /// <param name="min_val">Is the lower bound. By default -1.</param>
         /// <param name="max_val">Is the upper bound. By default 1.</param>
+        [<CompiledName("torch__hardtanh")>]
         static member hardtanh(self: Tensor, ?min_val: Scalar, ?max_val: Scalar) : Tensor =
             Call.Start(0xb2a09bb5f50ffc55UL)
                 .Tensor(self)
@@ -3169,6 +3267,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="out"/>
         /// <param name="min_val">Is the lower bound. By default -1.</param>
         /// <param name="max_val">Is the upper bound. By default 1.</param>
+        [<CompiledName("torch__hardtanh_out")>]
         static member hardtanh_out(self: Tensor, out: Tensor, ?min_val: Scalar, ?max_val: Scalar) : Tensor =
             Call.Start(0x36bf3fd67a3decd9UL)
                 .Tensor(self)
@@ -3184,12 +3283,14 @@ module OperatorsGToK =
         /// <param name="self"/>
         /// <param name="min_val">Is the lower bound. By default -1.</param>
         /// <param name="max_val">Is the upper bound. By default 1.</param>
+        [<CompiledName("torch__hardtanh_")>]
         static member hardtanh_(self: Tensor, ?min_val: Scalar, ?max_val: Scalar) : Tensor =
             Call.Start(0x29d08c7d02f50ee7UL).Tensor(self).ScalarOrDefault(min_val).ScalarOrDefault(max_val).Run()
             self
 
         /// <summary>The operator hardtanh_backward.
         /// <c>hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val) -> Tensor</c></summary>
+        [<CompiledName("torch__hardtanh_backward")>]
         static member hardtanh_backward(grad_output: Tensor, self: Tensor, min_val: Scalar, max_val: Scalar) : Tensor =
             Call.Start(0xf745ea990f6139deUL)
                 .Tensor(grad_output)
@@ -3201,6 +3302,7 @@ module OperatorsGToK =
 
         /// <summary>The operator hardtanh_backward.grad_input.
         /// <c>hardtanh_backward.grad_input(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__hardtanh_backward_out")>]
         static member hardtanh_backward_out
             (
                 grad_output: Tensor,
@@ -3225,6 +3327,7 @@ module OperatorsGToK =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="mode">Chooses the hash; 0 is an exclusive or. By default 0.</param>
+        [<CompiledName("torch__hash_tensor")>]
         static member hash_tensor(self: Tensor, ?dim: Ints, ?keepdim: bool, ?mode: int64) : Tensor =
             Call.Start(0x6ac9f7e94e36ec60UL)
                 .Tensor(self)
@@ -3241,6 +3344,7 @@ module OperatorsGToK =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="mode">Chooses the hash; 0 is an exclusive or. By default 0.</param>
+        [<CompiledName("torch__hash_tensor_out")>]
         static member hash_tensor_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool, ?mode: int64) : Tensor =
             Call.Start(0x7429c95461a1dbeaUL)
                 .Tensor(self)
@@ -3254,6 +3358,7 @@ module OperatorsGToK =
         /// <summary>Gives 0 for negative elements, 1 for positive ones, and values for zeros.
         /// <c>heaviside(Tensor self, Tensor values) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.heaviside.html">PyTorch</see></summary>
+        [<CompiledName("torch__heaviside")>]
         static member heaviside(self: Tensor, values: Tensor) : Tensor =
             Call.Start(0xa856e9c0aa8f2a14UL).Tensor(self).Tensor(values).Run(1).TakeTensor()
 
@@ -3261,6 +3366,7 @@ module OperatorsGToK =
         /// tensors.
         /// <c>heaviside.out(Tensor self, Tensor values, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.heaviside.html">PyTorch</see></summary>
+        [<CompiledName("torch__heaviside_out")>]
         static member heaviside_out(self: Tensor, values: Tensor, out: Tensor) : Tensor =
             Call.Start(0x49ee30ece01b047eUL).Tensor(self).Tensor(values).Tensor(out).Run()
             out
@@ -3268,6 +3374,7 @@ module OperatorsGToK =
         /// <summary>Gives 0 for negative elements, 1 for positive ones, and values for zeros. It works in place.
         /// <c>heaviside_(Tensor(a!) self, Tensor values) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.heaviside.html">PyTorch</see></summary>
+        [<CompiledName("torch__heaviside_")>]
         static member heaviside_(self: Tensor, values: Tensor) : Tensor =
             Call.Start(0x9a918d306e7536d6UL).Tensor(self).Tensor(values).Run()
             self
@@ -3278,6 +3385,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="target"/>
         /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__hinge_embedding_loss")>]
         static member hinge_embedding_loss
             (
                 self: Tensor,
@@ -3300,6 +3408,7 @@ module OperatorsGToK =
         /// <param name="bins">Is the number of intervals. By default 100.</param>
         /// <param name="min">Is the lower bound. By default 0.</param>
         /// <param name="max">Is the top of the range; if it equals min, the data's range is used. By default 0.</param>
+        [<CompiledName("torch__histc")>]
         static member histc(self: Tensor, ?bins: int64, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0x32838a5109060da5UL)
                 .Tensor(self)
@@ -3316,6 +3425,7 @@ module OperatorsGToK =
         /// <param name="bins">Is the number of intervals. By default 100.</param>
         /// <param name="min">Is the lower bound. By default 0.</param>
         /// <param name="max">Is the top of the range; if it equals min, the data's range is used. By default 0.</param>
+        [<CompiledName("torch__histc_out")>]
         static member histc_out(self: Tensor, out: Tensor, ?bins: int64, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0x3663d2bd8645c2d9UL)
                 .Tensor(self)
@@ -3334,6 +3444,7 @@ module OperatorsGToK =
         /// <param name="range">Has the outer edges of the bins. By default None.</param>
         /// <param name="weight">Has what each element adds to its bin. By default None.</param>
         /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
+        [<CompiledName("torch__histogram")>]
         static member histogram
             (
                 self: Tensor,
@@ -3361,6 +3472,7 @@ module OperatorsGToK =
         /// <param name="range">Has the outer edges of the bins. By default None.</param>
         /// <param name="weight">Has what each element adds to its bin. By default None.</param>
         /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
+        [<CompiledName("torch__histogram_out")>]
         static member histogram_out
             (
                 self: Tensor,
@@ -3388,6 +3500,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="bins"/>
         /// <param name="weight">Has what each element adds to its bin. By default None.</param>
         /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
+        [<CompiledName("torch__histogram_edges")>]
         static member histogram_edges(self: Tensor, bins: Tensor, ?weight: Tensor, ?density: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x847a5c1c04949de9UL)
@@ -3405,6 +3518,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="bins"/><param name="hist"/><param name="bin_edges"/>
         /// <param name="weight">Has what each element adds to its bin. By default None.</param>
         /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
+        [<CompiledName("torch__histogram_edges_out")>]
         static member histogram_edges_out
             (
                 self: Tensor,
@@ -3431,6 +3545,7 @@ module OperatorsGToK =
         /// <param name="range">Has the outer edges of the bins. By default None.</param>
         /// <param name="weight">Has what each element adds to its bin. By default None.</param>
         /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
+        [<CompiledName("torch__histogramdd")>]
         static member histogramdd
             (
                 self: Tensor,
@@ -3457,6 +3572,7 @@ module OperatorsGToK =
         /// <param name="range">Has the outer edges of the bins. By default None.</param>
         /// <param name="weight">Has what each element adds to its bin. By default None.</param>
         /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
+        [<CompiledName("torch__histogramdd_edges")>]
         static member histogramdd_edges
             (
                 self: Tensor,
@@ -3483,6 +3599,7 @@ module OperatorsGToK =
         /// <param name="range">Has the outer edges of the bins. By default None.</param>
         /// <param name="weight">Has what each element adds to its bin. By default None.</param>
         /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
+        [<CompiledName("torch__histogramdd_int_bins")>]
         static member histogramdd_int_bins
             (
                 self: Tensor,
@@ -3505,18 +3622,21 @@ module OperatorsGToK =
         /// <summary>Cuts the columns, or a vector, into views.
         /// <c>hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html">PyTorch</see></summary>
+        [<CompiledName("torch__hsplit_indices")>]
         static member hsplit_indices(self: Tensor, indices: Ints) : Tensor[] =
             Call.Start(0x763b0b6bb67d2582UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// <summary>Cuts the columns, or a vector, into views.
         /// <c>hsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html">PyTorch</see></summary>
+        [<CompiledName("torch__hsplit")>]
         static member hsplit(self: Tensor, sections: int64) : Tensor[] =
             Call.Start(0x4d9f0e52cb33d10aUL).Tensor(self).Int(sections).Run(1).TakeTensorList()
 
         /// <summary>Multiplies a sparse COO matrix by a dense one, giving sparse rows that are each dense.
         /// <c>hspmm(Tensor mat1, Tensor mat2) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hspmm.html">PyTorch</see></summary>
+        [<CompiledName("torch__hspmm")>]
         static member hspmm(mat1: Tensor, mat2: Tensor) : Tensor =
             Call.Start(0x88f4c6ad0e6a6dbaUL).Tensor(mat1).Tensor(mat2).Run(1).TakeTensor()
 
@@ -3524,6 +3644,7 @@ module OperatorsGToK =
         /// into given tensors.
         /// <c>hspmm.out(Tensor mat1, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hspmm.html">PyTorch</see></summary>
+        [<CompiledName("torch__hspmm_out")>]
         static member hspmm_out(mat1: Tensor, mat2: Tensor, out: Tensor) : Tensor =
             Call.Start(0x3f156ce2d0ec1ad4UL).Tensor(mat1).Tensor(mat2).Tensor(out).Run()
             out
@@ -3531,12 +3652,14 @@ module OperatorsGToK =
         /// <summary>Joins tensors along the second dimension, or vectors end to end.
         /// <c>hstack(Tensor[] tensors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hstack.html">PyTorch</see></summary>
+        [<CompiledName("torch__hstack")>]
         static member hstack(tensors: seq<Tensor>) : Tensor =
             Call.Start(0x19f81f2f08065cd8UL).TensorList(tensors).Run(1).TakeTensor()
 
         /// <summary>Joins tensors along the second dimension, or vectors end to end. It writes into given tensors.
         /// <c>hstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hstack.html">PyTorch</see></summary>
+        [<CompiledName("torch__hstack_out")>]
         static member hstack_out(tensors: seq<Tensor>, out: Tensor) : Tensor =
             Call.Start(0x4fea1fd172536612UL).TensorList(tensors).Tensor(out).Run()
             out
@@ -3547,6 +3670,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="target"/>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         /// <param name="delta">Is the error at which the loss turns linear. By default 1.0.</param>
+        [<CompiledName("torch__huber_loss")>]
         static member huber_loss(self: Tensor, target: Tensor, ?reduction: Reduction, ?delta: float) : Tensor =
             Call.Start(0xcdd0ce6fbbe1af0dUL)
                 .Tensor(self)
@@ -3563,6 +3687,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="target"/><param name="out"/>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         /// <param name="delta">Is the error at which the loss turns linear. By default 1.0.</param>
+        [<CompiledName("torch__huber_loss_out")>]
         static member huber_loss_out
             (
                 self: Tensor,
@@ -3582,6 +3707,7 @@ module OperatorsGToK =
 
         /// <summary>The operator huber_loss_backward.
         /// <c>huber_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta) -> Tensor</c></summary>
+        [<CompiledName("torch__huber_loss_backward")>]
         static member huber_loss_backward
             (
                 grad_output: Tensor,
@@ -3601,6 +3727,7 @@ module OperatorsGToK =
 
         /// <summary>The operator huber_loss_backward.out.
         /// <c>huber_loss_backward.out(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__huber_loss_backward_out")>]
         static member huber_loss_backward_out
             (
                 grad_output: Tensor,
@@ -3623,12 +3750,14 @@ module OperatorsGToK =
         /// <summary>Finds the root of the sum of two squares, element by element.
         /// <c>hypot(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hypot.html">PyTorch</see></summary>
+        [<CompiledName("torch__hypot")>]
         static member hypot(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x62dbabbbe01e7a5eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Finds the root of the sum of two squares, element by element. It writes into given tensors.
         /// <c>hypot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hypot.html">PyTorch</see></summary>
+        [<CompiledName("torch__hypot_out")>]
         static member hypot_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xe71c68d135f2fcc0UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -3636,6 +3765,7 @@ module OperatorsGToK =
         /// <summary>Finds the root of the sum of two squares, element by element. It works in place.
         /// <c>hypot_(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hypot.html">PyTorch</see></summary>
+        [<CompiledName("torch__hypot_")>]
         static member hypot_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xa0a55a24ade86b0aUL).Tensor(self).Tensor(other).Run()
             self
@@ -3643,12 +3773,14 @@ module OperatorsGToK =
         /// <summary>Evaluates the modified Bessel function I0 at each element.
         /// <c>i0(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.i0.html">PyTorch</see></summary>
+        [<CompiledName("torch__i0")>]
         static member i0(self: Tensor) : Tensor =
             Call.Start(0xfbe012e1f90ed702UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates the modified Bessel function I0 at each element. It writes into given tensors.
         /// <c>i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.i0.html">PyTorch</see></summary>
+        [<CompiledName("torch__i0_out")>]
         static member i0_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x030150f24f2d14ccUL).Tensor(self).Tensor(out).Run()
             out
@@ -3656,6 +3788,7 @@ module OperatorsGToK =
         /// <summary>Evaluates the modified Bessel function I0 at each element. It works in place.
         /// <c>i0_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.i0.html">PyTorch</see></summary>
+        [<CompiledName("torch__i0_")>]
         static member i0_(self: Tensor) : Tensor =
             Call.Start(0x1d296dff4fc040deUL).Tensor(self).Run()
             self
@@ -3663,12 +3796,14 @@ module OperatorsGToK =
         /// <summary>Finds the share of the gamma integral of self that lies below other.
         /// <c>igamma(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.igamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__igamma")>]
         static member igamma(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x1e451f823e5c85eeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Finds the share of the gamma integral of self that lies below other. It writes into given tensors.
         /// <c>igamma.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.igamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__igamma_out")>]
         static member igamma_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xaf1c318c0284b5d0UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -3676,6 +3811,7 @@ module OperatorsGToK =
         /// <summary>Finds the share of the gamma integral of self that lies below other. It works in place.
         /// <c>igamma_(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.igamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__igamma_")>]
         static member igamma_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x1299355939b37cfaUL).Tensor(self).Tensor(other).Run()
             self
@@ -3683,12 +3819,14 @@ module OperatorsGToK =
         /// <summary>Finds the share of the gamma integral of self that lies above other.
         /// <c>igammac(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.igammac.html">PyTorch</see></summary>
+        [<CompiledName("torch__igammac")>]
         static member igammac(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x23cbfcccee3b5ce7UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Finds the share of the gamma integral of self that lies above other. It writes into given tensors.
         /// <c>igammac.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.igammac.html">PyTorch</see></summary>
+        [<CompiledName("torch__igammac_out")>]
         static member igammac_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x130fc135bb9c42cbUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -3696,6 +3834,7 @@ module OperatorsGToK =
         /// <summary>Finds the share of the gamma integral of self that lies above other. It works in place.
         /// <c>igammac_(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.igammac.html">PyTorch</see></summary>
+        [<CompiledName("torch__igammac_")>]
         static member igammac_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xe6d6de34de1bc199UL).Tensor(self).Tensor(other).Run()
             self
@@ -3703,6 +3842,7 @@ module OperatorsGToK =
         /// <summary>Lays the sliding patches of images out as columns.
         /// <c>im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.unfold.html">PyTorch</see></summary>
+        [<CompiledName("torch__im2col")>]
         static member im2col(self: Tensor, kernel_size: Ints, dilation: Ints, padding: Ints, stride: Ints) : Tensor =
             Call.Start(0x86af84c9314e3fc4UL)
                 .Tensor(self)
@@ -3716,6 +3856,7 @@ module OperatorsGToK =
         /// <summary>Lays the sliding patches of images out as columns. It writes into given tensors.
         /// <c>im2col.out(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.unfold.html">PyTorch</see></summary>
+        [<CompiledName("torch__im2col_out")>]
         static member im2col_out
             (
                 self: Tensor,
@@ -3738,17 +3879,20 @@ module OperatorsGToK =
         /// <summary>Views the imaginary parts of complex elements.
         /// <c>imag(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.imag.html">PyTorch</see></summary>
+        [<CompiledName("torch__imag")>]
         static member imag(self: Tensor) : Tensor =
             Call.Start(0x835bd56a91d79509UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Picks elements by tensors of indices or masks, one for each leading dimension.
         /// <c>index.Tensor(Tensor self, Tensor?[] indices) -> Tensor</c></summary>
+        [<CompiledName("torch__index")>]
         static member index(self: Tensor, indices: seq<Tensor option>) : Tensor =
             Call.Start(0xe00f0c0d42d4a2ecUL).Tensor(self).TensorOrNoneList(indices).Run(1).TakeTensor()
 
         /// <summary>Picks elements by tensors of indices or masks, one for each leading dimension. It writes into given
         /// tensors.
         /// <c>index.Tensor_out(Tensor self, Tensor?[] indices, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__index_out")>]
         static member index_out(self: Tensor, indices: seq<Tensor option>, out: Tensor) : Tensor =
             Call.Start(0x1e852683bf351b79UL).Tensor(self).TensorOrNoneList(indices).Tensor(out).Run()
             out
@@ -3758,6 +3902,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_add.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="index"/><param name="source"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__index_add")>]
         static member index_add(self: Tensor, dim: int64, index: Tensor, source: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x0a37b42eca6aac3fUL)
                 .Tensor(self)
@@ -3774,6 +3919,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="dim"/><param name="index"/><param name="source"/>
         /// <param name="out"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__index_add_out")>]
         static member index_add_out
             (
                 self: Tensor,
@@ -3798,6 +3944,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_add.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="index"/><param name="source"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__index_add_")>]
         static member index_add_(self: Tensor, dim: int64, index: Tensor, source: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xb2094f9d54b16671UL)
                 .Tensor(self)
@@ -3811,12 +3958,14 @@ module OperatorsGToK =
         /// <summary>Writes source's slices at the given positions along dim.
         /// <c>index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html">PyTorch</see></summary>
+        [<CompiledName("torch__index_copy")>]
         static member index_copy(self: Tensor, dim: int64, index: Tensor, source: Tensor) : Tensor =
             Call.Start(0x04dba70f6dec9c8fUL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Run(1).TakeTensor()
 
         /// <summary>Writes source's slices at the given positions along dim. It writes into given tensors.
         /// <c>index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html">PyTorch</see></summary>
+        [<CompiledName("torch__index_copy_out")>]
         static member index_copy_out(self: Tensor, dim: int64, index: Tensor, source: Tensor, out: Tensor) : Tensor =
             Call.Start(0x0d2dac7a241f67e3UL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Tensor(out).Run()
             out
@@ -3824,6 +3973,7 @@ module OperatorsGToK =
         /// <summary>Writes source's slices at the given positions along dim. It works in place.
         /// <c>index_copy_(Tensor(a!) self, int dim, Tensor index, Tensor source) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html">PyTorch</see></summary>
+        [<CompiledName("torch__index_copy_")>]
         static member index_copy_(self: Tensor, dim: int64, index: Tensor, source: Tensor) : Tensor =
             Call.Start(0x29179e73e0293053UL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Run()
             self
@@ -3831,12 +3981,14 @@ module OperatorsGToK =
         /// <summary>Writes one value at the given positions along dim.
         /// <c>index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html">PyTorch</see></summary>
+        [<CompiledName("torch__index_fill")>]
         static member index_fill(self: Tensor, dim: int64, index: Tensor, value: Scalar) : Tensor =
             Call.Start(0xef195771e6a5bbc4UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run(1).TakeTensor()
 
         /// <summary>Writes one value at the given positions along dim. It writes into given tensors.
         /// <c>index_fill.int_Scalar_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html">PyTorch</see></summary>
+        [<CompiledName("torch__index_fill_out")>]
         static member index_fill_out(self: Tensor, dim: int64, index: Tensor, value: Scalar, out: Tensor) : Tensor =
             Call.Start(0xc09ada660d793791UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Tensor(out).Run()
             out
@@ -3844,12 +3996,14 @@ module OperatorsGToK =
         /// <summary>Writes one value at the given positions along dim.
         /// <c>index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html">PyTorch</see></summary>
+        [<CompiledName("torch__index_fill_tensor")>]
         static member index_fill_tensor(self: Tensor, dim: int64, index: Tensor, value: Tensor) : Tensor =
             Call.Start(0x76e2d23a012f2de4UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run(1).TakeTensor()
 
         /// <summary>Writes one value at the given positions along dim. It writes into given tensors.
         /// <c>index_fill.int_Tensor_out(Tensor self, int dim, Tensor index, Tensor value, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html">PyTorch</see></summary>
+        [<CompiledName("torch__index_fill_tensor_out")>]
         static member index_fill_tensor_out
             (
                 self: Tensor,
@@ -3864,6 +4018,7 @@ module OperatorsGToK =
         /// <summary>Writes one value at the given positions along dim. It works in place.
         /// <c>index_fill_.int_Scalar(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html">PyTorch</see></summary>
+        [<CompiledName("torch__index_fill_")>]
         static member index_fill_(self: Tensor, dim: int64, index: Tensor, value: Scalar) : Tensor =
             Call.Start(0x7a2f5cace9273dccUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run()
             self
@@ -3871,6 +4026,7 @@ module OperatorsGToK =
         /// <summary>Writes one value at the given positions along dim. It works in place.
         /// <c>index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html">PyTorch</see></summary>
+        [<CompiledName("torch__index_fill_tensor_")>]
         static member index_fill_tensor_(self: Tensor, dim: int64, index: Tensor, value: Tensor) : Tensor =
             Call.Start(0xdbb50b7df23d78bcUL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run()
             self
@@ -3880,6 +4036,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html">PyTorch</see></summary>
         /// <param name="self"/><param name="indices"/><param name="values"/>
         /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
+        [<CompiledName("torch__index_put")>]
         static member index_put(self: Tensor, indices: seq<Tensor option>, values: Tensor, ?accumulate: bool) : Tensor =
             Call.Start(0xfa60140a3db00b46UL)
                 .Tensor(self)
@@ -3895,6 +4052,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html">PyTorch</see></summary>
         /// <param name="self"/><param name="indices"/><param name="values"/><param name="out"/>
         /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
+        [<CompiledName("torch__index_put_out")>]
         static member index_put_out
             (
                 self: Tensor,
@@ -3917,6 +4075,7 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html">PyTorch</see></summary>
         /// <param name="self"/><param name="indices"/><param name="values"/>
         /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
+        [<CompiledName("torch__index_put_")>]
         static member index_put_
             (
                 self: Tensor,
@@ -3938,6 +4097,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="dim"/><param name="index"/><param name="source"/>
         /// <param name="reduce"/>
         /// <param name="include_self">Counts the values that are already there. By default true.</param>
+        [<CompiledName("torch__index_reduce")>]
         static member index_reduce
             (
                 self: Tensor,
@@ -3964,6 +4124,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="dim"/><param name="index"/><param name="source"/>
         /// <param name="reduce"/><param name="out"/>
         /// <param name="include_self">Counts the values that are already there. By default true.</param>
+        [<CompiledName("torch__index_reduce_out")>]
         static member index_reduce_out
             (
                 self: Tensor,
@@ -3992,6 +4153,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="dim"/><param name="index"/><param name="source"/>
         /// <param name="reduce"/>
         /// <param name="include_self">Counts the values that are already there. By default true.</param>
+        [<CompiledName("torch__index_reduce_")>]
         static member index_reduce_
             (
                 self: Tensor,
@@ -4014,52 +4176,61 @@ module OperatorsGToK =
         /// <summary>Copies out the slices at the given positions along dim.
         /// <c>index_select(Tensor self, int dim, Tensor index) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_select.html">PyTorch</see></summary>
+        [<CompiledName("torch__index_select")>]
         static member index_select(self: Tensor, dim: int64, index: Tensor) : Tensor =
             Call.Start(0x567ed90df10e276cUL).Tensor(self).Int(dim).Tensor(index).Run(1).TakeTensor()
 
         /// <summary>Copies out the slices at the given positions along dim. It writes into given tensors.
         /// <c>index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_select.html">PyTorch</see></summary>
+        [<CompiledName("torch__index_select_out")>]
         static member index_select_out(self: Tensor, dim: int64, index: Tensor, out: Tensor) : Tensor =
             Call.Start(0x6eb9641c9ad51ceeUL).Tensor(self).Int(dim).Tensor(index).Tensor(out).Run()
             out
 
         /// <summary>The operator index_select_backward.
         /// <c>index_select_backward(Tensor grad, int[] self_sizes, int dim, Tensor index) -> Tensor</c></summary>
+        [<CompiledName("torch__index_select_backward")>]
         static member index_select_backward(grad: Tensor, self_sizes: Ints, dim: int64, index: Tensor) : Tensor =
             Call.Start(0xa9d21728c5c80271UL).Tensor(grad).IntList(self_sizes).Int(dim).Tensor(index).Run(1).TakeTensor()
 
         /// <summary>Views the coordinates of a coalesced sparse COO tensor's entries.
         /// <c>indices(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.indices.html">PyTorch</see></summary>
+        [<CompiledName("torch__indices")>]
         static member indices(self: Tensor) : Tensor =
             Call.Start(0xa528d67d2f55cb90UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what indices does, but in new memory.
         /// <c>indices_copy(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__indices_copy")>]
         static member indices_copy(self: Tensor) : Tensor =
             Call.Start(0x7319a8df9a388e54UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what indices does, but in new memory. It writes into given tensors.
         /// <c>indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__indices_copy_out")>]
         static member indices_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x0540a7fa67c93c62UL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator infinitely_differentiable_gelu_backward.
         /// <c>infinitely_differentiable_gelu_backward(Tensor grad, Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__infinitely_differentiable_gelu_backward")>]
         static member infinitely_differentiable_gelu_backward(grad: Tensor, self: Tensor) : Tensor =
             Call.Start(0x178dd2b6b560d6e4UL).Tensor(grad).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Multiplies two tensors and sums over the last dimension of both.
         /// <c>inner(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.inner.html">PyTorch</see></summary>
+        [<CompiledName("torch__inner")>]
         static member inner(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x07e39edb9db3fac8UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Multiplies two tensors and sums over the last dimension of both. It writes into given tensors.
         /// <c>inner.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.inner.html">PyTorch</see></summary>
+        [<CompiledName("torch__inner_out")>]
         static member inner_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xba45be37fe210406UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -4067,6 +4238,7 @@ module OperatorsGToK =
         /// <summary>Standardises each channel of each sample by itself, then scales and shifts it.
         /// <c>instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.instance_norm.html">PyTorch</see></summary>
+        [<CompiledName("torch__instance_norm")>]
         static member instance_norm
             (
                 input: Tensor,
@@ -4095,12 +4267,14 @@ module OperatorsGToK =
         /// <summary>Gives the integers that a quantised tensor stores.
         /// <c>int_repr(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.int_repr.html">PyTorch</see></summary>
+        [<CompiledName("torch__int_repr")>]
         static member int_repr(self: Tensor) : Tensor =
             Call.Start(0x4947b09bd148a7b2UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives the integers that a quantised tensor stores. It writes into given tensors.
         /// <c>int_repr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.int_repr.html">PyTorch</see></summary>
+        [<CompiledName("torch__int_repr_out")>]
         static member int_repr_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xe1de1fe970675c3cUL).Tensor(self).Tensor(out).Run()
             out
@@ -4108,12 +4282,14 @@ module OperatorsGToK =
         /// <summary>Inverts each square matrix.
         /// <c>inverse(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.inverse.html">PyTorch</see></summary>
+        [<CompiledName("torch__inverse")>]
         static member inverse(self: Tensor) : Tensor =
             Call.Start(0x8038312a4cfb8dc1UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Inverts each square matrix. It writes into given tensors.
         /// <c>inverse.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.inverse.html">PyTorch</see></summary>
+        [<CompiledName("torch__inverse_out")>]
         static member inverse_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x432d9f4c0b20f499UL).Tensor(self).Tensor(out).Run()
             out
@@ -4121,64 +4297,75 @@ module OperatorsGToK =
         /// <summary>Tells whether a sparse COO tensor is marked as sorted and free of duplicates.
         /// <c>is_coalesced(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_coalesced.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_coalesced")>]
         static member is_coalesced(self: Tensor) : bool =
             Call.Start(0xbe5d9c34f366a13cUL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Tells whether the dtype is a complex one.
         /// <c>is_complex(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.is_complex.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_complex")>]
         static member is_complex(self: Tensor) : bool =
             Call.Start(0x8e48c6f9dd87d6d5UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Tells whether a tensor is a view that is yet to be conjugated.
         /// <c>is_conj(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.is_conj.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_conj")>]
         static member is_conj(self: Tensor) : bool =
             Call.Start(0xcd32332ebde2f383UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Tells whether the elements lie densely in the order of a memory format.
         /// <c>is_contiguous(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_contiguous.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_contiguous")>]
         static member is_contiguous(self: Tensor) : bool =
             Call.Start(0x970491a4ace55afdUL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Tells whether the elements lie densely in the order of a memory format.
         /// <c>is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_contiguous.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_contiguous_memory_format")>]
         static member is_contiguous_memory_format(self: Tensor, memory_format: MemoryFormat) : bool =
             Call.Start(0xf3d1775b815b635aUL).Tensor(self).MemoryFormat(memory_format).Run(1).TakeBool()
 
         /// <summary>The operator is_distributed.
         /// <c>is_distributed(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_distributed")>]
         static member is_distributed(self: Tensor) : bool =
             Call.Start(0xe3f9f303836a7cf0UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Tells whether the dtype is a real floating-point one.
         /// <c>is_floating_point(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.is_floating_point.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_floating_point")>]
         static member is_floating_point(self: Tensor) : bool =
             Call.Start(0x40c2ad03806af74eUL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Tells whether a tensor was made in inference mode.
         /// <c>is_inference(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.is_inference.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_inference")>]
         static member is_inference(self: Tensor) : bool =
             Call.Start(0xa3460ca1dbb83166UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Tells whether autograd recorded no operation as a tensor's source.
         /// <c>is_leaf(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_leaf.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_leaf")>]
         static member is_leaf(self: Tensor) : bool =
             Call.Start(0x86e5f9f36927ffa9UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Tells whether a tensor is a view that is yet to be negated.
         /// <c>is_neg(Tensor self) -> bool</c></summary>
+        [<CompiledName("torch__is_neg")>]
         static member is_neg(self: Tensor) : bool =
             Call.Start(0xdad806182d896b03UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>Tells whether a tensor's only element differs from zero.
         /// <c>is_nonzero(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.is_nonzero.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_nonzero")>]
         static member is_nonzero(self: Tensor) : bool =
             Call.Start(0x4a326b33499fe634UL).Tensor(self).Run(1).TakeBool()
 
@@ -4187,28 +4374,33 @@ module OperatorsGToK =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_pinned.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="device">Is deprecated; leave it unset. By default None.</param>
+        [<CompiledName("torch__is_pinned")>]
         static member is_pinned(self: Tensor, ?device: Device) : bool =
             Call.Start(0x9bdfa991df830fc6UL).Tensor(self).DeviceOrDefault(device).Run(1).TakeBool()
 
         /// <summary>Tells whether two tensors have one shape.
         /// <c>is_same_size(Tensor self, Tensor other) -> bool</c></summary>
+        [<CompiledName("torch__is_same_size")>]
         static member is_same_size(self: Tensor, other: Tensor) : bool =
             Call.Start(0x42211779e2402cd8UL).Tensor(self).Tensor(other).Run(1).TakeBool()
 
         /// <summary>Tells whether two tensors have the same storage, offset, sizes and strides.
         /// <c>is_set_to(Tensor self, Tensor tensor) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_set_to.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_set_to")>]
         static member is_set_to(self: Tensor, tensor: Tensor) : bool =
             Call.Start(0x250fa726d3c9b369UL).Tensor(self).Tensor(tensor).Run(1).TakeBool()
 
         /// <summary>Tells whether the dtype can hold negative numbers.
         /// <c>is_signed(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_signed.html">PyTorch</see></summary>
+        [<CompiledName("torch__is_signed")>]
         static member is_signed(self: Tensor) : bool =
             Call.Start(0x5dbd1f2c3130a719UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>The operator is_vulkan_available.
         /// <c>is_vulkan_available() -> bool</c></summary>
+        [<CompiledName("torch__is_vulkan_available")>]
         static member is_vulkan_available() : bool =
             Call.Start(0x3d7986bc41624903UL).Run(1).TakeBool()
 
@@ -4219,6 +4411,7 @@ module OperatorsGToK =
         /// <param name="rtol">Is the further difference allowed, as a share of the second tensor. By default 1e-05.</param>
         /// <param name="atol">Is the difference that is allowed at any size. By default 1e-08.</param>
         /// <param name="equal_nan">Counts two NaNs as equal. By default false.</param>
+        [<CompiledName("torch__isclose")>]
         static member isclose(self: Tensor, other: Tensor, ?rtol: float, ?atol: float, ?equal_nan: bool) : Tensor =
             Call.Start(0xc227286d1bf915fdUL)
                 .Tensor(self)
@@ -4232,6 +4425,7 @@ module OperatorsGToK =
         /// <summary>Marks the elements that are neither infinite nor NaN.
         /// <c>isfinite(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isfinite.html">PyTorch</see></summary>
+        [<CompiledName("torch__isfinite")>]
         static member isfinite(self: Tensor) : Tensor =
             Call.Start(0xea43e02f8e2cb124UL).Tensor(self).Run(1).TakeTensor()
 
@@ -4241,6 +4435,7 @@ module OperatorsGToK =
         /// <param name="element"/><param name="test_elements"/>
         /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
         /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
+        [<CompiledName("torch__isin_scalar_tensor")>]
         static member isin_scalar_tensor
             (
                 element: Scalar,
@@ -4262,6 +4457,7 @@ module OperatorsGToK =
         /// <param name="element"/><param name="test_elements"/><param name="out"/>
         /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
         /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
+        [<CompiledName("torch__isin_scalar_tensor_out")>]
         static member isin_scalar_tensor_out
             (
                 element: Scalar,
@@ -4285,6 +4481,7 @@ module OperatorsGToK =
         /// <param name="elements"/><param name="test_element"/>
         /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
         /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
+        [<CompiledName("torch__isin_scalar")>]
         static member isin_scalar
             (
                 elements: Tensor,
@@ -4306,6 +4503,7 @@ module OperatorsGToK =
         /// <param name="elements"/><param name="test_element"/><param name="out"/>
         /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
         /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
+        [<CompiledName("torch__isin_scalar_out")>]
         static member isin_scalar_out
             (
                 elements: Tensor,
@@ -4329,6 +4527,7 @@ module OperatorsGToK =
         /// <param name="elements"/><param name="test_elements"/>
         /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
         /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
+        [<CompiledName("torch__isin")>]
         static member isin(elements: Tensor, test_elements: Tensor, ?assume_unique: bool, ?invert: bool) : Tensor =
             Call.Start(0x461fe5211a2325edUL)
                 .Tensor(elements)
@@ -4344,6 +4543,7 @@ module OperatorsGToK =
         /// <param name="elements"/><param name="test_elements"/><param name="out"/>
         /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
         /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
+        [<CompiledName("torch__isin_out")>]
         static member isin_out
             (
                 elements: Tensor,
@@ -4364,12 +4564,14 @@ module OperatorsGToK =
         /// <summary>Marks the infinities of either sign.
         /// <c>isinf(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isinf.html">PyTorch</see></summary>
+        [<CompiledName("torch__isinf")>]
         static member isinf(self: Tensor) : Tensor =
             Call.Start(0x16fc836a6206707eUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Marks the infinities of either sign. It writes into given tensors.
         /// <c>isinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isinf.html">PyTorch</see></summary>
+        [<CompiledName("torch__isinf_out")>]
         static member isinf_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xf8a03341d1af4808UL).Tensor(self).Tensor(out).Run()
             out
@@ -4377,12 +4579,14 @@ module OperatorsGToK =
         /// <summary>Marks the NaNs.
         /// <c>isnan(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isnan.html">PyTorch</see></summary>
+        [<CompiledName("torch__isnan")>]
         static member isnan(self: Tensor) : Tensor =
             Call.Start(0x4f7f13d8478acc18UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Marks the NaNs. It writes into given tensors.
         /// <c>isnan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isnan.html">PyTorch</see></summary>
+        [<CompiledName("torch__isnan_out")>]
         static member isnan_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x34c495b2a6b2c266UL).Tensor(self).Tensor(out).Run()
             out
@@ -4390,12 +4594,14 @@ module OperatorsGToK =
         /// <summary>Marks the negative infinities.
         /// <c>isneginf(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isneginf.html">PyTorch</see></summary>
+        [<CompiledName("torch__isneginf")>]
         static member isneginf(self: Tensor) : Tensor =
             Call.Start(0x4d1d1b4843d94922UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Marks the negative infinities. It writes into given tensors.
         /// <c>isneginf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isneginf.html">PyTorch</see></summary>
+        [<CompiledName("torch__isneginf_out")>]
         static member isneginf_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x17a2be5fe24ef3ecUL).Tensor(self).Tensor(out).Run()
             out
@@ -4403,12 +4609,14 @@ module OperatorsGToK =
         /// <summary>Marks the positive infinities.
         /// <c>isposinf(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isposinf.html">PyTorch</see></summary>
+        [<CompiledName("torch__isposinf")>]
         static member isposinf(self: Tensor) : Tensor =
             Call.Start(0x8597e51f0e7af88aUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Marks the positive infinities. It writes into given tensors.
         /// <c>isposinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isposinf.html">PyTorch</see></summary>
+        [<CompiledName("torch__isposinf_out")>]
         static member isposinf_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xd4750691a874cb04UL).Tensor(self).Tensor(out).Run()
             out
@@ -4416,6 +4624,7 @@ module OperatorsGToK =
         /// <summary>Marks the elements that have no imaginary part.
         /// <c>isreal(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isreal.html">PyTorch</see></summary>
+        [<CompiledName("torch__isreal")>]
         static member isreal(self: Tensor) : Tensor =
             Call.Start(0x47253bc0a58f6a2bUL).Tensor(self).Run(1).TakeTensor()
 
@@ -4431,6 +4640,7 @@ module OperatorsGToK =
         /// <param name="onesided">Has only the half of the spectrum that a real signal needs. By default None.</param>
         /// <param name="length">Is the number of samples to cut or pad the signal to. By default None.</param>
         /// <param name="return_complex">Gives a complex result. By default false.</param>
+        [<CompiledName("torch__istft")>]
         static member istft
             (
                 self: Tensor,
@@ -4461,6 +4671,7 @@ module OperatorsGToK =
         /// <summary>Reads a tensor's only element as a plain number.
         /// <c>item(Tensor self) -> Scalar</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.item.html">PyTorch</see></summary>
+        [<CompiledName("torch__item")>]
         static member item(self: Tensor) : Scalar =
             Call.Start(0x7b979c686878ed4dUL).Tensor(self).Run(1).TakeScalar()
 
@@ -4472,6 +4683,7 @@ module OperatorsGToK =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__kaiser_window")>]
         static member kaiser_window
             (
                 window_length: int64,
@@ -4497,6 +4709,7 @@ module OperatorsGToK =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__kaiser_window_beta")>]
         static member kaiser_window_beta
             (
                 window_length: int64,
@@ -4521,6 +4734,7 @@ module OperatorsGToK =
         /// <summary>Makes a Kaiser window, whose taper is set by beta. It writes into given tensors.
         /// <c>kaiser_window.beta_out(int window_length, bool periodic, float beta, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html">PyTorch</see></summary>
+        [<CompiledName("torch__kaiser_window_beta_out")>]
         static member kaiser_window_beta_out(window_length: int64, periodic: bool, beta: float, out: Tensor) : Tensor =
             Call.Start(0x3caa59668ca0265aUL).Int(window_length).Bool(periodic).Float(beta).Tensor(out).Run()
             out
@@ -4528,6 +4742,7 @@ module OperatorsGToK =
         /// <summary>Makes a Kaiser window, whose taper is set by beta. It writes into given tensors.
         /// <c>kaiser_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html">PyTorch</see></summary>
+        [<CompiledName("torch__kaiser_window_out")>]
         static member kaiser_window_out(window_length: int64, out: Tensor) : Tensor =
             Call.Start(0x4a61d8ec53931600UL).Int(window_length).Tensor(out).Run()
             out
@@ -4540,6 +4755,7 @@ module OperatorsGToK =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__kaiser_window_periodic")>]
         static member kaiser_window_periodic
             (
                 window_length: int64,
@@ -4562,6 +4778,7 @@ module OperatorsGToK =
         /// <summary>Makes a Kaiser window, whose taper is set by beta. It writes into given tensors.
         /// <c>kaiser_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html">PyTorch</see></summary>
+        [<CompiledName("torch__kaiser_window_periodic_out")>]
         static member kaiser_window_periodic_out(window_length: int64, periodic: bool, out: Tensor) : Tensor =
             Call.Start(0x1d82706096f01fafUL).Int(window_length).Bool(periodic).Tensor(out).Run()
             out
@@ -4572,6 +4789,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="target"/>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         /// <param name="log_target">Takes the target as logarithms. By default false.</param>
+        [<CompiledName("torch__kl_div")>]
         static member kl_div(self: Tensor, target: Tensor, ?reduction: Reduction, ?log_target: bool) : Tensor =
             Call.Start(0x9f6cbfedb77968f2UL)
                 .Tensor(self)
@@ -4584,6 +4802,7 @@ module OperatorsGToK =
         /// <summary>Builds the Kronecker product, in which each element of self scales a copy of other.
         /// <c>kron(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.kron.html">PyTorch</see></summary>
+        [<CompiledName("torch__kron")>]
         static member kron(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x5b6ea697af42529aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -4591,6 +4810,7 @@ module OperatorsGToK =
         /// given tensors.
         /// <c>kron.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.kron.html">PyTorch</see></summary>
+        [<CompiledName("torch__kron_out")>]
         static member kron_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x64597eb94cb72f8cUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -4601,6 +4821,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="k"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__kthvalue")>]
         static member kthvalue(self: Tensor, k: int64, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x8964d0babc7cd6d2UL).Tensor(self).Int(k).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
@@ -4614,6 +4835,7 @@ module OperatorsGToK =
         /// <param name="self"/><param name="k"/><param name="values"/><param name="indices"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__kthvalue_out")>]
         static member kthvalue_out
             (
                 self: Tensor,

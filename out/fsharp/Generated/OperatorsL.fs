@@ -2178,6 +2178,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.l1_loss.html">PyTorch</see></summary>
         /// <param name="self"/><param name="target"/>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__l1_loss")>]
         static member l1_loss(self: Tensor, target: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0xab46472797054bb8UL)
                 .Tensor(self)
@@ -2194,6 +2195,7 @@ module OperatorsL =
         /// <param name="bias">Is added to each channel of the result. By default None.</param>
         /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
         /// <param name="cudnn_enable">Has no effect. By default true.</param>
+        [<CompiledName("torch__layer_norm")>]
         static member layer_norm
             (
                 input: Tensor,
@@ -2216,12 +2218,14 @@ module OperatorsL =
         /// <summary>Finds the smallest integer that both of each pair divide.
         /// <c>lcm(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lcm.html">PyTorch</see></summary>
+        [<CompiledName("torch__lcm")>]
         static member lcm(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x56c1e8094607aa60UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Finds the smallest integer that both of each pair divide. It writes into given tensors.
         /// <c>lcm.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lcm.html">PyTorch</see></summary>
+        [<CompiledName("torch__lcm_out")>]
         static member lcm_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xff16c2d40567e62eUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -2229,6 +2233,7 @@ module OperatorsL =
         /// <summary>Finds the smallest integer that both of each pair divide. It works in place.
         /// <c>lcm_(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lcm.html">PyTorch</see></summary>
+        [<CompiledName("torch__lcm_")>]
         static member lcm_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x0e65d985e524189cUL).Tensor(self).Tensor(other).Run()
             self
@@ -2236,12 +2241,14 @@ module OperatorsL =
         /// <summary>Scales each element by two to the power of other.
         /// <c>ldexp.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ldexp.html">PyTorch</see></summary>
+        [<CompiledName("torch__ldexp")>]
         static member ldexp(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xefc85f6bbe42f454UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Scales each element by two to the power of other. It writes into given tensors.
         /// <c>ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ldexp.html">PyTorch</see></summary>
+        [<CompiledName("torch__ldexp_out")>]
         static member ldexp_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x171c97f261e810b5UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -2249,6 +2256,7 @@ module OperatorsL =
         /// <summary>Scales each element by two to the power of other. It works in place.
         /// <c>ldexp_(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ldexp.html">PyTorch</see></summary>
+        [<CompiledName("torch__ldexp_")>]
         static member ldexp_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x980bc107d4ab508fUL).Tensor(self).Tensor(other).Run()
             self
@@ -2256,12 +2264,14 @@ module OperatorsL =
         /// <summary>Marks the elements that are at most other.
         /// <c>le.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.le.html">PyTorch</see></summary>
+        [<CompiledName("torch__le_scalar")>]
         static member le_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x913185b6eb204eccUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that are at most other. It writes into given tensors.
         /// <c>le.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.le.html">PyTorch</see></summary>
+        [<CompiledName("torch__le_scalar_out")>]
         static member le_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0xc174adf3edf01d73UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -2269,12 +2279,14 @@ module OperatorsL =
         /// <summary>Marks the elements that are at most other.
         /// <c>le.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.le.html">PyTorch</see></summary>
+        [<CompiledName("torch__le")>]
         static member le(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x232b9082ea03e79eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that are at most other. It writes into given tensors.
         /// <c>le.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.le.html">PyTorch</see></summary>
+        [<CompiledName("torch__le_out")>]
         static member le_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xd5a85584ad4ba2e9UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -2282,6 +2294,7 @@ module OperatorsL =
         /// <summary>Marks the elements that are at most other. It works in place.
         /// <c>le_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.le.html">PyTorch</see></summary>
+        [<CompiledName("torch__le_scalar_")>]
         static member le_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x52e79cdb96286914UL).Tensor(self).Scalar(other).Run()
             self
@@ -2289,6 +2302,7 @@ module OperatorsL =
         /// <summary>Marks the elements that are at most other. It works in place.
         /// <c>le_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.le.html">PyTorch</see></summary>
+        [<CompiledName("torch__le_")>]
         static member le_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xd74fffac43de2006UL).Tensor(self).Tensor(other).Run()
             self
@@ -2298,6 +2312,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="negative_slope">Multiplies the elements below zero. By default 0.01.</param>
+        [<CompiledName("torch__leaky_relu")>]
         static member leaky_relu(self: Tensor, ?negative_slope: Scalar) : Tensor =
             Call.Start(0x5c38b8bb19a72e91UL).Tensor(self).ScalarOrDefault(negative_slope).Run(1).TakeTensor()
 
@@ -2306,6 +2321,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="negative_slope">Multiplies the elements below zero. By default 0.01.</param>
+        [<CompiledName("torch__leaky_relu_out")>]
         static member leaky_relu_out(self: Tensor, out: Tensor, ?negative_slope: Scalar) : Tensor =
             Call.Start(0xdbb919f97066ffe1UL).Tensor(self).ScalarOrDefault(negative_slope).Tensor(out).Run()
             out
@@ -2315,12 +2331,14 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="negative_slope">Multiplies the elements below zero. By default 0.01.</param>
+        [<CompiledName("torch__leaky_relu_")>]
         static member leaky_relu_(self: Tensor, ?negative_slope: Scalar) : Tensor =
             Call.Start(0xa79c1bb036c2fb95UL).Tensor(self).ScalarOrDefault(negative_slope).Run()
             self
 
         /// <summary>The operator leaky_relu_backward.
         /// <c>leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result) -> Tensor</c></summary>
+        [<CompiledName("torch__leaky_relu_backward")>]
         static member leaky_relu_backward
             (
                 grad_output: Tensor,
@@ -2338,6 +2356,7 @@ module OperatorsL =
 
         /// <summary>The operator leaky_relu_backward.grad_input.
         /// <c>leaky_relu_backward.grad_input(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__leaky_relu_backward_out")>]
         static member leaky_relu_backward_out
             (
                 grad_output: Tensor,
@@ -2358,12 +2377,14 @@ module OperatorsL =
         /// <summary>Moves from self toward end by the fraction weight.
         /// <c>lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lerp.html">PyTorch</see></summary>
+        [<CompiledName("torch__lerp")>]
         static member lerp(self: Tensor, ``end``: Tensor, weight: Scalar) : Tensor =
             Call.Start(0x6a3d962d2bf0f10cUL).Tensor(self).Tensor(``end``).Scalar(weight).Run(1).TakeTensor()
 
         /// <summary>Moves from self toward end by the fraction weight. It writes into given tensors.
         /// <c>lerp.Scalar_out(Tensor self, Tensor end, Scalar weight, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lerp.html">PyTorch</see></summary>
+        [<CompiledName("torch__lerp_out")>]
         static member lerp_out(self: Tensor, ``end``: Tensor, weight: Scalar, out: Tensor) : Tensor =
             Call.Start(0x67748bc6bbcd7e63UL).Tensor(self).Tensor(``end``).Scalar(weight).Tensor(out).Run()
             out
@@ -2371,12 +2392,14 @@ module OperatorsL =
         /// <summary>Moves from self toward end by the fraction weight.
         /// <c>lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lerp.html">PyTorch</see></summary>
+        [<CompiledName("torch__lerp_tensor")>]
         static member lerp_tensor(self: Tensor, ``end``: Tensor, weight: Tensor) : Tensor =
             Call.Start(0x76a328668c3e8172UL).Tensor(self).Tensor(``end``).Tensor(weight).Run(1).TakeTensor()
 
         /// <summary>Moves from self toward end by the fraction weight. It writes into given tensors.
         /// <c>lerp.Tensor_out(Tensor self, Tensor end, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lerp.html">PyTorch</see></summary>
+        [<CompiledName("torch__lerp_tensor_out")>]
         static member lerp_tensor_out(self: Tensor, ``end``: Tensor, weight: Tensor, out: Tensor) : Tensor =
             Call.Start(0x202caa6cda0ba3e5UL).Tensor(self).Tensor(``end``).Tensor(weight).Tensor(out).Run()
             out
@@ -2384,6 +2407,7 @@ module OperatorsL =
         /// <summary>Moves from self toward end by the fraction weight. It works in place.
         /// <c>lerp_.Scalar(Tensor(a!) self, Tensor end, Scalar weight) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lerp.html">PyTorch</see></summary>
+        [<CompiledName("torch__lerp_")>]
         static member lerp_(self: Tensor, ``end``: Tensor, weight: Scalar) : Tensor =
             Call.Start(0xdebb4ed45a24ad24UL).Tensor(self).Tensor(``end``).Scalar(weight).Run()
             self
@@ -2391,6 +2415,7 @@ module OperatorsL =
         /// <summary>Moves from self toward end by the fraction weight. It works in place.
         /// <c>lerp_.Tensor(Tensor(a!) self, Tensor end, Tensor weight) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lerp.html">PyTorch</see></summary>
+        [<CompiledName("torch__lerp_tensor_")>]
         static member lerp_tensor_(self: Tensor, ``end``: Tensor, weight: Tensor) : Tensor =
             Call.Start(0xacd5d30a9f64939aUL).Tensor(self).Tensor(``end``).Tensor(weight).Run()
             self
@@ -2398,12 +2423,14 @@ module OperatorsL =
         /// <summary>Marks the elements that are below other.
         /// <c>less.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.less.html">PyTorch</see></summary>
+        [<CompiledName("torch__less_scalar")>]
         static member less_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x76bd697b28a6c03aUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that are below other. It writes into given tensors.
         /// <c>less.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.less.html">PyTorch</see></summary>
+        [<CompiledName("torch__less_scalar_out")>]
         static member less_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x8e9e6dd0ea9e31ddUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -2411,12 +2438,14 @@ module OperatorsL =
         /// <summary>Marks the elements that are below other.
         /// <c>less.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.less.html">PyTorch</see></summary>
+        [<CompiledName("torch__less")>]
         static member less(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x1b76d4ce809b677cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that are below other. It writes into given tensors.
         /// <c>less.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.less.html">PyTorch</see></summary>
+        [<CompiledName("torch__less_out")>]
         static member less_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x22f6382c6f0b0e53UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -2424,6 +2453,7 @@ module OperatorsL =
         /// <summary>Marks the elements that are below other. It works in place.
         /// <c>less_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.less.html">PyTorch</see></summary>
+        [<CompiledName("torch__less_scalar_")>]
         static member less_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x6a28a673dc89860aUL).Tensor(self).Scalar(other).Run()
             self
@@ -2431,6 +2461,7 @@ module OperatorsL =
         /// <summary>Marks the elements that are below other. It works in place.
         /// <c>less_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.less.html">PyTorch</see></summary>
+        [<CompiledName("torch__less_")>]
         static member less_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x67b1b7e636d5ff0cUL).Tensor(self).Tensor(other).Run()
             self
@@ -2438,12 +2469,14 @@ module OperatorsL =
         /// <summary>Marks the elements that are at most other.
         /// <c>less_equal.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__less_equal_scalar")>]
         static member less_equal_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xa187405d9ca7b9cdUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that are at most other. It writes into given tensors.
         /// <c>less_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__less_equal_scalar_out")>]
         static member less_equal_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x588bdca97214542cUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -2451,12 +2484,14 @@ module OperatorsL =
         /// <summary>Marks the elements that are at most other.
         /// <c>less_equal.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__less_equal")>]
         static member less_equal(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x8c598726708af29fUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that are at most other. It writes into given tensors.
         /// <c>less_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__less_equal_out")>]
         static member less_equal_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x43058ec3b02b2fbaUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -2464,6 +2499,7 @@ module OperatorsL =
         /// <summary>Marks the elements that are at most other. It works in place.
         /// <c>less_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__less_equal_scalar_")>]
         static member less_equal_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xbcf51104fed161abUL).Tensor(self).Scalar(other).Run()
             self
@@ -2471,6 +2507,7 @@ module OperatorsL =
         /// <summary>Marks the elements that are at most other. It works in place.
         /// <c>less_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.less_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__less_equal_")>]
         static member less_equal_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x920da893896b3fc5UL).Tensor(self).Tensor(other).Run()
             self
@@ -2478,12 +2515,14 @@ module OperatorsL =
         /// <summary>Takes the log of the gamma function's magnitude at each element.
         /// <c>lgamma(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lgamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__lgamma")>]
         static member lgamma(self: Tensor) : Tensor =
             Call.Start(0xc1e4ddd756147fd6UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes the log of the gamma function's magnitude at each element. It writes into given tensors.
         /// <c>lgamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lgamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__lgamma_out")>]
         static member lgamma_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x911994a4c6ded350UL).Tensor(self).Tensor(out).Run()
             out
@@ -2491,33 +2530,39 @@ module OperatorsL =
         /// <summary>Takes the log of the gamma function's magnitude at each element. It works in place.
         /// <c>lgamma_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lgamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__lgamma_")>]
         static member lgamma_(self: Tensor) : Tensor =
             Call.Start(0x8675620e011cc612UL).Tensor(self).Run()
             self
 
         /// <summary>The operator lift.
         /// <c>lift(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__lift")>]
         static member lift(self: Tensor) : Tensor =
             Call.Start(0x5300ad3c9ab0e242UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator lift.out.
         /// <c>lift.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__lift_out")>]
         static member lift_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x4a0159dfb74a198cUL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator lift_fresh.
         /// <c>lift_fresh(Tensor(a) self) -> Tensor(a)</c></summary>
+        [<CompiledName("torch__lift_fresh")>]
         static member lift_fresh(self: Tensor) : Tensor =
             Call.Start(0xd084a898f5fc0789UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator lift_fresh_copy.
         /// <c>lift_fresh_copy(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__lift_fresh_copy")>]
         static member lift_fresh_copy(self: Tensor) : Tensor =
             Call.Start(0xe59afee85047ef1fUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator lift_fresh_copy.out.
         /// <c>lift_fresh_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__lift_fresh_copy_out")>]
         static member lift_fresh_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xbd8f7b15dd9cf063UL).Tensor(self).Tensor(out).Run()
             out
@@ -2529,6 +2574,7 @@ module OperatorsL =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__linalg_powsum")>]
         static member linalg_powsum
             (
                 self: Tensor,
@@ -2551,6 +2597,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
+        [<CompiledName("torch__linalg_cholesky")>]
         static member linalg_cholesky(self: Tensor, ?upper: bool) : Tensor =
             Call.Start(0xc1d0410b0a1f4ac3UL).Tensor(self).BoolOrDefault(upper).Run(1).TakeTensor()
 
@@ -2560,6 +2607,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
+        [<CompiledName("torch__linalg_cholesky_out")>]
         static member linalg_cholesky_out(self: Tensor, out: Tensor, ?upper: bool) : Tensor =
             Call.Start(0x36a761b1b366ca97UL).Tensor(self).BoolOrDefault(upper).Tensor(out).Run()
             out
@@ -2570,6 +2618,7 @@ module OperatorsL =
         /// <param name="self"/>
         /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
         /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
+        [<CompiledName("torch__linalg_cholesky_ex")>]
         static member linalg_cholesky_ex(self: Tensor, ?upper: bool, ?check_errors: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xa71990a8fa1cfafeUL).Tensor(self).BoolOrDefault(upper).BoolOrDefault(check_errors).Run(2)
@@ -2582,6 +2631,7 @@ module OperatorsL =
         /// <param name="self"/><param name="l"/><param name="info"/>
         /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
         /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
+        [<CompiledName("torch__linalg_cholesky_ex_out")>]
         static member linalg_cholesky_ex_out
             (
                 self: Tensor,
@@ -2604,6 +2654,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="p">Is the order of the norm. By default None.</param>
+        [<CompiledName("torch__linalg_cond")>]
         static member linalg_cond(self: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x8a1dd35ae24aff32UL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
@@ -2612,6 +2663,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="p">Is the order of the norm. By default None.</param>
+        [<CompiledName("torch__linalg_cond_out")>]
         static member linalg_cond_out(self: Tensor, out: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0xd4e41e3508b2b0ecUL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
@@ -2619,12 +2671,14 @@ module OperatorsL =
         /// <summary>Finds each matrix's condition number under a chosen norm.
         /// <c>linalg_cond.p_str(Tensor self, str p) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_cond_str")>]
         static member linalg_cond_str(self: Tensor, p: string) : Tensor =
             Call.Start(0x51126a0e00d42528UL).Tensor(self).String(p).Run(1).TakeTensor()
 
         /// <summary>Finds each matrix's condition number under a chosen norm. It writes into given tensors.
         /// <c>linalg_cond.p_str_out(Tensor self, str p, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_cond_str_out")>]
         static member linalg_cond_str_out(self: Tensor, p: string, out: Tensor) : Tensor =
             Call.Start(0xd20f4a89ac929dd7UL).Tensor(self).String(p).Tensor(out).Run()
             out
@@ -2634,6 +2688,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        [<CompiledName("torch__linalg_cross")>]
         static member linalg_cross(self: Tensor, other: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x2ad1c616107aaecbUL).Tensor(self).Tensor(other).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -2642,6 +2697,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/><param name="out"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        [<CompiledName("torch__linalg_cross_out")>]
         static member linalg_cross_out(self: Tensor, other: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xd974fdcf320cc6f7UL).Tensor(self).Tensor(other).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -2649,12 +2705,14 @@ module OperatorsL =
         /// <summary>Finds each square matrix's determinant.
         /// <c>linalg_det(Tensor A) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.det.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_det")>]
         static member linalg_det(a: Tensor) : Tensor =
             Call.Start(0x22663c0dd73727b5UL).Tensor(a).Run(1).TakeTensor()
 
         /// <summary>Finds each square matrix's determinant. It writes into given tensors.
         /// <c>linalg_det.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.det.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_det_out")>]
         static member linalg_det_out(a: Tensor, out: Tensor) : Tensor =
             Call.Start(0x4a14ed90cb8f4c29UL).Tensor(a).Tensor(out).Run()
             out
@@ -2666,6 +2724,7 @@ module OperatorsL =
         /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         /// <param name="dim1">Is the dimension of the rows. By default -2.</param>
         /// <param name="dim2">Is the dimension of the columns. By default -1.</param>
+        [<CompiledName("torch__linalg_diagonal")>]
         static member linalg_diagonal(a: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0xcd642705f168376cUL)
                 .Tensor(a)
@@ -2678,6 +2737,7 @@ module OperatorsL =
         /// <summary>Finds a square matrix's eigenvalues and eigenvectors, as complex numbers.
         /// <c>linalg_eig(Tensor self) -> (Tensor eigenvalues, Tensor eigenvectors)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eig.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_eig")>]
         static member linalg_eig(self: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0x393c7165585b7e2bUL).Tensor(self).Run(2)
@@ -2688,6 +2748,7 @@ module OperatorsL =
         /// tensors.
         /// <c>linalg_eig.out(Tensor self, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eig.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_eig_out")>]
         static member linalg_eig_out(self: Tensor, eigenvalues: Tensor, eigenvectors: Tensor) : Tensor * Tensor =
             Call.Start(0x9d7498d7521bfc01UL).Tensor(self).Tensor(eigenvalues).Tensor(eigenvectors).Run()
             eigenvalues, eigenvectors
@@ -2697,6 +2758,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="uplo">Is "L" to read the lower triangle, or "U" the upper. By default "L".</param>
+        [<CompiledName("torch__linalg_eigh")>]
         static member linalg_eigh(self: Tensor, ?uplo: string) : Tensor * Tensor =
             let call' =
                 Call.Start(0x21518afec3c0917cUL).Tensor(self).StringOrDefault(uplo).Run(2)
@@ -2709,6 +2771,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html">PyTorch</see></summary>
         /// <param name="self"/><param name="eigvals"/><param name="eigvecs"/>
         /// <param name="uplo">Is "L" to read the lower triangle, or "U" the upper. By default "L".</param>
+        [<CompiledName("torch__linalg_eigh_out")>]
         static member linalg_eigh_out(self: Tensor, eigvals: Tensor, eigvecs: Tensor, ?uplo: string) : Tensor * Tensor =
             Call.Start(0x9d2822b73a3ac31cUL).Tensor(self).StringOrDefault(uplo).Tensor(eigvals).Tensor(eigvecs).Run()
             eigvals, eigvecs
@@ -2716,12 +2779,14 @@ module OperatorsL =
         /// <summary>Finds only a square matrix's eigenvalues, as complex numbers.
         /// <c>linalg_eigvals(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvals.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_eigvals")>]
         static member linalg_eigvals(self: Tensor) : Tensor =
             Call.Start(0x111735994bc4a06cUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Finds only a square matrix's eigenvalues, as complex numbers. It writes into given tensors.
         /// <c>linalg_eigvals.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvals.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_eigvals_out")>]
         static member linalg_eigvals_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x934a11205d8ab1caUL).Tensor(self).Tensor(out).Run()
             out
@@ -2731,6 +2796,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="uplo">Is "L" to read the lower triangle, or "U" the upper. By default "L".</param>
+        [<CompiledName("torch__linalg_eigvalsh")>]
         static member linalg_eigvalsh(self: Tensor, ?uplo: string) : Tensor =
             Call.Start(0x449cce10350e7b07UL).Tensor(self).StringOrDefault(uplo).Run(1).TakeTensor()
 
@@ -2739,6 +2805,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="uplo">Is "L" to read the lower triangle, or "U" the upper. By default "L".</param>
+        [<CompiledName("torch__linalg_eigvalsh_out")>]
         static member linalg_eigvalsh_out(self: Tensor, out: Tensor, ?uplo: string) : Tensor =
             Call.Start(0x9dcb6d7e1d9c6443UL).Tensor(self).StringOrDefault(uplo).Tensor(out).Run()
             out
@@ -2746,6 +2813,7 @@ module OperatorsL =
         /// <summary>Multiplies packed Householder reflectors out into orthonormal columns.
         /// <c>linalg_householder_product(Tensor input, Tensor tau) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.householder_product.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_householder_product")>]
         static member linalg_householder_product(input: Tensor, tau: Tensor) : Tensor =
             Call.Start(0xe3e82cfae77a0600UL).Tensor(input).Tensor(tau).Run(1).TakeTensor()
 
@@ -2753,6 +2821,7 @@ module OperatorsL =
         /// tensors.
         /// <c>linalg_householder_product.out(Tensor input, Tensor tau, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.householder_product.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_householder_product_out")>]
         static member linalg_householder_product_out(input: Tensor, tau: Tensor, out: Tensor) : Tensor =
             Call.Start(0x1b299bb7d5635ec6UL).Tensor(input).Tensor(tau).Tensor(out).Run()
             out
@@ -2760,12 +2829,14 @@ module OperatorsL =
         /// <summary>Inverts each square matrix.
         /// <c>linalg_inv(Tensor A) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_inv")>]
         static member linalg_inv(a: Tensor) : Tensor =
             Call.Start(0x0ba6e51afa7993dfUL).Tensor(a).Run(1).TakeTensor()
 
         /// <summary>Inverts each square matrix. It writes into given tensors.
         /// <c>linalg_inv.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_inv_out")>]
         static member linalg_inv_out(a: Tensor, out: Tensor) : Tensor =
             Call.Start(0xfd47a03ce34d1c8fUL).Tensor(a).Tensor(out).Run()
             out
@@ -2775,6 +2846,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html">PyTorch</see></summary>
         /// <param name="a"/>
         /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
+        [<CompiledName("torch__linalg_inv_ex")>]
         static member linalg_inv_ex(a: Tensor, ?check_errors: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xca28494b941e6ba4UL).Tensor(a).BoolOrDefault(check_errors).Run(2)
@@ -2786,6 +2858,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html">PyTorch</see></summary>
         /// <param name="a"/><param name="inverse"/><param name="info"/>
         /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
+        [<CompiledName("torch__linalg_inv_ex_out")>]
         static member linalg_inv_ex_out
             (
                 a: Tensor,
@@ -2801,6 +2874,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_ldl_factor")>]
         static member linalg_ldl_factor(self: Tensor, ?hermitian: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x872d8f24433931c9UL).Tensor(self).BoolOrDefault(hermitian).Run(2)
@@ -2813,6 +2887,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html">PyTorch</see></summary>
         /// <param name="self"/><param name="ld"/><param name="pivots"/>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_ldl_factor_out")>]
         static member linalg_ldl_factor_out
             (
                 self: Tensor,
@@ -2829,6 +2904,7 @@ module OperatorsL =
         /// <param name="self"/>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
+        [<CompiledName("torch__linalg_ldl_factor_ex")>]
         static member linalg_ldl_factor_ex
             (
                 self: Tensor,
@@ -2851,6 +2927,7 @@ module OperatorsL =
         /// <param name="self"/><param name="ld"/><param name="pivots"/><param name="info"/>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
+        [<CompiledName("torch__linalg_ldl_factor_ex_out")>]
         static member linalg_ldl_factor_ex_out
             (
                 self: Tensor,
@@ -2875,6 +2952,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html">PyTorch</see></summary>
         /// <param name="ld"/><param name="pivots"/><param name="b"/>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_ldl_solve")>]
         static member linalg_ldl_solve(ld: Tensor, pivots: Tensor, b: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x898855b430fa1d8fUL)
                 .Tensor(ld)
@@ -2889,6 +2967,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html">PyTorch</see></summary>
         /// <param name="ld"/><param name="pivots"/><param name="b"/><param name="out"/>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_ldl_solve_out")>]
         static member linalg_ldl_solve_out
             (
                 ld: Tensor,
@@ -2912,6 +2991,7 @@ module OperatorsL =
         /// <param name="self"/><param name="b"/>
         /// <param name="rcond">Is the share of the largest singular value below which one counts as zero. By default None.</param>
         /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
+        [<CompiledName("torch__linalg_lstsq")>]
         static member linalg_lstsq
             (
                 self: Tensor,
@@ -2936,6 +3016,7 @@ module OperatorsL =
         /// <param name="rank"/><param name="singular_values"/>
         /// <param name="rcond">Is the share of the largest singular value below which one counts as zero. By default None.</param>
         /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
+        [<CompiledName("torch__linalg_lstsq_out")>]
         static member linalg_lstsq_out
             (
                 self: Tensor,
@@ -2964,6 +3045,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html">PyTorch</see></summary>
         /// <param name="a"/>
         /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
+        [<CompiledName("torch__linalg_lu")>]
         static member linalg_lu(a: Tensor, ?pivot: bool) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0xe204e33b2edb7b0bUL).Tensor(a).BoolOrDefault(pivot).Run(3)
@@ -2976,6 +3058,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html">PyTorch</see></summary>
         /// <param name="a"/><param name="p"/><param name="l"/><param name="u"/>
         /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
+        [<CompiledName("torch__linalg_lu_out")>]
         static member linalg_lu_out
             (
                 a: Tensor,
@@ -2992,6 +3075,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html">PyTorch</see></summary>
         /// <param name="a"/>
         /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
+        [<CompiledName("torch__linalg_lu_factor")>]
         static member linalg_lu_factor(a: Tensor, ?pivot: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x1a331f506df30b52UL).Tensor(a).BoolOrDefault(pivot).Run(2)
@@ -3003,6 +3087,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html">PyTorch</see></summary>
         /// <param name="a"/><param name="lu"/><param name="pivots"/>
         /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
+        [<CompiledName("torch__linalg_lu_factor_out")>]
         static member linalg_lu_factor_out(a: Tensor, lu: Tensor, pivots: Tensor, ?pivot: bool) : Tensor * Tensor =
             Call.Start(0x2c8027e217adbf46UL).Tensor(a).BoolOrDefault(pivot).Tensor(lu).Tensor(pivots).Run()
             lu, pivots
@@ -3013,6 +3098,7 @@ module OperatorsL =
         /// <param name="a"/>
         /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
         /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
+        [<CompiledName("torch__linalg_lu_factor_ex")>]
         static member linalg_lu_factor_ex(a: Tensor, ?pivot: bool, ?check_errors: bool) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0xfb2e789c8db3adf9UL).Tensor(a).BoolOrDefault(pivot).BoolOrDefault(check_errors).Run(3)
@@ -3026,6 +3112,7 @@ module OperatorsL =
         /// <param name="a"/><param name="lu"/><param name="pivots"/><param name="info"/>
         /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
         /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
+        [<CompiledName("torch__linalg_lu_factor_ex_out")>]
         static member linalg_lu_factor_ex_out
             (
                 a: Tensor,
@@ -3051,6 +3138,7 @@ module OperatorsL =
         /// <param name="lu"/><param name="pivots"/><param name="b"/>
         /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
         /// <param name="adjoint">Solves with the conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_lu_solve")>]
         static member linalg_lu_solve(lu: Tensor, pivots: Tensor, b: Tensor, ?left: bool, ?adjoint: bool) : Tensor =
             Call.Start(0x1f8f6f837235048aUL)
                 .Tensor(lu)
@@ -3067,6 +3155,7 @@ module OperatorsL =
         /// <param name="lu"/><param name="pivots"/><param name="b"/><param name="out"/>
         /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
         /// <param name="adjoint">Solves with the conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_lu_solve_out")>]
         static member linalg_lu_solve_out
             (
                 lu: Tensor,
@@ -3089,6 +3178,7 @@ module OperatorsL =
         /// <summary>Multiplies matrices or vectors, broadcasting over the leading dimensions.
         /// <c>linalg_matmul(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matmul.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_matmul")>]
         static member linalg_matmul(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x931c1c5c23990688UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -3096,6 +3186,7 @@ module OperatorsL =
         /// tensors.
         /// <c>linalg_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matmul.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_matmul_out")>]
         static member linalg_matmul_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x4c41a5f5e4fab546UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -3103,12 +3194,14 @@ module OperatorsL =
         /// <summary>Sums the exponential series of each square matrix.
         /// <c>linalg_matrix_exp(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_exp.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_matrix_exp")>]
         static member linalg_matrix_exp(self: Tensor) : Tensor =
             Call.Start(0xb65210bd587ce148UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Sums the exponential series of each square matrix. It writes into given tensors.
         /// <c>linalg_matrix_exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_exp.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_matrix_exp_out")>]
         static member linalg_matrix_exp_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x4220f03a4b2bc396UL).Tensor(self).Tensor(out).Run()
             out
@@ -3120,6 +3213,7 @@ module OperatorsL =
         /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__linalg_matrix_norm_ord")>]
         static member linalg_matrix_norm_ord
             (
                 self: Tensor,
@@ -3144,6 +3238,7 @@ module OperatorsL =
         /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__linalg_matrix_norm_ord_out")>]
         static member linalg_matrix_norm_ord_out
             (
                 self: Tensor,
@@ -3171,6 +3266,7 @@ module OperatorsL =
         /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__linalg_matrix_norm")>]
         static member linalg_matrix_norm
             (
                 self: Tensor,
@@ -3196,6 +3292,7 @@ module OperatorsL =
         /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__linalg_matrix_norm_out")>]
         static member linalg_matrix_norm_out
             (
                 self: Tensor,
@@ -3218,12 +3315,14 @@ module OperatorsL =
         /// <summary>Multiplies a square matrix, or for negative n its inverse, by itself.
         /// <c>linalg_matrix_power(Tensor self, int n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_power.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_matrix_power")>]
         static member linalg_matrix_power(self: Tensor, n: int64) : Tensor =
             Call.Start(0x683f3ec4c4357aafUL).Tensor(self).Int(n).Run(1).TakeTensor()
 
         /// <summary>Multiplies a square matrix, or for negative n its inverse, by itself. It writes into given tensors.
         /// <c>linalg_matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_power.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_matrix_power_out")>]
         static member linalg_matrix_power_out(self: Tensor, n: int64, out: Tensor) : Tensor =
             Call.Start(0x294bb6e8f70021ffUL).Tensor(self).Int(n).Tensor(out).Run()
             out
@@ -3233,6 +3332,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
         /// <param name="self"/><param name="tol"/>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_matrix_rank_tol")>]
         static member linalg_matrix_rank_tol(self: Tensor, tol: float, ?hermitian: bool) : Tensor =
             Call.Start(0x18a384d8d429cb5fUL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
@@ -3243,6 +3343,7 @@ module OperatorsL =
         /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
         /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_matrix_rank")>]
         static member linalg_matrix_rank(self: Tensor, ?atol: float, ?rtol: float, ?hermitian: bool) : Tensor =
             Call.Start(0xdb4c524e311ebda6UL)
                 .Tensor(self)
@@ -3259,6 +3360,7 @@ module OperatorsL =
         /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
         /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_matrix_rank_out")>]
         static member linalg_matrix_rank_out
             (
                 self: Tensor,
@@ -3283,6 +3385,7 @@ module OperatorsL =
         /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
         /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_matrix_rank_tensor")>]
         static member linalg_matrix_rank_tensor
             (
                 input: Tensor,
@@ -3305,6 +3408,7 @@ module OperatorsL =
         /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
         /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_matrix_rank_tensor_out")>]
         static member linalg_matrix_rank_tensor_out
             (
                 input: Tensor,
@@ -3327,6 +3431,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
         /// <param name="self"/><param name="tol"/><param name="out"/>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_matrix_rank_tol_out")>]
         static member linalg_matrix_rank_tol_out(self: Tensor, tol: float, out: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x0a3c60ae71f1b0b7UL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Tensor(out).Run()
             out
@@ -3336,6 +3441,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
         /// <param name="input"/><param name="tol"/><param name="out"/>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_matrix_rank_tol_tensor_out")>]
         static member linalg_matrix_rank_tol_tensor_out
             (
                 input: Tensor,
@@ -3351,12 +3457,14 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
         /// <param name="input"/><param name="tol"/>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_matrix_rank_tol_tensor")>]
         static member linalg_matrix_rank_tol_tensor(input: Tensor, tol: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x6298453eaf455a1fUL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// <summary>Finds the square root of a symmetric or Hermitian positive-definite matrix.
         /// <c>linalg_matrix_sqrth(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_sqrth.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_matrix_sqrth")>]
         static member linalg_matrix_sqrth(self: Tensor) : Tensor =
             Call.Start(0x095776f456ac2ea5UL).Tensor(self).Run(1).TakeTensor()
 
@@ -3364,6 +3472,7 @@ module OperatorsL =
         /// tensors.
         /// <c>linalg_matrix_sqrth.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_sqrth.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_matrix_sqrth_out")>]
         static member linalg_matrix_sqrth_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x94b8c1fd8864a5edUL).Tensor(self).Tensor(out).Run()
             out
@@ -3371,12 +3480,14 @@ module OperatorsL =
         /// <summary>Multiplies several matrices in the cheapest order.
         /// <c>linalg_multi_dot(Tensor[] tensors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.multi_dot.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_multi_dot")>]
         static member linalg_multi_dot(tensors: seq<Tensor>) : Tensor =
             Call.Start(0xe48851d04553808dUL).TensorList(tensors).Run(1).TakeTensor()
 
         /// <summary>Multiplies several matrices in the cheapest order. It writes into given tensors.
         /// <c>linalg_multi_dot.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.multi_dot.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_multi_dot_out")>]
         static member linalg_multi_dot_out(tensors: seq<Tensor>, out: Tensor) : Tensor =
             Call.Start(0xe8f51e6b5d19a969UL).TensorList(tensors).Tensor(out).Run()
             out
@@ -3389,6 +3500,7 @@ module OperatorsL =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__linalg_norm")>]
         static member linalg_norm(self: Tensor, ?ord: Scalar, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xf43a81135e0f6edbUL)
                 .Tensor(self)
@@ -3406,6 +3518,7 @@ module OperatorsL =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__linalg_norm_str")>]
         static member linalg_norm_str
             (
                 self: Tensor,
@@ -3430,6 +3543,7 @@ module OperatorsL =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__linalg_norm_str_out")>]
         static member linalg_norm_str_out
             (
                 self: Tensor,
@@ -3457,6 +3571,7 @@ module OperatorsL =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__linalg_norm_out")>]
         static member linalg_norm_out
             (
                 self: Tensor,
@@ -3481,6 +3596,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
         /// <param name="self"/><param name="rcond"/>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_pinv_rcond")>]
         static member linalg_pinv_rcond(self: Tensor, rcond: float, ?hermitian: bool) : Tensor =
             Call.Start(0x69d1422fed1ee3d7UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
@@ -3491,6 +3607,7 @@ module OperatorsL =
         /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
         /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_pinv")>]
         static member linalg_pinv(self: Tensor, ?atol: float, ?rtol: float, ?hermitian: bool) : Tensor =
             Call.Start(0xd5b4787eb4a66ba1UL)
                 .Tensor(self)
@@ -3507,6 +3624,7 @@ module OperatorsL =
         /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
         /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_pinv_out")>]
         static member linalg_pinv_out
             (
                 self: Tensor,
@@ -3531,6 +3649,7 @@ module OperatorsL =
         /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
         /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_pinv_tensor")>]
         static member linalg_pinv_tensor(self: Tensor, ?atol: Tensor, ?rtol: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x0316acba3ead6750UL)
                 .Tensor(self)
@@ -3547,6 +3666,7 @@ module OperatorsL =
         /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
         /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_pinv_tensor_out")>]
         static member linalg_pinv_tensor_out
             (
                 self: Tensor,
@@ -3569,6 +3689,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
         /// <param name="self"/><param name="rcond"/><param name="out"/>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_pinv_rcond_out")>]
         static member linalg_pinv_rcond_out(self: Tensor, rcond: float, out: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x3f539fb7d07185d3UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Tensor(out).Run()
             out
@@ -3578,6 +3699,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
         /// <param name="self"/><param name="rcond"/><param name="out"/>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_pinv_rcond_tensor_out")>]
         static member linalg_pinv_rcond_tensor_out
             (
                 self: Tensor,
@@ -3593,12 +3715,14 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
         /// <param name="self"/><param name="rcond"/>
         /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        [<CompiledName("torch__linalg_pinv_rcond_tensor")>]
         static member linalg_pinv_rcond_tensor(self: Tensor, rcond: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x3519b8e83d92f33cUL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// <summary>Factors a matrix into orthonormal columns times a positive semi-definite matrix.
         /// <c>linalg_polar(Tensor A) -> (Tensor U, Tensor H)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.polar.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_polar")>]
         static member linalg_polar(a: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0xb644e1bb92d086a1UL).Tensor(a).Run(2)
@@ -3609,6 +3733,7 @@ module OperatorsL =
         /// given tensors.
         /// <c>linalg_polar.out(Tensor A, *, Tensor(a!) U, Tensor(b!) H) -> (Tensor(a!) U, Tensor(b!) H)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.polar.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_polar_out")>]
         static member linalg_polar_out(a: Tensor, u: Tensor, h: Tensor) : Tensor * Tensor =
             Call.Start(0x4ca612a21b1a9f4aUL).Tensor(a).Tensor(u).Tensor(h).Run()
             u, h
@@ -3618,6 +3743,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html">PyTorch</see></summary>
         /// <param name="a"/>
         /// <param name="mode">Is "reduced", "complete", or "r" to leave Q out. By default "reduced".</param>
+        [<CompiledName("torch__linalg_qr")>]
         static member linalg_qr(a: Tensor, ?mode: string) : Tensor * Tensor =
             let call' =
                 Call.Start(0x75ed743f6d9eb110UL).Tensor(a).StringOrDefault(mode).Run(2)
@@ -3629,6 +3755,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html">PyTorch</see></summary>
         /// <param name="a"/><param name="q"/><param name="r"/>
         /// <param name="mode">Is "reduced", "complete", or "r" to leave Q out. By default "reduced".</param>
+        [<CompiledName("torch__linalg_qr_out")>]
         static member linalg_qr_out(a: Tensor, q: Tensor, r: Tensor, ?mode: string) : Tensor * Tensor =
             Call.Start(0x69e1754888e57a51UL).Tensor(a).StringOrDefault(mode).Tensor(q).Tensor(r).Run()
             q, r
@@ -3636,6 +3763,7 @@ module OperatorsL =
         /// <summary>Finds each determinant as a sign and the log of a magnitude.
         /// <c>linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.slogdet.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_slogdet")>]
         static member linalg_slogdet(a: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0x498169e4c5fb3003UL).Tensor(a).Run(2)
@@ -3645,6 +3773,7 @@ module OperatorsL =
         /// <summary>Finds each determinant as a sign and the log of a magnitude. It writes into given tensors.
         /// <c>linalg_slogdet.out(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.slogdet.html">PyTorch</see></summary>
+        [<CompiledName("torch__linalg_slogdet_out")>]
         static member linalg_slogdet_out(a: Tensor, sign: Tensor, logabsdet: Tensor) : Tensor * Tensor =
             Call.Start(0xf93700f4aea7b199UL).Tensor(a).Tensor(sign).Tensor(logabsdet).Run()
             sign, logabsdet
@@ -3654,6 +3783,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html">PyTorch</see></summary>
         /// <param name="a"/><param name="b"/>
         /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
+        [<CompiledName("torch__linalg_solve")>]
         static member linalg_solve(a: Tensor, b: Tensor, ?left: bool) : Tensor =
             Call.Start(0xa79f09103c3bfd17UL).Tensor(a).Tensor(b).BoolOrDefault(left).Run(1).TakeTensor()
 
@@ -3662,6 +3792,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html">PyTorch</see></summary>
         /// <param name="a"/><param name="b"/><param name="out"/>
         /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
+        [<CompiledName("torch__linalg_solve_out")>]
         static member linalg_solve_out(a: Tensor, b: Tensor, out: Tensor, ?left: bool) : Tensor =
             Call.Start(0x8cb42d9572bee6afUL).Tensor(a).Tensor(b).BoolOrDefault(left).Tensor(out).Run()
             out
@@ -3672,6 +3803,7 @@ module OperatorsL =
         /// <param name="a"/><param name="b"/>
         /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
         /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
+        [<CompiledName("torch__linalg_solve_ex")>]
         static member linalg_solve_ex(a: Tensor, b: Tensor, ?left: bool, ?check_errors: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x5ff2400e9757ae24UL)
@@ -3689,6 +3821,7 @@ module OperatorsL =
         /// <param name="a"/><param name="b"/><param name="result"/><param name="info"/>
         /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
         /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
+        [<CompiledName("torch__linalg_solve_ex_out")>]
         static member linalg_solve_ex_out
             (
                 a: Tensor,
@@ -3714,6 +3847,7 @@ module OperatorsL =
         /// <param name="self"/><param name="b"/><param name="upper"/>
         /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
         /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
+        [<CompiledName("torch__linalg_solve_triangular")>]
         static member linalg_solve_triangular
             (
                 self: Tensor,
@@ -3737,6 +3871,7 @@ module OperatorsL =
         /// <param name="self"/><param name="b"/><param name="upper"/><param name="out"/>
         /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
         /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
+        [<CompiledName("torch__linalg_solve_triangular_out")>]
         static member linalg_solve_triangular_out
             (
                 self: Tensor,
@@ -3762,6 +3897,7 @@ module OperatorsL =
         /// <param name="a"/>
         /// <param name="full_matrices">Makes both matrices of singular vectors square. By default true.</param>
         /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
+        [<CompiledName("torch__linalg_svd")>]
         static member linalg_svd(a: Tensor, ?full_matrices: bool, ?driver: string) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0x84f5b30124fefc37UL).Tensor(a).BoolOrDefault(full_matrices).StringOrDefault(driver).Run(3)
@@ -3775,6 +3911,7 @@ module OperatorsL =
         /// <param name="a"/><param name="u"/><param name="s"/><param name="vh"/>
         /// <param name="full_matrices">Makes both matrices of singular vectors square. By default true.</param>
         /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
+        [<CompiledName("torch__linalg_svd_out")>]
         static member linalg_svd_out
             (
                 a: Tensor,
@@ -3799,6 +3936,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html">PyTorch</see></summary>
         /// <param name="a"/>
         /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
+        [<CompiledName("torch__linalg_svdvals")>]
         static member linalg_svdvals(a: Tensor, ?driver: string) : Tensor =
             Call.Start(0xdc5fbc12cd010783UL).Tensor(a).StringOrDefault(driver).Run(1).TakeTensor()
 
@@ -3807,6 +3945,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html">PyTorch</see></summary>
         /// <param name="a"/><param name="out"/>
         /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
+        [<CompiledName("torch__linalg_svdvals_out")>]
         static member linalg_svdvals_out(a: Tensor, out: Tensor, ?driver: string) : Tensor =
             Call.Start(0xf6594d6ff689407fUL).Tensor(a).StringOrDefault(driver).Tensor(out).Run()
             out
@@ -3816,6 +3955,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="ind">Is how many leading dimensions form the rows. By default 2.</param>
+        [<CompiledName("torch__linalg_tensorinv")>]
         static member linalg_tensorinv(self: Tensor, ?ind: int64) : Tensor =
             Call.Start(0xe0e71171c464ba4dUL).Tensor(self).IntOrDefault(ind).Run(1).TakeTensor()
 
@@ -3825,6 +3965,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="ind">Is how many leading dimensions form the rows. By default 2.</param>
+        [<CompiledName("torch__linalg_tensorinv_out")>]
         static member linalg_tensorinv_out(self: Tensor, out: Tensor, ?ind: int64) : Tensor =
             Call.Start(0xe73051a3e7d58901UL).Tensor(self).IntOrDefault(ind).Tensor(out).Run()
             out
@@ -3834,6 +3975,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="dims">Lists the dimensions to move to the end first. By default None.</param>
+        [<CompiledName("torch__linalg_tensorsolve")>]
         static member linalg_tensorsolve(self: Tensor, other: Tensor, ?dims: Ints) : Tensor =
             Call.Start(0x9effa1377afd85faUL).Tensor(self).Tensor(other).IntListOrDefault(dims).Run(1).TakeTensor()
 
@@ -3842,6 +3984,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/><param name="out"/>
         /// <param name="dims">Lists the dimensions to move to the end first. By default None.</param>
+        [<CompiledName("torch__linalg_tensorsolve_out")>]
         static member linalg_tensorsolve_out(self: Tensor, other: Tensor, out: Tensor, ?dims: Ints) : Tensor =
             Call.Start(0xdc7c931bff006afcUL).Tensor(self).Tensor(other).IntListOrDefault(dims).Tensor(out).Run()
             out
@@ -3851,6 +3994,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vander.html">PyTorch</see></summary>
         /// <param name="x"/>
         /// <param name="n">Is the number of columns. By default None.</param>
+        [<CompiledName("torch__linalg_vander")>]
         static member linalg_vander(x: Tensor, ?n: int64) : Tensor =
             Call.Start(0x17855af699fc80f3UL).Tensor(x).IntOrDefault(n).Run(1).TakeTensor()
 
@@ -3859,6 +4003,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html">PyTorch</see></summary>
         /// <param name="x"/><param name="y"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        [<CompiledName("torch__linalg_vecdot")>]
         static member linalg_vecdot(x: Tensor, y: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x080f9624a355aec3UL).Tensor(x).Tensor(y).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -3867,6 +4012,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html">PyTorch</see></summary>
         /// <param name="x"/><param name="y"/><param name="out"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        [<CompiledName("torch__linalg_vecdot_out")>]
         static member linalg_vecdot_out(x: Tensor, y: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x52fa7eecc68439e3UL).Tensor(x).Tensor(y).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -3879,6 +4025,7 @@ module OperatorsL =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__linalg_vector_norm")>]
         static member linalg_vector_norm
             (
                 self: Tensor,
@@ -3904,6 +4051,7 @@ module OperatorsL =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__linalg_vector_norm_out")>]
         static member linalg_vector_norm_out
             (
                 self: Tensor,
@@ -3928,6 +4076,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html">PyTorch</see></summary>
         /// <param name="input"/><param name="weight"/>
         /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        [<CompiledName("torch__linear")>]
         static member linear(input: Tensor, weight: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0x73134b726c777058UL).Tensor(input).Tensor(weight).TensorOrDefault(bias).Run(1).TakeTensor()
 
@@ -3936,12 +4085,14 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html">PyTorch</see></summary>
         /// <param name="input"/><param name="weight"/><param name="out"/>
         /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        [<CompiledName("torch__linear_out")>]
         static member linear_out(input: Tensor, weight: Tensor, out: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0xde4a98414c46f6daUL).Tensor(input).Tensor(weight).TensorOrDefault(bias).Tensor(out).Run()
             out
 
         /// <summary>The operator linear_backward.
         /// <c>linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__linear_backward")>]
         static member linear_backward
             (
                 self: Tensor,
@@ -3961,6 +4112,7 @@ module OperatorsL =
 
         /// <summary>The operator linear_backward.out.
         /// <c>linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        [<CompiledName("torch__linear_backward_out")>]
         static member linear_backward_out
             (
                 self: Tensor,
@@ -3990,6 +4142,7 @@ module OperatorsL =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__linspace")>]
         static member linspace
             (
                 start: Scalar,
@@ -4019,6 +4172,7 @@ module OperatorsL =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__linspace_scalar_tensor")>]
         static member linspace_scalar_tensor
             (
                 start: Scalar,
@@ -4043,6 +4197,7 @@ module OperatorsL =
         /// <summary>Spaces steps values evenly from start to end, both included. It writes into given tensors.
         /// <c>linspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        [<CompiledName("torch__linspace_scalar_tensor_out")>]
         static member linspace_scalar_tensor_out(start: Scalar, ``end``: Tensor, steps: int64, out: Tensor) : Tensor =
             Call.Start(0x71d64d263f42bd46UL).Scalar(start).Tensor(``end``).Int(steps).Tensor(out).Run()
             out
@@ -4055,6 +4210,7 @@ module OperatorsL =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__linspace_tensor_scalar")>]
         static member linspace_tensor_scalar
             (
                 start: Tensor,
@@ -4079,6 +4235,7 @@ module OperatorsL =
         /// <summary>Spaces steps values evenly from start to end, both included. It writes into given tensors.
         /// <c>linspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        [<CompiledName("torch__linspace_tensor_scalar_out")>]
         static member linspace_tensor_scalar_out(start: Tensor, ``end``: Scalar, steps: int64, out: Tensor) : Tensor =
             Call.Start(0x0b5e5b4f511c0a56UL).Tensor(start).Scalar(``end``).Int(steps).Tensor(out).Run()
             out
@@ -4091,6 +4248,7 @@ module OperatorsL =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__linspace_tensor_tensor")>]
         static member linspace_tensor_tensor
             (
                 start: Tensor,
@@ -4115,6 +4273,7 @@ module OperatorsL =
         /// <summary>Spaces steps values evenly from start to end, both included. It writes into given tensors.
         /// <c>linspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        [<CompiledName("torch__linspace_tensor_tensor_out")>]
         static member linspace_tensor_tensor_out(start: Tensor, ``end``: Tensor, steps: int64, out: Tensor) : Tensor =
             Call.Start(0x702d46d531f94b46UL).Tensor(start).Tensor(``end``).Int(steps).Tensor(out).Run()
             out
@@ -4122,6 +4281,7 @@ module OperatorsL =
         /// <summary>Spaces steps values evenly from start to end, both included. It writes into given tensors.
         /// <c>linspace.out(Scalar start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        [<CompiledName("torch__linspace_out")>]
         static member linspace_out(start: Scalar, ``end``: Scalar, steps: int64, out: Tensor) : Tensor =
             Call.Start(0x92f5292d297853bcUL).Scalar(start).Scalar(``end``).Int(steps).Tensor(out).Run()
             out
@@ -4129,12 +4289,14 @@ module OperatorsL =
         /// <summary>Takes each element's logarithm to base e.
         /// <c>log(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.log.html">PyTorch</see></summary>
+        [<CompiledName("torch__log")>]
         static member log(self: Tensor) : Tensor =
             Call.Start(0x60b6e4c83399309fUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's logarithm to base e. It writes into given tensors.
         /// <c>log.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.log.html">PyTorch</see></summary>
+        [<CompiledName("torch__log_out")>]
         static member log_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x95e4b3633895cce3UL).Tensor(self).Tensor(out).Run()
             out
@@ -4142,12 +4304,14 @@ module OperatorsL =
         /// <summary>Takes each element's logarithm to base 10.
         /// <c>log10(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.log10.html">PyTorch</see></summary>
+        [<CompiledName("torch__log10")>]
         static member log10(self: Tensor) : Tensor =
             Call.Start(0x2109336370e840c6UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's logarithm to base 10. It writes into given tensors.
         /// <c>log10.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.log10.html">PyTorch</see></summary>
+        [<CompiledName("torch__log10_out")>]
         static member log10_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xaf9aff795757df40UL).Tensor(self).Tensor(out).Run()
             out
@@ -4155,6 +4319,7 @@ module OperatorsL =
         /// <summary>Takes each element's logarithm to base 10. It works in place.
         /// <c>log10_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.log10.html">PyTorch</see></summary>
+        [<CompiledName("torch__log10_")>]
         static member log10_(self: Tensor) : Tensor =
             Call.Start(0x6225ce69e70031a2UL).Tensor(self).Run()
             self
@@ -4162,12 +4327,14 @@ module OperatorsL =
         /// <summary>Takes the logarithm of one plus each element, accurately near zero.
         /// <c>log1p(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.log1p.html">PyTorch</see></summary>
+        [<CompiledName("torch__log1p")>]
         static member log1p(self: Tensor) : Tensor =
             Call.Start(0x9eab4341d2a93386UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes the logarithm of one plus each element, accurately near zero. It writes into given tensors.
         /// <c>log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.log1p.html">PyTorch</see></summary>
+        [<CompiledName("torch__log1p_out")>]
         static member log1p_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x6393db5da1521380UL).Tensor(self).Tensor(out).Run()
             out
@@ -4175,6 +4342,7 @@ module OperatorsL =
         /// <summary>Takes the logarithm of one plus each element, accurately near zero. It works in place.
         /// <c>log1p_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.log1p.html">PyTorch</see></summary>
+        [<CompiledName("torch__log1p_")>]
         static member log1p_(self: Tensor) : Tensor =
             Call.Start(0xeff029331dca3662UL).Tensor(self).Run()
             self
@@ -4182,12 +4350,14 @@ module OperatorsL =
         /// <summary>Takes each element's logarithm to base 2.
         /// <c>log2(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.log2.html">PyTorch</see></summary>
+        [<CompiledName("torch__log2")>]
         static member log2(self: Tensor) : Tensor =
             Call.Start(0x8988891877641ff7UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's logarithm to base 2. It writes into given tensors.
         /// <c>log2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.log2.html">PyTorch</see></summary>
+        [<CompiledName("torch__log2_out")>]
         static member log2_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x90a6f956af91572bUL).Tensor(self).Tensor(out).Run()
             out
@@ -4195,6 +4365,7 @@ module OperatorsL =
         /// <summary>Takes each element's logarithm to base 2. It works in place.
         /// <c>log2_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.log2.html">PyTorch</see></summary>
+        [<CompiledName("torch__log2_")>]
         static member log2_(self: Tensor) : Tensor =
             Call.Start(0x7f1af7c665352d01UL).Tensor(self).Run()
             self
@@ -4202,6 +4373,7 @@ module OperatorsL =
         /// <summary>Takes each element's logarithm to base e. It works in place.
         /// <c>log_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.log.html">PyTorch</see></summary>
+        [<CompiledName("torch__log_")>]
         static member log_(self: Tensor) : Tensor =
             Call.Start(0x2f9e35ed57bf0849UL).Tensor(self).Run()
             self
@@ -4213,6 +4385,7 @@ module OperatorsL =
         /// <param name="mean">Is the mean of the values' logarithm. By default 1.0.</param>
         /// <param name="std">Is the standard deviation of the values' logarithm. By default 2.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__log_normal")>]
         static member log_normal(self: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0xd40d938d03ca39b8UL)
                 .Tensor(self)
@@ -4230,6 +4403,7 @@ module OperatorsL =
         /// <param name="mean">Is the mean of the values' logarithm. By default 1.0.</param>
         /// <param name="std">Is the standard deviation of the values' logarithm. By default 2.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__log_normal_out")>]
         static member log_normal_out
             (
                 self: Tensor,
@@ -4254,6 +4428,7 @@ module OperatorsL =
         /// <param name="mean">Is the mean of the values' logarithm. By default 1.0.</param>
         /// <param name="std">Is the standard deviation of the values' logarithm. By default 2.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__log_normal_")>]
         static member log_normal_(self: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0xb79d73be2aa73cf2UL)
                 .Tensor(self)
@@ -4266,23 +4441,27 @@ module OperatorsL =
         /// <summary>Takes the log of each element's sigmoid in a stable way.
         /// <c>log_sigmoid(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.logsigmoid.html">PyTorch</see></summary>
+        [<CompiledName("torch__log_sigmoid")>]
         static member log_sigmoid(self: Tensor) : Tensor =
             Call.Start(0x3d98d7dea67988b0UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes the log of each element's sigmoid in a stable way. It writes into given tensors.
         /// <c>log_sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.logsigmoid.html">PyTorch</see></summary>
+        [<CompiledName("torch__log_sigmoid_out")>]
         static member log_sigmoid_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x0bb23b5b6779d60eUL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator log_sigmoid_backward.
         /// <c>log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor</c></summary>
+        [<CompiledName("torch__log_sigmoid_backward")>]
         static member log_sigmoid_backward(grad_output: Tensor, self: Tensor, buffer: Tensor) : Tensor =
             Call.Start(0xf01d1eed69ced896UL).Tensor(grad_output).Tensor(self).Tensor(buffer).Run(1).TakeTensor()
 
         /// <summary>The operator log_sigmoid_backward.grad_input.
         /// <c>log_sigmoid_backward.grad_input(Tensor grad_output, Tensor self, Tensor buffer, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__log_sigmoid_backward_out")>]
         static member log_sigmoid_backward_out
             (
                 grad_output: Tensor,
@@ -4295,6 +4474,7 @@ module OperatorsL =
 
         /// <summary>The operator log_sigmoid_forward.
         /// <c>log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)</c></summary>
+        [<CompiledName("torch__log_sigmoid_forward")>]
         static member log_sigmoid_forward(self: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0x289b888dfb673219UL).Tensor(self).Run(2)
@@ -4303,6 +4483,7 @@ module OperatorsL =
 
         /// <summary>The operator log_sigmoid_forward.output.
         /// <c>log_sigmoid_forward.output(Tensor self, *, Tensor(a!) output, Tensor(b!) buffer) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__log_sigmoid_forward_out")>]
         static member log_sigmoid_forward_out(self: Tensor, output: Tensor, buffer: Tensor) : Tensor * Tensor =
             Call.Start(0x5df0a4c0c9f866ffUL).Tensor(self).Tensor(output).Tensor(buffer).Run()
             output, buffer
@@ -4312,6 +4493,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__log_softmax")>]
         static member log_softmax(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0xf5d32ad63dd3fc1aUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
@@ -4321,6 +4503,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__log_softmax_out")>]
         static member log_softmax_out(self: Tensor, dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x4f2209aec3f798b5UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -4328,12 +4511,14 @@ module OperatorsL =
         /// <summary>Adds pairs of numbers that are held as natural logarithms.
         /// <c>logaddexp(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logaddexp.html">PyTorch</see></summary>
+        [<CompiledName("torch__logaddexp")>]
         static member logaddexp(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xb745ca5c7e4ca358UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Adds pairs of numbers that are held as natural logarithms. It writes into given tensors.
         /// <c>logaddexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logaddexp.html">PyTorch</see></summary>
+        [<CompiledName("torch__logaddexp_out")>]
         static member logaddexp_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x2667ad25517adad6UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -4341,12 +4526,14 @@ module OperatorsL =
         /// <summary>Adds pairs of numbers that are held as logarithms to base 2.
         /// <c>logaddexp2(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logaddexp2.html">PyTorch</see></summary>
+        [<CompiledName("torch__logaddexp2")>]
         static member logaddexp2(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x8bd62fc42c105d90UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Adds pairs of numbers that are held as logarithms to base 2. It writes into given tensors.
         /// <c>logaddexp2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logaddexp2.html">PyTorch</see></summary>
+        [<CompiledName("torch__logaddexp2_out")>]
         static member logaddexp2_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x71c5faeb9ae9f7deUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -4354,12 +4541,14 @@ module OperatorsL =
         /// <summary>Finds the running total of numbers that are held as logarithms.
         /// <c>logcumsumexp(Tensor self, int dim) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logcumsumexp.html">PyTorch</see></summary>
+        [<CompiledName("torch__logcumsumexp")>]
         static member logcumsumexp(self: Tensor, dim: int64) : Tensor =
             Call.Start(0xd4c81f24db12085dUL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// <summary>Finds the running total of numbers that are held as logarithms. It writes into given tensors.
         /// <c>logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logcumsumexp.html">PyTorch</see></summary>
+        [<CompiledName("torch__logcumsumexp_out")>]
         static member logcumsumexp_out(self: Tensor, dim: int64, out: Tensor) : Tensor =
             Call.Start(0x0bc02729d936554dUL).Tensor(self).Int(dim).Tensor(out).Run()
             out
@@ -4367,18 +4556,21 @@ module OperatorsL =
         /// <summary>Takes the logarithm of each square matrix's determinant.
         /// <c>logdet(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logdet.html">PyTorch</see></summary>
+        [<CompiledName("torch__logdet")>]
         static member logdet(self: Tensor) : Tensor =
             Call.Start(0x38a45bcbb9f676bcUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Marks where both operands are not zero.
         /// <c>logical_and(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logical_and.html">PyTorch</see></summary>
+        [<CompiledName("torch__logical_and")>]
         static member logical_and(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xbb862dc095583bcfUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Marks where both operands are not zero. It writes into given tensors.
         /// <c>logical_and.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logical_and.html">PyTorch</see></summary>
+        [<CompiledName("torch__logical_and_out")>]
         static member logical_and_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x1084f8db0fb805c3UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -4386,6 +4578,7 @@ module OperatorsL =
         /// <summary>Marks where both operands are not zero. It works in place.
         /// <c>logical_and_(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logical_and.html">PyTorch</see></summary>
+        [<CompiledName("torch__logical_and_")>]
         static member logical_and_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xceecb7d92fe87f81UL).Tensor(self).Tensor(other).Run()
             self
@@ -4393,12 +4586,14 @@ module OperatorsL =
         /// <summary>Marks the elements that are zero or false.
         /// <c>logical_not(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logical_not.html">PyTorch</see></summary>
+        [<CompiledName("torch__logical_not")>]
         static member logical_not(self: Tensor) : Tensor =
             Call.Start(0x473e6dd9da2f4144UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that are zero or false. It writes into given tensors.
         /// <c>logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logical_not.html">PyTorch</see></summary>
+        [<CompiledName("torch__logical_not_out")>]
         static member logical_not_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x8d0a4c310280b712UL).Tensor(self).Tensor(out).Run()
             out
@@ -4406,6 +4601,7 @@ module OperatorsL =
         /// <summary>Marks the elements that are zero or false. It works in place.
         /// <c>logical_not_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logical_not.html">PyTorch</see></summary>
+        [<CompiledName("torch__logical_not_")>]
         static member logical_not_(self: Tensor) : Tensor =
             Call.Start(0x554225ebe35cd610UL).Tensor(self).Run()
             self
@@ -4413,12 +4609,14 @@ module OperatorsL =
         /// <summary>Marks where either operand is not zero.
         /// <c>logical_or(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logical_or.html">PyTorch</see></summary>
+        [<CompiledName("torch__logical_or")>]
         static member logical_or(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x478301c8d489e40dUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Marks where either operand is not zero. It writes into given tensors.
         /// <c>logical_or.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logical_or.html">PyTorch</see></summary>
+        [<CompiledName("torch__logical_or_out")>]
         static member logical_or_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x53b82372b0f61f2dUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -4426,6 +4624,7 @@ module OperatorsL =
         /// <summary>Marks where either operand is not zero. It works in place.
         /// <c>logical_or_(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logical_or.html">PyTorch</see></summary>
+        [<CompiledName("torch__logical_or_")>]
         static member logical_or_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xa24f32b90be317f7UL).Tensor(self).Tensor(other).Run()
             self
@@ -4433,12 +4632,14 @@ module OperatorsL =
         /// <summary>Marks where exactly one operand is not zero.
         /// <c>logical_xor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logical_xor.html">PyTorch</see></summary>
+        [<CompiledName("torch__logical_xor")>]
         static member logical_xor(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x37bcf16a03bbb14fUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Marks where exactly one operand is not zero. It writes into given tensors.
         /// <c>logical_xor.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logical_xor.html">PyTorch</see></summary>
+        [<CompiledName("torch__logical_xor_out")>]
         static member logical_xor_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xd77d65c48302be43UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -4446,6 +4647,7 @@ module OperatorsL =
         /// <summary>Marks where exactly one operand is not zero. It works in place.
         /// <c>logical_xor_(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logical_xor.html">PyTorch</see></summary>
+        [<CompiledName("torch__logical_xor_")>]
         static member logical_xor_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x6f1018e6ea526c01UL).Tensor(self).Tensor(other).Run()
             self
@@ -4455,6 +4657,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logit.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
+        [<CompiledName("torch__logit")>]
         static member logit(self: Tensor, ?eps: float) : Tensor =
             Call.Start(0x5e8b7b2c560a4b0dUL).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
@@ -4463,6 +4666,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logit.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
+        [<CompiledName("torch__logit_out")>]
         static member logit_out(self: Tensor, out: Tensor, ?eps: float) : Tensor =
             Call.Start(0x55e65d15c858aa91UL).Tensor(self).FloatOrDefault(eps).Tensor(out).Run()
             out
@@ -4472,6 +4676,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logit.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
+        [<CompiledName("torch__logit_")>]
         static member logit_(self: Tensor, ?eps: float) : Tensor =
             Call.Start(0x65233444a403f8a3UL).Tensor(self).FloatOrDefault(eps).Run()
             self
@@ -4480,6 +4685,7 @@ module OperatorsL =
         /// <c>logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor</c></summary>
         /// <param name="grad_output"/><param name="self"/>
         /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
+        [<CompiledName("torch__logit_backward")>]
         static member logit_backward(grad_output: Tensor, self: Tensor, ?eps: float) : Tensor =
             Call.Start(0x7e300f220eb25298UL).Tensor(grad_output).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
@@ -4487,6 +4693,7 @@ module OperatorsL =
         /// <c>logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
         /// <param name="grad_output"/><param name="self"/><param name="grad_input"/>
         /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
+        [<CompiledName("torch__logit_backward_out")>]
         static member logit_backward_out(grad_output: Tensor, self: Tensor, grad_input: Tensor, ?eps: float) : Tensor =
             Call.Start(0xe17e25f6070f3542UL)
                 .Tensor(grad_output)
@@ -4505,6 +4712,7 @@ module OperatorsL =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__logspace")>]
         static member logspace
             (
                 start: Scalar,
@@ -4537,6 +4745,7 @@ module OperatorsL =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__logspace_scalar_tensor")>]
         static member logspace_scalar_tensor
             (
                 start: Scalar,
@@ -4565,6 +4774,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
         /// <param name="start"/><param name="end"/><param name="steps"/><param name="out"/>
         /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        [<CompiledName("torch__logspace_scalar_tensor_out")>]
         static member logspace_scalar_tensor_out
             (
                 start: Scalar,
@@ -4591,6 +4801,7 @@ module OperatorsL =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__logspace_tensor_scalar")>]
         static member logspace_tensor_scalar
             (
                 start: Tensor,
@@ -4619,6 +4830,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
         /// <param name="start"/><param name="end"/><param name="steps"/><param name="out"/>
         /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        [<CompiledName("torch__logspace_tensor_scalar_out")>]
         static member logspace_tensor_scalar_out
             (
                 start: Tensor,
@@ -4645,6 +4857,7 @@ module OperatorsL =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__logspace_tensor_tensor")>]
         static member logspace_tensor_tensor
             (
                 start: Tensor,
@@ -4673,6 +4886,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
         /// <param name="start"/><param name="end"/><param name="steps"/><param name="out"/>
         /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        [<CompiledName("torch__logspace_tensor_tensor_out")>]
         static member logspace_tensor_tensor_out
             (
                 start: Tensor,
@@ -4695,6 +4909,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
         /// <param name="start"/><param name="end"/><param name="steps"/><param name="out"/>
         /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        [<CompiledName("torch__logspace_out")>]
         static member logspace_out
             (
                 start: Scalar,
@@ -4717,6 +4932,7 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__logsumexp")>]
         static member logsumexp(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x5154cd205a590cf2UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -4726,12 +4942,14 @@ module OperatorsL =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__logsumexp_out")>]
         static member logsumexp_out(self: Tensor, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xc007e5a441279828UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// <summary>Runs layers of long short-term memory over a sequence.
         /// <c>lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__lstm_packed")>]
         static member lstm_packed
             (
                 data: Tensor,
@@ -4761,6 +4979,7 @@ module OperatorsL =
 
         /// <summary>Runs layers of long short-term memory over a sequence.
         /// <c>lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__lstm")>]
         static member lstm
             (
                 input: Tensor,
@@ -4793,6 +5012,7 @@ module OperatorsL =
         /// <param name="input"/><param name="hx"/><param name="w_ih"/><param name="w_hh"/>
         /// <param name="b_ih">Is the bias for the input. By default None.</param>
         /// <param name="b_hh">Is the bias for the hidden state. By default None.</param>
+        [<CompiledName("torch__lstm_cell")>]
         static member lstm_cell
             (
                 input: Tensor,
@@ -4816,6 +5036,7 @@ module OperatorsL =
 
         /// <summary>The operator lstm_mps_backward.
         /// <c>lstm_mps_backward(Tensor? grad_y, Tensor? grad_hy, Tensor? grad_cy, Tensor z_state, Tensor cell_state_fwd, Tensor input, Tensor layersOutputs, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor[], Tensor[])</c></summary>
+        [<CompiledName("torch__lstm_mps_backward")>]
         static member lstm_mps_backward
             (
                 grad_y: Optional<Tensor>,
@@ -4857,6 +5078,7 @@ module OperatorsL =
 
         /// <summary>The operator lstm_mps_backward.out.
         /// <c>lstm_mps_backward.out(Tensor? grad_y, Tensor? grad_hy, Tensor? grad_cy, Tensor z_state, Tensor cell_state_fwd, Tensor input, Tensor layersOutputs, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first, *, Tensor(a!) out0, Tensor(b!)[] out1, Tensor(c!)[] out2) -> ()</c></summary>
+        [<CompiledName("torch__lstm_mps_backward_out")>]
         static member lstm_mps_backward_out
             (
                 grad_y: Optional<Tensor>,
@@ -4902,12 +5124,14 @@ module OperatorsL =
         /// <summary>Marks the elements that are below other.
         /// <c>lt.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lt.html">PyTorch</see></summary>
+        [<CompiledName("torch__lt_scalar")>]
         static member lt_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x5cda784de12cc83bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that are below other. It writes into given tensors.
         /// <c>lt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lt.html">PyTorch</see></summary>
+        [<CompiledName("torch__lt_scalar_out")>]
         static member lt_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0xe54c2d1d96402a86UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -4915,12 +5139,14 @@ module OperatorsL =
         /// <summary>Marks the elements that are below other.
         /// <c>lt.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lt.html">PyTorch</see></summary>
+        [<CompiledName("torch__lt")>]
         static member lt(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x8abcc8aebbbcf1fdUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that are below other. It writes into given tensors.
         /// <c>lt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lt.html">PyTorch</see></summary>
+        [<CompiledName("torch__lt_out")>]
         static member lt_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x123fa8637abde4d4UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -4928,6 +5154,7 @@ module OperatorsL =
         /// <summary>Marks the elements that are below other. It works in place.
         /// <c>lt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lt.html">PyTorch</see></summary>
+        [<CompiledName("torch__lt_scalar_")>]
         static member lt_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x9db0fbdcad683199UL).Tensor(self).Scalar(other).Run()
             self
@@ -4935,6 +5162,7 @@ module OperatorsL =
         /// <summary>Marks the elements that are below other. It works in place.
         /// <c>lt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lt.html">PyTorch</see></summary>
+        [<CompiledName("torch__lt_")>]
         static member lt_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x2967b7871681f143UL).Tensor(self).Tensor(other).Run()
             self
@@ -4942,12 +5170,14 @@ module OperatorsL =
         /// <summary>Solves a linear system, starting from packed LU factors.
         /// <c>lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html">PyTorch</see></summary>
+        [<CompiledName("torch__lu_solve")>]
         static member lu_solve(self: Tensor, lu_data: Tensor, lu_pivots: Tensor) : Tensor =
             Call.Start(0x28b21125f0f9fb7dUL).Tensor(self).Tensor(lu_data).Tensor(lu_pivots).Run(1).TakeTensor()
 
         /// <summary>Solves a linear system, starting from packed LU factors. It writes into given tensors.
         /// <c>lu_solve.out(Tensor self, Tensor LU_data, Tensor LU_pivots, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html">PyTorch</see></summary>
+        [<CompiledName("torch__lu_solve_out")>]
         static member lu_solve_out(self: Tensor, lu_data: Tensor, lu_pivots: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb63c8dea096828c1UL).Tensor(self).Tensor(lu_data).Tensor(lu_pivots).Tensor(out).Run()
             out
@@ -4958,6 +5188,7 @@ module OperatorsL =
         /// <param name="lu_data"/><param name="lu_pivots"/>
         /// <param name="unpack_data">Computes L and U. By default true.</param>
         /// <param name="unpack_pivots">Computes the permutation. By default true.</param>
+        [<CompiledName("torch__lu_unpack")>]
         static member lu_unpack
             (
                 lu_data: Tensor,
@@ -4982,6 +5213,7 @@ module OperatorsL =
         /// <param name="u"/>
         /// <param name="unpack_data">Computes L and U. By default true.</param>
         /// <param name="unpack_pivots">Computes the permutation. By default true.</param>
+        [<CompiledName("torch__lu_unpack_out")>]
         static member lu_unpack_out
             (
                 lu_data: Tensor,

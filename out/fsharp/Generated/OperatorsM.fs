@@ -2636,12 +2636,14 @@ module OperatorsM =
         /// <summary>Views each matrix as its conjugate transpose.
         /// <c>mH(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.mH">PyTorch</see></summary>
+        [<CompiledName("torch__m_h")>]
         static member m_h(self: Tensor) : Tensor =
             Call.Start(0x78ebb739bff9b866UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Views each matrix as its transpose.
         /// <c>mT(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.mT">PyTorch</see></summary>
+        [<CompiledName("torch__m_t")>]
         static member m_t(self: Tensor) : Tensor =
             Call.Start(0x2fb6fddbaf02b83aUL).Tensor(self).Run(1).TakeTensor()
 
@@ -2651,6 +2653,7 @@ module OperatorsM =
         /// <param name="input1"/><param name="input2"/><param name="target"/>
         /// <param name="margin">Is the gap beyond which there is no loss. By default 0.0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__margin_ranking_loss")>]
         static member margin_ranking_loss
             (
                 input1: Tensor,
@@ -2671,12 +2674,14 @@ module OperatorsM =
         /// <summary>Writes one value wherever mask is true.
         /// <c>masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html">PyTorch</see></summary>
+        [<CompiledName("torch__masked_fill")>]
         static member masked_fill(self: Tensor, mask: Tensor, value: Scalar) : Tensor =
             Call.Start(0x13605699719e54deUL).Tensor(self).Tensor(mask).Scalar(value).Run(1).TakeTensor()
 
         /// <summary>Writes one value wherever mask is true. It writes into given tensors.
         /// <c>masked_fill.Scalar_out(Tensor self, Tensor mask, Scalar value, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html">PyTorch</see></summary>
+        [<CompiledName("torch__masked_fill_out")>]
         static member masked_fill_out(self: Tensor, mask: Tensor, value: Scalar, out: Tensor) : Tensor =
             Call.Start(0x1472f45f64670685UL).Tensor(self).Tensor(mask).Scalar(value).Tensor(out).Run()
             out
@@ -2684,12 +2689,14 @@ module OperatorsM =
         /// <summary>Writes one value wherever mask is true.
         /// <c>masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html">PyTorch</see></summary>
+        [<CompiledName("torch__masked_fill_tensor")>]
         static member masked_fill_tensor(self: Tensor, mask: Tensor, value: Tensor) : Tensor =
             Call.Start(0x1e84e1a4ce0517ecUL).Tensor(self).Tensor(mask).Tensor(value).Run(1).TakeTensor()
 
         /// <summary>Writes one value wherever mask is true. It writes into given tensors.
         /// <c>masked_fill.Tensor_out(Tensor self, Tensor mask, Tensor value, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html">PyTorch</see></summary>
+        [<CompiledName("torch__masked_fill_tensor_out")>]
         static member masked_fill_tensor_out(self: Tensor, mask: Tensor, value: Tensor, out: Tensor) : Tensor =
             Call.Start(0x5e7854b41675a43fUL).Tensor(self).Tensor(mask).Tensor(value).Tensor(out).Run()
             out
@@ -2697,6 +2704,7 @@ module OperatorsM =
         /// <summary>Writes one value wherever mask is true. It works in place.
         /// <c>masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html">PyTorch</see></summary>
+        [<CompiledName("torch__masked_fill_")>]
         static member masked_fill_(self: Tensor, mask: Tensor, value: Scalar) : Tensor =
             Call.Start(0x2b61c8f276809dc2UL).Tensor(self).Tensor(mask).Scalar(value).Run()
             self
@@ -2704,6 +2712,7 @@ module OperatorsM =
         /// <summary>Writes one value wherever mask is true. It works in place.
         /// <c>masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_fill.html">PyTorch</see></summary>
+        [<CompiledName("torch__masked_fill_tensor_")>]
         static member masked_fill_tensor_(self: Tensor, mask: Tensor, value: Tensor) : Tensor =
             Call.Start(0x6dd42858af3558d8UL).Tensor(self).Tensor(mask).Tensor(value).Run()
             self
@@ -2711,12 +2720,14 @@ module OperatorsM =
         /// <summary>Writes source's elements, in order, wherever mask is true.
         /// <c>masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__masked_scatter")>]
         static member masked_scatter(self: Tensor, mask: Tensor, source: Tensor) : Tensor =
             Call.Start(0x3c9e9b4323b1dfe4UL).Tensor(self).Tensor(mask).Tensor(source).Run(1).TakeTensor()
 
         /// <summary>Writes source's elements, in order, wherever mask is true. It writes into given tensors.
         /// <c>masked_scatter.out(Tensor self, Tensor mask, Tensor source, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__masked_scatter_out")>]
         static member masked_scatter_out(self: Tensor, mask: Tensor, source: Tensor, out: Tensor) : Tensor =
             Call.Start(0xd69ae75a5b0f29caUL).Tensor(self).Tensor(mask).Tensor(source).Tensor(out).Run()
             out
@@ -2724,36 +2735,42 @@ module OperatorsM =
         /// <summary>Writes source's elements, in order, wherever mask is true. It works in place.
         /// <c>masked_scatter_(Tensor(a!) self, Tensor mask, Tensor source) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__masked_scatter_")>]
         static member masked_scatter_(self: Tensor, mask: Tensor, source: Tensor) : Tensor =
             Call.Start(0x3d1a8540c5c09b56UL).Tensor(self).Tensor(mask).Tensor(source).Run()
             self
 
         /// <summary>The operator masked_scatter_backward.
         /// <c>masked_scatter_backward(Tensor grad_output, Tensor mask, int[] sizes) -> Tensor</c></summary>
+        [<CompiledName("torch__masked_scatter_backward")>]
         static member masked_scatter_backward(grad_output: Tensor, mask: Tensor, sizes: Ints) : Tensor =
             Call.Start(0x9b722d3b10ac3be6UL).Tensor(grad_output).Tensor(mask).IntList(sizes).Run(1).TakeTensor()
 
         /// <summary>Collects into a vector the elements where mask is true.
         /// <c>masked_select(Tensor self, Tensor mask) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.masked_select.html">PyTorch</see></summary>
+        [<CompiledName("torch__masked_select")>]
         static member masked_select(self: Tensor, mask: Tensor) : Tensor =
             Call.Start(0x8afb2371e202dc78UL).Tensor(self).Tensor(mask).Run(1).TakeTensor()
 
         /// <summary>Collects into a vector the elements where mask is true. It writes into given tensors.
         /// <c>masked_select.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.masked_select.html">PyTorch</see></summary>
+        [<CompiledName("torch__masked_select_out")>]
         static member masked_select_out(self: Tensor, mask: Tensor, out: Tensor) : Tensor =
             Call.Start(0x26045269fdff1f3aUL).Tensor(self).Tensor(mask).Tensor(out).Run()
             out
 
         /// <summary>The operator masked_select_backward.
         /// <c>masked_select_backward(Tensor grad, Tensor input, Tensor mask) -> Tensor</c></summary>
+        [<CompiledName("torch__masked_select_backward")>]
         static member masked_select_backward(grad: Tensor, input: Tensor, mask: Tensor) : Tensor =
             Call.Start(0xefba438ca8d58f93UL).Tensor(grad).Tensor(input).Tensor(mask).Run(1).TakeTensor()
 
         /// <summary>Multiplies matrices or vectors, broadcasting over the leading dimensions.
         /// <c>matmul(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.matmul.html">PyTorch</see></summary>
+        [<CompiledName("torch__matmul")>]
         static member matmul(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x35d9e676d734d082UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -2761,12 +2778,14 @@ module OperatorsM =
         /// tensors.
         /// <c>matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.matmul.html">PyTorch</see></summary>
+        [<CompiledName("torch__matmul_out")>]
         static member matmul_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x96e83b97ae621b64UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// <summary>The operator matmul_backward.
         /// <c>matmul_backward(Tensor grad, Tensor self, Tensor other, bool[2] mask) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__matmul_backward")>]
         static member matmul_backward(grad: Tensor, self: Tensor, other: Tensor, mask: seq<bool>) : Tensor * Tensor =
             let call' =
                 Call.Start(0x800d31e2b4a64c65UL).Tensor(grad).Tensor(self).Tensor(other).BoolList(mask).Run(2)
@@ -2775,6 +2794,7 @@ module OperatorsM =
 
         /// <summary>The operator matmul_backward.out.
         /// <c>matmul_backward.out(Tensor grad, Tensor self, Tensor other, bool[2] mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__matmul_backward_out")>]
         static member matmul_backward_out
             (
                 grad: Tensor,
@@ -2797,29 +2817,34 @@ module OperatorsM =
         /// <summary>Views one matrix as its conjugate transpose.
         /// <c>matrix_H(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.H">PyTorch</see></summary>
+        [<CompiledName("torch__matrix_h")>]
         static member matrix_h(self: Tensor) : Tensor =
             Call.Start(0x5d9154081d6d3a31UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Sums the exponential series of each square matrix.
         /// <c>matrix_exp(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.matrix_exp.html">PyTorch</see></summary>
+        [<CompiledName("torch__matrix_exp")>]
         static member matrix_exp(self: Tensor) : Tensor =
             Call.Start(0xef009acd54fb8c92UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator matrix_exp_backward.
         /// <c>matrix_exp_backward(Tensor self, Tensor grad) -> Tensor</c></summary>
+        [<CompiledName("torch__matrix_exp_backward")>]
         static member matrix_exp_backward(self: Tensor, grad: Tensor) : Tensor =
             Call.Start(0x22ef807197ca211dUL).Tensor(self).Tensor(grad).Run(1).TakeTensor()
 
         /// <summary>Multiplies a square matrix, or for negative n its inverse, by itself.
         /// <c>matrix_power(Tensor self, int n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.matrix_power.html">PyTorch</see></summary>
+        [<CompiledName("torch__matrix_power")>]
         static member matrix_power(self: Tensor, n: int64) : Tensor =
             Call.Start(0x9967088aeae9d449UL).Tensor(self).Int(n).Run(1).TakeTensor()
 
         /// <summary>Multiplies a square matrix, or for negative n its inverse, by itself. It writes into given tensors.
         /// <c>matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.matrix_power.html">PyTorch</see></summary>
+        [<CompiledName("torch__matrix_power_out")>]
         static member matrix_power_out(self: Tensor, n: int64, out: Tensor) : Tensor =
             Call.Start(0xe7f54c546be0a975UL).Tensor(self).Int(n).Tensor(out).Run()
             out
@@ -2828,6 +2853,7 @@ module OperatorsM =
         /// pair.
         /// <c>max(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.max.html">PyTorch</see></summary>
+        [<CompiledName("torch__max")>]
         static member max(self: Tensor) : Tensor =
             Call.Start(0x3cc3646766b5add7UL).Tensor(self).Run(1).TakeTensor()
 
@@ -2837,6 +2863,7 @@ module OperatorsM =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.max.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__max_dim")>]
         static member max_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x52492a1171fa534aUL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -2849,6 +2876,7 @@ module OperatorsM =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.max.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="max"/><param name="max_values"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__max_dim_out")>]
         static member max_dim_out
             (
                 self: Tensor,
@@ -2870,6 +2898,7 @@ module OperatorsM =
         /// pair.
         /// <c>max.other(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.max.html">PyTorch</see></summary>
+        [<CompiledName("torch__max_other")>]
         static member max_other(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x8ccf5b9bf4533edeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -2877,6 +2906,7 @@ module OperatorsM =
         /// pair. It writes into given tensors.
         /// <c>max.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.max.html">PyTorch</see></summary>
+        [<CompiledName("torch__max_other_out")>]
         static member max_other_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xcbd8a3beb6258d34UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -2885,6 +2915,7 @@ module OperatorsM =
         /// pair. It writes into given tensors.
         /// <c>max.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.max.html">PyTorch</see></summary>
+        [<CompiledName("torch__max_out")>]
         static member max_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xf6e6368a148e94e3UL).Tensor(self).Tensor(out).Run()
             out
@@ -2897,6 +2928,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__max_pool1d")>]
         static member max_pool1d
             (
                 self: Tensor,
@@ -2924,6 +2956,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__max_pool1d_with_indices")>]
         static member max_pool1d_with_indices
             (
                 self: Tensor,
@@ -2953,6 +2986,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__max_pool2d")>]
         static member max_pool2d
             (
                 self: Tensor,
@@ -2979,6 +3013,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__max_pool2d_backward")>]
         static member max_pool2d_backward
             (
                 grad_output: Tensor,
@@ -3007,6 +3042,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__max_pool2d_backward_out")>]
         static member max_pool2d_backward_out
             (
                 grad_output: Tensor,
@@ -3038,6 +3074,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__max_pool2d_with_indices")>]
         static member max_pool2d_with_indices
             (
                 self: Tensor,
@@ -3067,6 +3104,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__max_pool2d_with_indices_out")>]
         static member max_pool2d_with_indices_out
             (
                 self: Tensor,
@@ -3092,6 +3130,7 @@ module OperatorsM =
 
         /// <summary>The operator max_pool2d_with_indices_backward.
         /// <c>max_pool2d_with_indices_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices) -> Tensor</c></summary>
+        [<CompiledName("torch__max_pool2d_with_indices_backward")>]
         static member max_pool2d_with_indices_backward
             (
                 grad_output: Tensor,
@@ -3117,6 +3156,7 @@ module OperatorsM =
 
         /// <summary>The operator max_pool2d_with_indices_backward.grad_input.
         /// <c>max_pool2d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__max_pool2d_with_indices_backward_out")>]
         static member max_pool2d_with_indices_backward_out
             (
                 grad_output: Tensor,
@@ -3150,6 +3190,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__max_pool3d")>]
         static member max_pool3d
             (
                 self: Tensor,
@@ -3177,6 +3218,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__max_pool3d_with_indices")>]
         static member max_pool3d_with_indices
             (
                 self: Tensor,
@@ -3206,6 +3248,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__max_pool3d_with_indices_out")>]
         static member max_pool3d_with_indices_out
             (
                 self: Tensor,
@@ -3231,6 +3274,7 @@ module OperatorsM =
 
         /// <summary>The operator max_pool3d_with_indices_backward.
         /// <c>max_pool3d_with_indices_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices) -> Tensor</c></summary>
+        [<CompiledName("torch__max_pool3d_with_indices_backward")>]
         static member max_pool3d_with_indices_backward
             (
                 grad_output: Tensor,
@@ -3256,6 +3300,7 @@ module OperatorsM =
 
         /// <summary>The operator max_pool3d_with_indices_backward.grad_input.
         /// <c>max_pool3d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__max_pool3d_with_indices_backward_out")>]
         static member max_pool3d_with_indices_backward_out
             (
                 grad_output: Tensor,
@@ -3284,12 +3329,14 @@ module OperatorsM =
         /// <summary>Puts the maxima of a 2-d pooling back in their places, among zeros.
         /// <c>max_unpool2d(Tensor self, Tensor indices, int[2] output_size) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool2d.html">PyTorch</see></summary>
+        [<CompiledName("torch__max_unpool2d")>]
         static member max_unpool2d(self: Tensor, indices: Tensor, output_size: Ints) : Tensor =
             Call.Start(0x91d5b8a174cf35f6UL).Tensor(self).Tensor(indices).IntList(output_size).Run(1).TakeTensor()
 
         /// <summary>Puts the maxima of a 2-d pooling back in their places, among zeros. It writes into given tensors.
         /// <c>max_unpool2d.out(Tensor self, Tensor indices, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool2d.html">PyTorch</see></summary>
+        [<CompiledName("torch__max_unpool2d_out")>]
         static member max_unpool2d_out(self: Tensor, indices: Tensor, output_size: Ints, out: Tensor) : Tensor =
             Call.Start(0xb9a45c55136787f0UL).Tensor(self).Tensor(indices).IntList(output_size).Tensor(out).Run()
             out
@@ -3297,6 +3344,7 @@ module OperatorsM =
         /// <summary>Puts the maxima of a 3-d pooling back in their places, among zeros.
         /// <c>max_unpool3d(Tensor self, Tensor indices, int[3] output_size, int[3] stride, int[3] padding) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool3d.html">PyTorch</see></summary>
+        [<CompiledName("torch__max_unpool3d")>]
         static member max_unpool3d
             (
                 self: Tensor,
@@ -3317,6 +3365,7 @@ module OperatorsM =
         /// <summary>Puts the maxima of a 3-d pooling back in their places, among zeros. It writes into given tensors.
         /// <c>max_unpool3d.out(Tensor self, Tensor indices, int[3] output_size, int[3] stride, int[3] padding, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool3d.html">PyTorch</see></summary>
+        [<CompiledName("torch__max_unpool3d_out")>]
         static member max_unpool3d_out
             (
                 self: Tensor,
@@ -3339,12 +3388,14 @@ module OperatorsM =
         /// <summary>Picks the larger of each pair of elements, or NaN if either is.
         /// <c>maximum(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.maximum.html">PyTorch</see></summary>
+        [<CompiledName("torch__maximum")>]
         static member maximum(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x009681f64293c68aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Picks the larger of each pair of elements, or NaN if either is. It writes into given tensors.
         /// <c>maximum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.maximum.html">PyTorch</see></summary>
+        [<CompiledName("torch__maximum_out")>]
         static member maximum_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x25c128cf8ed134fcUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -3354,6 +3405,7 @@ module OperatorsM =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__mean")>]
         static member mean(self: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x2d7ca14d29e1bc64UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
@@ -3363,6 +3415,7 @@ module OperatorsM =
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__mean_dim")>]
         static member mean_dim(self: Tensor, dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
@@ -3377,6 +3430,7 @@ module OperatorsM =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__mean_out")>]
         static member mean_out(self: Tensor, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0xee161ea69cf76f51UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -3387,6 +3441,7 @@ module OperatorsM =
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__mean_dim_out")>]
         static member mean_dim_out
             (
                 self: Tensor,
@@ -3407,6 +3462,7 @@ module OperatorsM =
         /// <summary>Finds the middle value, or the lower of two, overall or along a dimension.
         /// <c>median(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.median.html">PyTorch</see></summary>
+        [<CompiledName("torch__median")>]
         static member median(self: Tensor) : Tensor =
             Call.Start(0x4e6a9303a4b59655UL).Tensor(self).Run(1).TakeTensor()
 
@@ -3415,6 +3471,7 @@ module OperatorsM =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.median.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__median_dim")>]
         static member median_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xf65f5bb0133f70d0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -3427,6 +3484,7 @@ module OperatorsM =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.median.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="values"/><param name="indices"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__median_dim_out")>]
         static member median_dim_out
             (
                 self: Tensor,
@@ -3448,6 +3506,7 @@ module OperatorsM =
         /// tensors.
         /// <c>median.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.median.html">PyTorch</see></summary>
+        [<CompiledName("torch__median_out")>]
         static member median_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xe3812001ec7adfddUL).Tensor(self).Tensor(out).Run()
             out
@@ -3455,12 +3514,14 @@ module OperatorsM =
         /// <summary>Expands vectors of coordinates into one full grid for each.
         /// <c>meshgrid(Tensor[] tensors) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.meshgrid.html">PyTorch</see></summary>
+        [<CompiledName("torch__meshgrid")>]
         static member meshgrid(tensors: seq<Tensor>) : Tensor[] =
             Call.Start(0xe29bda5964e3bc0aUL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// <summary>Expands vectors of coordinates into one full grid for each.
         /// <c>meshgrid.indexing(Tensor[] tensors, *, str indexing) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.meshgrid.html">PyTorch</see></summary>
+        [<CompiledName("torch__meshgrid_indexing")>]
         static member meshgrid_indexing(tensors: seq<Tensor>, indexing: string) : Tensor[] =
             Call.Start(0x579ff3ecd3b204ddUL).TensorList(tensors).String(indexing).Run(1).TakeTensorList()
 
@@ -3468,6 +3529,7 @@ module OperatorsM =
         /// pair.
         /// <c>min(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.min.html">PyTorch</see></summary>
+        [<CompiledName("torch__min")>]
         static member min(self: Tensor) : Tensor =
             Call.Start(0x3d45812acfbc9115UL).Tensor(self).Run(1).TakeTensor()
 
@@ -3477,6 +3539,7 @@ module OperatorsM =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.min.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__min_dim")>]
         static member min_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xb6790fe15d02c710UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -3489,6 +3552,7 @@ module OperatorsM =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.min.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="min"/><param name="min_indices"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__min_dim_out")>]
         static member min_dim_out
             (
                 self: Tensor,
@@ -3510,6 +3574,7 @@ module OperatorsM =
         /// pair.
         /// <c>min.other(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.min.html">PyTorch</see></summary>
+        [<CompiledName("torch__min_other")>]
         static member min_other(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x8db4f72f0b93d068UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -3517,6 +3582,7 @@ module OperatorsM =
         /// pair. It writes into given tensors.
         /// <c>min.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.min.html">PyTorch</see></summary>
+        [<CompiledName("torch__min_other_out")>]
         static member min_other_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x8a1fc4d8aeaa0236UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -3525,6 +3591,7 @@ module OperatorsM =
         /// pair. It writes into given tensors.
         /// <c>min.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.min.html">PyTorch</see></summary>
+        [<CompiledName("torch__min_out")>]
         static member min_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x66541b0a33f20cb9UL).Tensor(self).Tensor(out).Run()
             out
@@ -3532,18 +3599,21 @@ module OperatorsM =
         /// <summary>Picks the smaller of each pair of elements, or NaN if either is.
         /// <c>minimum(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.minimum.html">PyTorch</see></summary>
+        [<CompiledName("torch__minimum")>]
         static member minimum(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x3e80118bebc4f218UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Picks the smaller of each pair of elements, or NaN if either is. It writes into given tensors.
         /// <c>minimum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.minimum.html">PyTorch</see></summary>
+        [<CompiledName("torch__minimum_out")>]
         static member minimum_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x8fa932449a754616UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// <summary>The operator miopen_batch_norm.
         /// <c>miopen_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__miopen_batch_norm")>]
         static member miopen_batch_norm
             (
                 input: Tensor,
@@ -3571,6 +3641,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_batch_norm.out.
         /// <c>miopen_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        [<CompiledName("torch__miopen_batch_norm_out")>]
         static member miopen_batch_norm_out
             (
                 input: Tensor,
@@ -3602,6 +3673,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_batch_norm_backward.
         /// <c>miopen_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__miopen_batch_norm_backward")>]
         static member miopen_batch_norm_backward
             (
                 input: Tensor,
@@ -3629,6 +3701,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_batch_norm_backward.out.
         /// <c>miopen_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        [<CompiledName("torch__miopen_batch_norm_backward_out")>]
         static member miopen_batch_norm_backward_out
             (
                 input: Tensor,
@@ -3660,6 +3733,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_convolution.
         /// <c>miopen_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor</c></summary>
+        [<CompiledName("torch__miopen_convolution")>]
         static member miopen_convolution
             (
                 self: Tensor,
@@ -3687,6 +3761,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_convolution.out.
         /// <c>miopen_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__miopen_convolution_out")>]
         static member miopen_convolution_out
             (
                 self: Tensor,
@@ -3716,6 +3791,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_convolution_add_relu.
         /// <c>miopen_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor</c></summary>
+        [<CompiledName("torch__miopen_convolution_add_relu")>]
         static member miopen_convolution_add_relu
             (
                 self: Tensor,
@@ -3743,6 +3819,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_convolution_relu.
         /// <c>miopen_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor</c></summary>
+        [<CompiledName("torch__miopen_convolution_relu")>]
         static member miopen_convolution_relu
             (
                 self: Tensor,
@@ -3766,6 +3843,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_convolution_transpose.
         /// <c>miopen_convolution_transpose(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor</c></summary>
+        [<CompiledName("torch__miopen_convolution_transpose")>]
         static member miopen_convolution_transpose
             (
                 self: Tensor,
@@ -3795,6 +3873,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_convolution_transpose.out.
         /// <c>miopen_convolution_transpose.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__miopen_convolution_transpose_out")>]
         static member miopen_convolution_transpose_out
             (
                 self: Tensor,
@@ -3826,6 +3905,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_ctc_loss.
         /// <c>miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__miopen_ctc_loss")>]
         static member miopen_ctc_loss
             (
                 log_probs: Tensor,
@@ -3851,6 +3931,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_ctc_loss.Tensor.
         /// <c>miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__miopen_ctc_loss_tensor")>]
         static member miopen_ctc_loss_tensor
             (
                 log_probs: Tensor,
@@ -3876,6 +3957,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_ctc_loss.out.
         /// <c>miopen_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__miopen_ctc_loss_out")>]
         static member miopen_ctc_loss_out
             (
                 log_probs: Tensor,
@@ -3903,6 +3985,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_depthwise_convolution.
         /// <c>miopen_depthwise_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor</c></summary>
+        [<CompiledName("torch__miopen_depthwise_convolution")>]
         static member miopen_depthwise_convolution
             (
                 self: Tensor,
@@ -3930,6 +4013,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_depthwise_convolution.out.
         /// <c>miopen_depthwise_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__miopen_depthwise_convolution_out")>]
         static member miopen_depthwise_convolution_out
             (
                 self: Tensor,
@@ -3959,6 +4043,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_rnn.
         /// <c>miopen_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__miopen_rnn")>]
         static member miopen_rnn
             (
                 input: Tensor,
@@ -3998,6 +4083,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_rnn.out.
         /// <c>miopen_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))</c></summary>
+        [<CompiledName("torch__miopen_rnn_out")>]
         static member miopen_rnn_out
             (
                 input: Tensor,
@@ -4045,6 +4131,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_rnn_backward.
         /// <c>miopen_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])</c></summary>
+        [<CompiledName("torch__miopen_rnn_backward")>]
         static member miopen_rnn_backward
             (
                 input: Tensor,
@@ -4098,6 +4185,7 @@ module OperatorsM =
 
         /// <summary>The operator miopen_rnn_backward.out.
         /// <c>miopen_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()</c></summary>
+        [<CompiledName("torch__miopen_rnn_backward_out")>]
         static member miopen_rnn_backward_out
             (
                 input: Tensor,
@@ -4157,12 +4245,14 @@ module OperatorsM =
         /// <summary>Multiplies each element by the tanh of its softplus.
         /// <c>mish(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mish.html">PyTorch</see></summary>
+        [<CompiledName("torch__mish")>]
         static member mish(self: Tensor) : Tensor =
             Call.Start(0x951eaf84e8131ceeUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Multiplies each element by the tanh of its softplus. It writes into given tensors.
         /// <c>mish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mish.html">PyTorch</see></summary>
+        [<CompiledName("torch__mish_out")>]
         static member mish_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x72bc7a3a44391ef8UL).Tensor(self).Tensor(out).Run()
             out
@@ -4170,39 +4260,46 @@ module OperatorsM =
         /// <summary>Multiplies each element by the tanh of its softplus. It works in place.
         /// <c>mish_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mish.html">PyTorch</see></summary>
+        [<CompiledName("torch__mish_")>]
         static member mish_(self: Tensor) : Tensor =
             Call.Start(0x11137414e209c9caUL).Tensor(self).Run()
             self
 
         /// <summary>The operator mish_backward.
         /// <c>mish_backward(Tensor grad_output, Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__mish_backward")>]
         static member mish_backward(grad_output: Tensor, self: Tensor) : Tensor =
             Call.Start(0x891555bbeb2bd94dUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator mkldnn_adaptive_avg_pool2d.
         /// <c>mkldnn_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor</c></summary>
+        [<CompiledName("torch__mkldnn_adaptive_avg_pool2d")>]
         static member mkldnn_adaptive_avg_pool2d(self: Tensor, output_size: Ints) : Tensor =
             Call.Start(0x0a41f25f4901e895UL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// <summary>The operator mkldnn_adaptive_avg_pool2d.out.
         /// <c>mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__mkldnn_adaptive_avg_pool2d_out")>]
         static member mkldnn_adaptive_avg_pool2d_out(self: Tensor, output_size: Ints, out: Tensor) : Tensor =
             Call.Start(0xd5a7a7e356c37389UL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
 
         /// <summary>The operator mkldnn_adaptive_avg_pool2d_backward.
         /// <c>mkldnn_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__mkldnn_adaptive_avg_pool2d_backward")>]
         static member mkldnn_adaptive_avg_pool2d_backward(grad_output: Tensor, self: Tensor) : Tensor =
             Call.Start(0x82f70528b555874dUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator mkldnn_adaptive_avg_pool2d_backward.out.
         /// <c>mkldnn_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__mkldnn_adaptive_avg_pool2d_backward_out")>]
         static member mkldnn_adaptive_avg_pool2d_backward_out(grad_output: Tensor, self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb9b50ffb045b8c7dUL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator mkldnn_convolution.
         /// <c>mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups) -> Tensor</c></summary>
+        [<CompiledName("torch__mkldnn_convolution")>]
         static member mkldnn_convolution
             (
                 self: Tensor,
@@ -4226,6 +4323,7 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_convolution.out.
         /// <c>mkldnn_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__mkldnn_convolution_out")>]
         static member mkldnn_convolution_out
             (
                 self: Tensor,
@@ -4253,6 +4351,7 @@ module OperatorsM =
         /// <c>mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor</c></summary>
         /// <param name="self"/><param name="weight"/>
         /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        [<CompiledName("torch__mkldnn_linear")>]
         static member mkldnn_linear(self: Tensor, weight: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0xd800a4376d5c951fUL).Tensor(self).Tensor(weight).TensorOrDefault(bias).Run(1).TakeTensor()
 
@@ -4260,12 +4359,14 @@ module OperatorsM =
         /// <c>mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="weight"/><param name="out"/>
         /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        [<CompiledName("torch__mkldnn_linear_out")>]
         static member mkldnn_linear_out(self: Tensor, weight: Tensor, out: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0xd1b5f55b3750bedfUL).Tensor(self).Tensor(weight).TensorOrDefault(bias).Tensor(out).Run()
             out
 
         /// <summary>The operator mkldnn_linear_backward.
         /// <c>mkldnn_linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__mkldnn_linear_backward")>]
         static member mkldnn_linear_backward
             (
                 self: Tensor,
@@ -4285,6 +4386,7 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_linear_backward.out.
         /// <c>mkldnn_linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        [<CompiledName("torch__mkldnn_linear_backward_out")>]
         static member mkldnn_linear_backward_out
             (
                 self: Tensor,
@@ -4308,11 +4410,13 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_linear_backward_input.
         /// <c>mkldnn_linear_backward_input(int[] input_size, Tensor grad_output, Tensor weight) -> Tensor</c></summary>
+        [<CompiledName("torch__mkldnn_linear_backward_input")>]
         static member mkldnn_linear_backward_input(input_size: Ints, grad_output: Tensor, weight: Tensor) : Tensor =
             Call.Start(0x80c3a04a809dee79UL).IntList(input_size).Tensor(grad_output).Tensor(weight).Run(1).TakeTensor()
 
         /// <summary>The operator mkldnn_linear_backward_input.out.
         /// <c>mkldnn_linear_backward_input.out(int[] input_size, Tensor grad_output, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__mkldnn_linear_backward_input_out")>]
         static member mkldnn_linear_backward_input_out
             (
                 input_size: Ints,
@@ -4325,6 +4429,7 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_linear_backward_weights.
         /// <c>mkldnn_linear_backward_weights(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__mkldnn_linear_backward_weights")>]
         static member mkldnn_linear_backward_weights
             (
                 grad_output: Tensor,
@@ -4344,6 +4449,7 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_linear_backward_weights.out.
         /// <c>mkldnn_linear_backward_weights.out(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__mkldnn_linear_backward_weights_out")>]
         static member mkldnn_linear_backward_weights_out
             (
                 grad_output: Tensor,
@@ -4370,6 +4476,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__mkldnn_max_pool2d")>]
         static member mkldnn_max_pool2d
             (
                 self: Tensor,
@@ -4396,6 +4503,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__mkldnn_max_pool2d_out")>]
         static member mkldnn_max_pool2d_out
             (
                 self: Tensor,
@@ -4424,6 +4532,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__mkldnn_max_pool2d_backward")>]
         static member mkldnn_max_pool2d_backward
             (
                 grad_output: Tensor,
@@ -4455,6 +4564,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__mkldnn_max_pool2d_backward_out")>]
         static member mkldnn_max_pool2d_backward_out
             (
                 grad_output: Tensor,
@@ -4487,6 +4597,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__mkldnn_max_pool3d")>]
         static member mkldnn_max_pool3d
             (
                 self: Tensor,
@@ -4513,6 +4624,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__mkldnn_max_pool3d_out")>]
         static member mkldnn_max_pool3d_out
             (
                 self: Tensor,
@@ -4541,6 +4653,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__mkldnn_max_pool3d_backward")>]
         static member mkldnn_max_pool3d_backward
             (
                 grad_output: Tensor,
@@ -4572,6 +4685,7 @@ module OperatorsM =
         /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__mkldnn_max_pool3d_backward_out")>]
         static member mkldnn_max_pool3d_backward_out
             (
                 grad_output: Tensor,
@@ -4605,6 +4719,7 @@ module OperatorsM =
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
+        [<CompiledName("torch__mkldnn_reorder_conv2d_weight")>]
         static member mkldnn_reorder_conv2d_weight
             (
                 self: Tensor,
@@ -4632,6 +4747,7 @@ module OperatorsM =
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
+        [<CompiledName("torch__mkldnn_reorder_conv2d_weight_out")>]
         static member mkldnn_reorder_conv2d_weight_out
             (
                 self: Tensor,
@@ -4661,6 +4777,7 @@ module OperatorsM =
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
+        [<CompiledName("torch__mkldnn_reorder_conv3d_weight")>]
         static member mkldnn_reorder_conv3d_weight
             (
                 self: Tensor,
@@ -4688,6 +4805,7 @@ module OperatorsM =
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
+        [<CompiledName("torch__mkldnn_reorder_conv3d_weight_out")>]
         static member mkldnn_reorder_conv3d_weight_out
             (
                 self: Tensor,
@@ -4711,6 +4829,7 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_rnn_layer.
         /// <c>mkldnn_rnn_layer(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train) -> (Tensor, Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__mkldnn_rnn_layer")>]
         static member mkldnn_rnn_layer
             (
                 input: Tensor,
@@ -4754,6 +4873,7 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_rnn_layer.out.
         /// <c>mkldnn_rnn_layer.out(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))</c></summary>
+        [<CompiledName("torch__mkldnn_rnn_layer_out")>]
         static member mkldnn_rnn_layer_out
             (
                 input: Tensor,
@@ -4803,6 +4923,7 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_rnn_layer_backward.
         /// <c>mkldnn_rnn_layer_backward(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__mkldnn_rnn_layer_backward")>]
         static member mkldnn_rnn_layer_backward
             (
                 input: Tensor,
@@ -4860,6 +4981,7 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_rnn_layer_backward.out.
         /// <c>mkldnn_rnn_layer_backward.out(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4, Tensor(f!) out5, Tensor(g!) out6) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!), Tensor(f!), Tensor(g!))</c></summary>
+        [<CompiledName("torch__mkldnn_rnn_layer_backward_out")>]
         static member mkldnn_rnn_layer_backward_out
             (
                 input: Tensor,
@@ -4930,18 +5052,21 @@ module OperatorsM =
         /// <summary>Multiplies two matrices, with no broadcasting.
         /// <c>mm(Tensor self, Tensor mat2) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mm.html">PyTorch</see></summary>
+        [<CompiledName("torch__mm")>]
         static member mm(self: Tensor, mat2: Tensor) : Tensor =
             Call.Start(0x441c3f262326ea62UL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
 
         /// <summary>Multiplies two matrices, with no broadcasting.
         /// <c>mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mm.html">PyTorch</see></summary>
+        [<CompiledName("torch__mm_dtype")>]
         static member mm_dtype(self: Tensor, mat2: Tensor, out_dtype: ScalarType) : Tensor =
             Call.Start(0xef70ac1048434608UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
 
         /// <summary>Multiplies two matrices, with no broadcasting. It writes into given tensors.
         /// <c>mm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mm.html">PyTorch</see></summary>
+        [<CompiledName("torch__mm_dtype_out")>]
         static member mm_dtype_out(self: Tensor, mat2: Tensor, out_dtype: ScalarType, out: Tensor) : Tensor =
             Call.Start(0x454810ebc499772dUL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Tensor(out).Run()
             out
@@ -4949,6 +5074,7 @@ module OperatorsM =
         /// <summary>Multiplies two matrices, with no broadcasting. It writes into given tensors.
         /// <c>mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mm.html">PyTorch</see></summary>
+        [<CompiledName("torch__mm_out")>]
         static member mm_out(self: Tensor, mat2: Tensor, out: Tensor) : Tensor =
             Call.Start(0x57a4038db8e88234UL).Tensor(self).Tensor(mat2).Tensor(out).Run()
             out
@@ -4959,6 +5085,7 @@ module OperatorsM =
         /// <param name="self"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__mode")>]
         static member mode(self: Tensor, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x6960fff5bc5b9df3UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
@@ -4971,6 +5098,7 @@ module OperatorsM =
         /// <param name="self"/><param name="values"/><param name="indices"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__mode_out")>]
         static member mode_out
             (
                 self: Tensor,
@@ -4991,29 +5119,34 @@ module OperatorsM =
         /// <summary>Views a tensor with some dimensions moved, and the others kept in order.
         /// <c>moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.moveaxis.html">PyTorch</see></summary>
+        [<CompiledName("torch__moveaxis")>]
         static member moveaxis(self: Tensor, source: int64, destination: int64) : Tensor =
             Call.Start(0x984bf152650f2f23UL).Tensor(self).Int(source).Int(destination).Run(1).TakeTensor()
 
         /// <summary>Views a tensor with some dimensions moved, and the others kept in order.
         /// <c>moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.moveaxis.html">PyTorch</see></summary>
+        [<CompiledName("torch__moveaxis_list")>]
         static member moveaxis_list(self: Tensor, source: Ints, destination: Ints) : Tensor =
             Call.Start(0x9a2c881e415eb22fUL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
 
         /// <summary>Views a tensor with some dimensions moved, and the others kept in order.
         /// <c>movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.movedim.html">PyTorch</see></summary>
+        [<CompiledName("torch__movedim")>]
         static member movedim(self: Tensor, source: int64, destination: int64) : Tensor =
             Call.Start(0x51cb816bd95953faUL).Tensor(self).Int(source).Int(destination).Run(1).TakeTensor()
 
         /// <summary>Views a tensor with some dimensions moved, and the others kept in order.
         /// <c>movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.movedim.html">PyTorch</see></summary>
+        [<CompiledName("torch__movedim_list")>]
         static member movedim_list(self: Tensor, source: Ints, destination: Ints) : Tensor =
             Call.Start(0x423f7d17ba81cb0eUL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
 
         /// <summary>The operator mps_convolution_backward.
         /// <c>mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__mps_convolution_backward")>]
         static member mps_convolution_backward
             (
                 self: Tensor,
@@ -5041,6 +5174,7 @@ module OperatorsM =
 
         /// <summary>The operator mps_convolution_backward.out.
         /// <c>mps_convolution_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        [<CompiledName("torch__mps_convolution_backward_out")>]
         static member mps_convolution_backward_out
             (
                 self: Tensor,
@@ -5072,6 +5206,7 @@ module OperatorsM =
 
         /// <summary>The operator mps_convolution_transpose_backward.
         /// <c>mps_convolution_transpose_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__mps_convolution_transpose_backward")>]
         static member mps_convolution_transpose_backward
             (
                 self: Tensor,
@@ -5101,6 +5236,7 @@ module OperatorsM =
 
         /// <summary>The operator mps_convolution_transpose_backward.out.
         /// <c>mps_convolution_transpose_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__mps_convolution_transpose_backward_out")>]
         static member mps_convolution_transpose_backward_out
             (
                 self: Tensor,
@@ -5135,6 +5271,7 @@ module OperatorsM =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html">PyTorch</see></summary>
         /// <param name="self"/><param name="target"/>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__mse_loss")>]
         static member mse_loss(self: Tensor, target: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x3987b4bb790a89daUL)
                 .Tensor(self)
@@ -5148,12 +5285,14 @@ module OperatorsM =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html">PyTorch</see></summary>
         /// <param name="self"/><param name="target"/><param name="out"/>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__mse_loss_out")>]
         static member mse_loss_out(self: Tensor, target: Tensor, out: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x0786c830396fbc1cUL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
             out
 
         /// <summary>The operator mse_loss_backward.
         /// <c>mse_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor</c></summary>
+        [<CompiledName("torch__mse_loss_backward")>]
         static member mse_loss_backward
             (
                 grad_output: Tensor,
@@ -5171,6 +5310,7 @@ module OperatorsM =
 
         /// <summary>The operator mse_loss_backward.grad_input.
         /// <c>mse_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__mse_loss_backward_out")>]
         static member mse_loss_backward_out
             (
                 grad_output: Tensor,
@@ -5191,12 +5331,14 @@ module OperatorsM =
         /// <summary>Sorts along dimension 0, without giving the indices.
         /// <c>msort(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.msort.html">PyTorch</see></summary>
+        [<CompiledName("torch__msort")>]
         static member msort(self: Tensor) : Tensor =
             Call.Start(0x53ced6c1a4cd347aUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Sorts along dimension 0, without giving the indices. It writes into given tensors.
         /// <c>msort.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.msort.html">PyTorch</see></summary>
+        [<CompiledName("torch__msort_out")>]
         static member msort_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x380fdcd5ad324cf4UL).Tensor(self).Tensor(out).Run()
             out
@@ -5204,12 +5346,14 @@ module OperatorsM =
         /// <summary>Multiplies element by element.
         /// <c>mul.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mul.html">PyTorch</see></summary>
+        [<CompiledName("torch__mul_scalar")>]
         static member mul_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x653dd0a8ae1a48dfUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Multiplies element by element. It writes into given tensors.
         /// <c>mul.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mul.html">PyTorch</see></summary>
+        [<CompiledName("torch__mul_scalar_out")>]
         static member mul_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x5608f40c4986a4faUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -5217,12 +5361,14 @@ module OperatorsM =
         /// <summary>Multiplies element by element.
         /// <c>mul.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mul.html">PyTorch</see></summary>
+        [<CompiledName("torch__mul")>]
         static member mul(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x6ba404d9ae30cd61UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Multiplies element by element. It writes into given tensors.
         /// <c>mul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mul.html">PyTorch</see></summary>
+        [<CompiledName("torch__mul_out")>]
         static member mul_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xe07b5fd13375b1bcUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -5230,6 +5376,7 @@ module OperatorsM =
         /// <summary>Multiplies element by element. It works in place.
         /// <c>mul_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mul.html">PyTorch</see></summary>
+        [<CompiledName("torch__mul_scalar_")>]
         static member mul_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x06d3601e13238a9dUL).Tensor(self).Scalar(other).Run()
             self
@@ -5237,6 +5384,7 @@ module OperatorsM =
         /// <summary>Multiplies element by element. It works in place.
         /// <c>mul_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mul.html">PyTorch</see></summary>
+        [<CompiledName("torch__mul_")>]
         static member mul_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xdb3343cbcebe9867UL).Tensor(self).Tensor(other).Run()
             self
@@ -5249,6 +5397,7 @@ module OperatorsM =
         /// <param name="margin">Is the gap beyond which there is no loss. By default 1.</param>
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__multi_margin_loss")>]
         static member multi_margin_loss
             (
                 self: Tensor,
@@ -5277,6 +5426,7 @@ module OperatorsM =
         /// <param name="margin">Is the gap beyond which there is no loss. By default 1.</param>
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__multi_margin_loss_out")>]
         static member multi_margin_loss_out
             (
                 self: Tensor,
@@ -5304,6 +5454,7 @@ module OperatorsM =
         /// <param name="margin"/>
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__multi_margin_loss_backward")>]
         static member multi_margin_loss_backward
             (
                 grad_output: Tensor,
@@ -5331,6 +5482,7 @@ module OperatorsM =
         /// <param name="margin"/><param name="grad_input"/>
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__multi_margin_loss_backward_out")>]
         static member multi_margin_loss_backward_out
             (
                 grad_output: Tensor,
@@ -5359,6 +5511,7 @@ module OperatorsM =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html">PyTorch</see></summary>
         /// <param name="self"/><param name="target"/>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__multilabel_margin_loss")>]
         static member multilabel_margin_loss(self: Tensor, target: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x6b0be3b9ddedb693UL)
                 .Tensor(self)
@@ -5373,6 +5526,7 @@ module OperatorsM =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html">PyTorch</see></summary>
         /// <param name="self"/><param name="target"/><param name="out"/>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__multilabel_margin_loss_out")>]
         static member multilabel_margin_loss_out
             (
                 self: Tensor,
@@ -5385,6 +5539,7 @@ module OperatorsM =
 
         /// <summary>The operator multilabel_margin_loss_backward.
         /// <c>multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target) -> Tensor</c></summary>
+        [<CompiledName("torch__multilabel_margin_loss_backward")>]
         static member multilabel_margin_loss_backward
             (
                 grad_output: Tensor,
@@ -5404,6 +5559,7 @@ module OperatorsM =
 
         /// <summary>The operator multilabel_margin_loss_backward.grad_input.
         /// <c>multilabel_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__multilabel_margin_loss_backward_out")>]
         static member multilabel_margin_loss_backward_out
             (
                 grad_output: Tensor,
@@ -5425,6 +5581,7 @@ module OperatorsM =
 
         /// <summary>The operator multilabel_margin_loss_forward.
         /// <c>multilabel_margin_loss_forward(Tensor self, Tensor target, int reduction) -> (Tensor output, Tensor is_target)</c></summary>
+        [<CompiledName("torch__multilabel_margin_loss_forward")>]
         static member multilabel_margin_loss_forward
             (
                 self: Tensor,
@@ -5438,6 +5595,7 @@ module OperatorsM =
 
         /// <summary>The operator multilabel_margin_loss_forward.output.
         /// <c>multilabel_margin_loss_forward.output(Tensor self, Tensor target, int reduction, *, Tensor(a!) output, Tensor(b!) is_target) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__multilabel_margin_loss_forward_out")>]
         static member multilabel_margin_loss_forward_out
             (
                 self: Tensor,
@@ -5461,6 +5619,7 @@ module OperatorsM =
         /// <param name="self"/><param name="num_samples"/>
         /// <param name="replacement">Lets an index be drawn more than once. By default false.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__multinomial")>]
         static member multinomial
             (
                 self: Tensor,
@@ -5482,6 +5641,7 @@ module OperatorsM =
         /// <param name="self"/><param name="num_samples"/><param name="out"/>
         /// <param name="replacement">Lets an index be drawn more than once. By default false.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__multinomial_out")>]
         static member multinomial_out
             (
                 self: Tensor,
@@ -5502,18 +5662,21 @@ module OperatorsM =
         /// <summary>Multiplies element by element.
         /// <c>multiply.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.multiply.html">PyTorch</see></summary>
+        [<CompiledName("torch__multiply_scalar")>]
         static member multiply_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xeb8834650b7bd423UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Multiplies element by element.
         /// <c>multiply.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.multiply.html">PyTorch</see></summary>
+        [<CompiledName("torch__multiply")>]
         static member multiply(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x9acc23cc99760305UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Multiplies element by element. It writes into given tensors.
         /// <c>multiply.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.multiply.html">PyTorch</see></summary>
+        [<CompiledName("torch__multiply_out")>]
         static member multiply_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x50bfacae5d053e00UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -5521,6 +5684,7 @@ module OperatorsM =
         /// <summary>Multiplies element by element. It works in place.
         /// <c>multiply_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.multiply.html">PyTorch</see></summary>
+        [<CompiledName("torch__multiply_scalar_")>]
         static member multiply_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x72e0b08d971d2a21UL).Tensor(self).Scalar(other).Run()
             self
@@ -5528,6 +5692,7 @@ module OperatorsM =
         /// <summary>Multiplies element by element. It works in place.
         /// <c>multiply_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.multiply.html">PyTorch</see></summary>
+        [<CompiledName("torch__multiply_")>]
         static member multiply_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x356f297d6e3208cbUL).Tensor(self).Tensor(other).Run()
             self
@@ -5535,12 +5700,14 @@ module OperatorsM =
         /// <summary>Multiplies a matrix by a vector.
         /// <c>mv(Tensor self, Tensor vec) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mv.html">PyTorch</see></summary>
+        [<CompiledName("torch__mv")>]
         static member mv(self: Tensor, vec: Tensor) : Tensor =
             Call.Start(0xcaf6ab936901780fUL).Tensor(self).Tensor(vec).Run(1).TakeTensor()
 
         /// <summary>Multiplies a matrix by a vector. It writes into given tensors.
         /// <c>mv.out(Tensor self, Tensor vec, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mv.html">PyTorch</see></summary>
+        [<CompiledName("torch__mv_out")>]
         static member mv_out(self: Tensor, vec: Tensor, out: Tensor) : Tensor =
             Call.Start(0xf8475f5851fef27bUL).Tensor(self).Tensor(vec).Tensor(out).Run()
             out
@@ -5548,12 +5715,14 @@ module OperatorsM =
         /// <summary>Takes the log of the p-dimensional gamma function at each element.
         /// <c>mvlgamma(Tensor self, int p) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__mvlgamma")>]
         static member mvlgamma(self: Tensor, p: int64) : Tensor =
             Call.Start(0x25d720cacdad559eUL).Tensor(self).Int(p).Run(1).TakeTensor()
 
         /// <summary>Takes the log of the p-dimensional gamma function at each element. It writes into given tensors.
         /// <c>mvlgamma.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__mvlgamma_out")>]
         static member mvlgamma_out(self: Tensor, p: int64, out: Tensor) : Tensor =
             Call.Start(0x41896f542cd556b8UL).Tensor(self).Int(p).Tensor(out).Run()
             out
@@ -5561,6 +5730,7 @@ module OperatorsM =
         /// <summary>Takes the log of the p-dimensional gamma function at each element. It works in place.
         /// <c>mvlgamma_(Tensor(a!) self, int p) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__mvlgamma_")>]
         static member mvlgamma_(self: Tensor, p: int64) : Tensor =
             Call.Start(0x23bcc679f6feeac4UL).Tensor(self).Int(p).Run()
             self

@@ -3926,135 +3926,159 @@ module OperatorsNToR =
     type torch with
         /// <summary>Keeps the bits that are set in both operands.
         /// <c>__and__.Scalar(Tensor self, Scalar other) -> Tensor</c></summary>
+        [<CompiledName("torch__op_and_scalar")>]
         static member op_and_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x3a1e6a9d5358dc6cUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Keeps the bits that are set in both operands.
         /// <c>__and__.Tensor(Tensor self, Tensor other) -> Tensor</c></summary>
+        [<CompiledName("torch__op_and")>]
         static member op_and(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x558eed07285a8b3eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Keeps the bits that are set in both operands. It works in place.
         /// <c>__iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__op_and_scalar_")>]
         static member op_and_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xad347089bee68f3aUL).Tensor(self).Scalar(other).Run()
             self
 
         /// <summary>Keeps the bits that are set in both operands. It works in place.
         /// <c>__iand__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__op_and_")>]
         static member op_and_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x7ceb8774056055fcUL).Tensor(self).Tensor(other).Run()
             self
 
         /// <summary>Moves each integer's bits to the left. It works in place.
         /// <c>__ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__op_lshift_scalar_")>]
         static member op_lshift_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xf5a0b546c3143287UL).Tensor(self).Scalar(other).Run()
             self
 
         /// <summary>Moves each integer's bits to the left. It works in place.
         /// <c>__ilshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__op_lshift_")>]
         static member op_lshift_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x6903215744554aa1UL).Tensor(self).Tensor(other).Run()
             self
 
         /// <summary>Keeps the bits that are set in either operand. It works in place.
         /// <c>__ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__op_or_scalar_")>]
         static member op_or_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xc66d9dd7ed07ed76UL).Tensor(self).Scalar(other).Run()
             self
 
         /// <summary>Keeps the bits that are set in either operand. It works in place.
         /// <c>__ior__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__op_or_")>]
         static member op_or_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x268e932a44804c48UL).Tensor(self).Tensor(other).Run()
             self
 
         /// <summary>Moves each integer's bits to the right, keeping its sign. It works in place.
         /// <c>__irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__op_rshift_scalar_")>]
         static member op_rshift_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x3fc25138a4cfa669UL).Tensor(self).Scalar(other).Run()
             self
 
         /// <summary>Moves each integer's bits to the right, keeping its sign. It works in place.
         /// <c>__irshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__op_rshift_")>]
         static member op_rshift_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xa0e684a3fb67f553UL).Tensor(self).Tensor(other).Run()
             self
 
         /// <summary>Keeps the bits that are set in exactly one operand. It works in place.
         /// <c>__ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__op_xor_scalar_")>]
         static member op_xor_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x0374cb93ade524b2UL).Tensor(self).Scalar(other).Run()
             self
 
         /// <summary>Keeps the bits that are set in exactly one operand. It works in place.
         /// <c>__ixor__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__op_xor_")>]
         static member op_xor_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xaf9aed3a8439b734UL).Tensor(self).Tensor(other).Run()
             self
 
         /// <summary>Moves each integer's bits to the left.
         /// <c>__lshift__.Scalar(Tensor self, Scalar other) -> Tensor</c></summary>
+        [<CompiledName("torch__op_lshift_scalar")>]
         static member op_lshift_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xeeff67d45893b04bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Moves each integer's bits to the left. It writes into given tensors.
         /// <c>__lshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__op_lshift_scalar_out")>]
         static member op_lshift_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x7057a03a0b6d6c36UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// <summary>Moves each integer's bits to the left.
         /// <c>__lshift__.Tensor(Tensor self, Tensor other) -> Tensor</c></summary>
+        [<CompiledName("torch__op_lshift")>]
         static member op_lshift(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x125c7ec52537aacdUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Moves each integer's bits to the left. It writes into given tensors.
         /// <c>__lshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__op_lshift_out")>]
         static member op_lshift_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x3932516609fed5c4UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// <summary>Keeps the bits that are set in either operand.
         /// <c>__or__.Scalar(Tensor self, Scalar other) -> Tensor</c></summary>
+        [<CompiledName("torch__op_or_scalar")>]
         static member op_or_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xffcf35cb8c8c650aUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Keeps the bits that are set in either operand.
         /// <c>__or__.Tensor(Tensor self, Tensor other) -> Tensor</c></summary>
+        [<CompiledName("torch__op_or")>]
         static member op_or(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x238c30e1bcdba94cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Moves each integer's bits to the right, keeping its sign.
         /// <c>__rshift__.Scalar(Tensor self, Scalar other) -> Tensor</c></summary>
+        [<CompiledName("torch__op_rshift_scalar")>]
         static member op_rshift_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x3f23deea1c86c07dUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Moves each integer's bits to the right, keeping its sign. It writes into given tensors.
         /// <c>__rshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__op_rshift_scalar_out")>]
         static member op_rshift_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x0e8e1ec531f67d7cUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// <summary>Moves each integer's bits to the right, keeping its sign.
         /// <c>__rshift__.Tensor(Tensor self, Tensor other) -> Tensor</c></summary>
+        [<CompiledName("torch__op_rshift")>]
         static member op_rshift(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x987f898e205882cfUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Moves each integer's bits to the right, keeping its sign. It writes into given tensors.
         /// <c>__rshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__op_rshift_out")>]
         static member op_rshift_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xabf1835183af8e4aUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// <summary>Keeps the bits that are set in exactly one operand.
         /// <c>__xor__.Scalar(Tensor self, Scalar other) -> Tensor</c></summary>
+        [<CompiledName("torch__op_xor_scalar")>]
         static member op_xor_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x6219a3f01f5c1fe0UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Keeps the bits that are set in exactly one operand.
         /// <c>__xor__.Tensor(Tensor self, Tensor other) -> Tensor</c></summary>
+        [<CompiledName("torch__op_xor")>]
         static member op_xor(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x8b9773664bba1132UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -4065,6 +4089,7 @@ module OperatorsNToR =
         /// <param name="nan">Replaces each NaN; unset, zero does. By default None.</param>
         /// <param name="posinf">Replaces infinity; unset, the highest finite value does. By default None.</param>
         /// <param name="neginf">Replaces negative infinity; unset, the lowest finite value does. By default None.</param>
+        [<CompiledName("torch__nan_to_num")>]
         static member nan_to_num(self: Tensor, ?nan: float, ?posinf: float, ?neginf: float) : Tensor =
             Call.Start(0x305033e186251697UL)
                 .Tensor(self)
@@ -4081,6 +4106,7 @@ module OperatorsNToR =
         /// <param name="nan">Replaces each NaN; unset, zero does. By default None.</param>
         /// <param name="posinf">Replaces infinity; unset, the highest finite value does. By default None.</param>
         /// <param name="neginf">Replaces negative infinity; unset, the lowest finite value does. By default None.</param>
+        [<CompiledName("torch__nan_to_num_out")>]
         static member nan_to_num_out(self: Tensor, out: Tensor, ?nan: float, ?posinf: float, ?neginf: float) : Tensor =
             Call.Start(0xb3b2cebd4586d42bUL)
                 .Tensor(self)
@@ -4098,6 +4124,7 @@ module OperatorsNToR =
         /// <param name="nan">Replaces each NaN; unset, zero does. By default None.</param>
         /// <param name="posinf">Replaces infinity; unset, the highest finite value does. By default None.</param>
         /// <param name="neginf">Replaces negative infinity; unset, the lowest finite value does. By default None.</param>
+        [<CompiledName("torch__nan_to_num_")>]
         static member nan_to_num_(self: Tensor, ?nan: float, ?posinf: float, ?neginf: float) : Tensor =
             Call.Start(0xdcccf84936e0e153UL)
                 .Tensor(self)
@@ -4114,6 +4141,7 @@ module OperatorsNToR =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__nanmean")>]
         static member nanmean(self: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x32dd4c5a53c98311UL)
                 .Tensor(self)
@@ -4130,6 +4158,7 @@ module OperatorsNToR =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__nanmean_out")>]
         static member nanmean_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x934055ed1767b231UL)
                 .Tensor(self)
@@ -4143,6 +4172,7 @@ module OperatorsNToR =
         /// <summary>Finds the middle value among the elements that are not NaN.
         /// <c>nanmedian(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html">PyTorch</see></summary>
+        [<CompiledName("torch__nanmedian")>]
         static member nanmedian(self: Tensor) : Tensor =
             Call.Start(0xe6704b24faf14e32UL).Tensor(self).Run(1).TakeTensor()
 
@@ -4151,6 +4181,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__nanmedian_dim")>]
         static member nanmedian_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x9179b498b8c49265UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -4162,6 +4193,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="values"/><param name="indices"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__nanmedian_dim_out")>]
         static member nanmedian_dim_out
             (
                 self: Tensor,
@@ -4182,6 +4214,7 @@ module OperatorsNToR =
         /// <summary>Finds the middle value among the elements that are not NaN. It writes into given tensors.
         /// <c>nanmedian.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html">PyTorch</see></summary>
+        [<CompiledName("torch__nanmedian_out")>]
         static member nanmedian_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x6586f255c0eab7bcUL).Tensor(self).Tensor(out).Run()
             out
@@ -4193,6 +4226,7 @@ module OperatorsNToR =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
+        [<CompiledName("torch__nanquantile")>]
         static member nanquantile
             (
                 self: Tensor,
@@ -4217,6 +4251,7 @@ module OperatorsNToR =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
+        [<CompiledName("torch__nanquantile_out")>]
         static member nanquantile_out
             (
                 self: Tensor,
@@ -4243,6 +4278,7 @@ module OperatorsNToR =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
+        [<CompiledName("torch__nanquantile_scalar")>]
         static member nanquantile_scalar
             (
                 self: Tensor,
@@ -4267,6 +4303,7 @@ module OperatorsNToR =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
+        [<CompiledName("torch__nanquantile_scalar_out")>]
         static member nanquantile_scalar_out
             (
                 self: Tensor,
@@ -4293,6 +4330,7 @@ module OperatorsNToR =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__nansum")>]
         static member nansum(self: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xc7ea874e797ce567UL)
                 .Tensor(self)
@@ -4309,6 +4347,7 @@ module OperatorsNToR =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__nansum_out")>]
         static member nansum_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x3057cad9e521c0ebUL)
                 .Tensor(self)
@@ -4322,30 +4361,35 @@ module OperatorsNToR =
         /// <summary>Views length positions of a dimension, from start on.
         /// <c>narrow(Tensor(a) self, int dim, int start, int length) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.narrow.html">PyTorch</see></summary>
+        [<CompiledName("torch__narrow")>]
         static member narrow(self: Tensor, dim: int64, start: int64, length: int64) : Tensor =
             Call.Start(0x4fd6c2b6f326595bUL).Tensor(self).Int(dim).Int(start).Int(length).Run(1).TakeTensor()
 
         /// <summary>Views length positions of a dimension, from start on.
         /// <c>narrow.Tensor(Tensor(a) self, int dim, Tensor start, int length) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.narrow.html">PyTorch</see></summary>
+        [<CompiledName("torch__narrow_tensor")>]
         static member narrow_tensor(self: Tensor, dim: int64, start: Tensor, length: int64) : Tensor =
             Call.Start(0xd3803375a4fb6938UL).Tensor(self).Int(dim).Tensor(start).Int(length).Run(1).TakeTensor()
 
         /// <summary>Gives what narrow does, but in new memory.
         /// <c>narrow_copy(Tensor self, int dim, int start, int length) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.narrow_copy.html">PyTorch</see></summary>
+        [<CompiledName("torch__narrow_copy")>]
         static member narrow_copy(self: Tensor, dim: int64, start: int64, length: int64) : Tensor =
             Call.Start(0xd0f06e240d5d43dfUL).Tensor(self).Int(dim).Int(start).Int(length).Run(1).TakeTensor()
 
         /// <summary>Gives what narrow does, but in new memory. It writes into given tensors.
         /// <c>narrow_copy.out(Tensor self, int dim, int start, int length, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.narrow_copy.html">PyTorch</see></summary>
+        [<CompiledName("torch__narrow_copy_out")>]
         static member narrow_copy_out(self: Tensor, dim: int64, start: int64, length: int64, out: Tensor) : Tensor =
             Call.Start(0x49e0aafd3e2d6047UL).Tensor(self).Int(dim).Int(start).Int(length).Tensor(out).Run()
             out
 
         /// <summary>The operator native_batch_norm.
         /// <c>native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__native_batch_norm")>]
         static member native_batch_norm
             (
                 input: Tensor,
@@ -4373,6 +4417,7 @@ module OperatorsNToR =
 
         /// <summary>The operator native_batch_norm.out.
         /// <c>native_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        [<CompiledName("torch__native_batch_norm_out")>]
         static member native_batch_norm_out
             (
                 input: Tensor,
@@ -4404,6 +4449,7 @@ module OperatorsNToR =
 
         /// <summary>The operator native_batch_norm_backward.
         /// <c>native_batch_norm_backward(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__native_batch_norm_backward")>]
         static member native_batch_norm_backward
             (
                 grad_out: Tensor,
@@ -4435,6 +4481,7 @@ module OperatorsNToR =
 
         /// <summary>The operator native_batch_norm_backward.out.
         /// <c>native_batch_norm_backward.out(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        [<CompiledName("torch__native_batch_norm_backward_out")>]
         static member native_batch_norm_backward_out
             (
                 grad_out: Tensor,
@@ -4470,11 +4517,13 @@ module OperatorsNToR =
 
         /// <summary>Splits the channels into groups and interleaves them.
         /// <c>native_channel_shuffle(Tensor self, int groups) -> Tensor</c></summary>
+        [<CompiledName("torch__native_channel_shuffle")>]
         static member native_channel_shuffle(self: Tensor, groups: int64) : Tensor =
             Call.Start(0xfff01ae001bf5cf3UL).Tensor(self).Int(groups).Run(1).TakeTensor()
 
         /// <summary>The operator native_dropout.
         /// <c>native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__native_dropout")>]
         static member native_dropout(input: Tensor, p: float, train: Optional<bool>) : Tensor * Tensor =
             let call' =
                 Call.Start(0x5c4a2d75dcf6a368UL).Tensor(input).Float(p).BoolOrNone(train).Run(2)
@@ -4483,6 +4532,7 @@ module OperatorsNToR =
 
         /// <summary>The operator native_dropout.out.
         /// <c>native_dropout.out(Tensor input, float p, bool? train, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__native_dropout_out")>]
         static member native_dropout_out
             (
                 input: Tensor,
@@ -4496,11 +4546,13 @@ module OperatorsNToR =
 
         /// <summary>The operator native_dropout_backward.
         /// <c>native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor</c></summary>
+        [<CompiledName("torch__native_dropout_backward")>]
         static member native_dropout_backward(grad_output: Tensor, mask: Tensor, scale: float) : Tensor =
             Call.Start(0x78cb94c35258d4fbUL).Tensor(grad_output).Tensor(mask).Float(scale).Run(1).TakeTensor()
 
         /// <summary>The operator native_dropout_backward.out.
         /// <c>native_dropout_backward.out(Tensor grad_output, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__native_dropout_backward_out")>]
         static member native_dropout_backward_out
             (
                 grad_output: Tensor,
@@ -4513,6 +4565,7 @@ module OperatorsNToR =
 
         /// <summary>The operator native_group_norm.
         /// <c>native_group_norm(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__native_group_norm")>]
         static member native_group_norm
             (
                 input: Tensor,
@@ -4540,6 +4593,7 @@ module OperatorsNToR =
 
         /// <summary>The operator native_group_norm.out.
         /// <c>native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        [<CompiledName("torch__native_group_norm_out")>]
         static member native_group_norm_out
             (
                 input: Tensor,
@@ -4571,6 +4625,7 @@ module OperatorsNToR =
 
         /// <summary>The operator native_group_norm_backward.
         /// <c>native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__native_group_norm_backward")>]
         static member native_group_norm_backward
             (
                 grad_out: Tensor,
@@ -4602,6 +4657,7 @@ module OperatorsNToR =
 
         /// <summary>The operator native_group_norm_backward.out.
         /// <c>native_group_norm_backward.out(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        [<CompiledName("torch__native_group_norm_backward_out")>]
         static member native_group_norm_backward_out
             (
                 grad_out: Tensor,
@@ -4637,6 +4693,7 @@ module OperatorsNToR =
 
         /// <summary>The operator native_layer_norm.
         /// <c>native_layer_norm(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__native_layer_norm")>]
         static member native_layer_norm
             (
                 input: Tensor,
@@ -4658,6 +4715,7 @@ module OperatorsNToR =
 
         /// <summary>The operator native_layer_norm.out.
         /// <c>native_layer_norm.out(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        [<CompiledName("torch__native_layer_norm_out")>]
         static member native_layer_norm_out
             (
                 input: Tensor,
@@ -4683,6 +4741,7 @@ module OperatorsNToR =
 
         /// <summary>The operator native_layer_norm_backward.
         /// <c>native_layer_norm_backward(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__native_layer_norm_backward")>]
         static member native_layer_norm_backward
             (
                 grad_out: Tensor,
@@ -4710,6 +4769,7 @@ module OperatorsNToR =
 
         /// <summary>The operator native_layer_norm_backward.out.
         /// <c>native_layer_norm_backward.out(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        [<CompiledName("torch__native_layer_norm_backward_out")>]
         static member native_layer_norm_backward_out
             (
                 grad_out: Tensor,
@@ -4743,11 +4803,13 @@ module OperatorsNToR =
         /// <c>native_norm(Tensor self, Scalar p=2) -> Tensor</c></summary>
         /// <param name="self"/>
         /// <param name="p">Is the order of the norm. By default 2.</param>
+        [<CompiledName("torch__native_norm")>]
         static member native_norm(self: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x6740c1e6996ed7a5UL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// <summary>The operator native_norm.ScalarOpt_dim_dtype.
         /// <c>native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor</c></summary>
+        [<CompiledName("torch__native_norm_dim")>]
         static member native_norm_dim
             (
                 self: Tensor,
@@ -4767,6 +4829,7 @@ module OperatorsNToR =
 
         /// <summary>The operator native_norm.ScalarOpt_dim_dtype_out.
         /// <c>native_norm.ScalarOpt_dim_dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__native_norm_dim_out")>]
         static member native_norm_dim_out
             (
                 self: Tensor,
@@ -4790,6 +4853,7 @@ module OperatorsNToR =
         /// <c>native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="p">Is the order of the norm. By default 2.</param>
+        [<CompiledName("torch__native_norm_out")>]
         static member native_norm_out(self: Tensor, out: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x3803037ab97d0ef1UL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
@@ -4797,12 +4861,14 @@ module OperatorsNToR =
         /// <summary>Marks the elements that differ from other.
         /// <c>ne.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ne.html">PyTorch</see></summary>
+        [<CompiledName("torch__ne_scalar")>]
         static member ne_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x52422c73b0cb3f9eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that differ from other. It writes into given tensors.
         /// <c>ne.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ne.html">PyTorch</see></summary>
+        [<CompiledName("torch__ne_scalar_out")>]
         static member ne_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0xd6280f0a1a3ba8d1UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -4810,12 +4876,14 @@ module OperatorsNToR =
         /// <summary>Marks the elements that differ from other.
         /// <c>ne.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ne.html">PyTorch</see></summary>
+        [<CompiledName("torch__ne")>]
         static member ne(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xd731042982cb6300UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that differ from other. It writes into given tensors.
         /// <c>ne.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ne.html">PyTorch</see></summary>
+        [<CompiledName("torch__ne_out")>]
         static member ne_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xa89495a8592b40c7UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -4823,6 +4891,7 @@ module OperatorsNToR =
         /// <summary>Marks the elements that differ from other. It works in place.
         /// <c>ne_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ne.html">PyTorch</see></summary>
+        [<CompiledName("torch__ne_scalar_")>]
         static member ne_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x274732882bba5d4eUL).Tensor(self).Scalar(other).Run()
             self
@@ -4830,6 +4899,7 @@ module OperatorsNToR =
         /// <summary>Marks the elements that differ from other. It works in place.
         /// <c>ne_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ne.html">PyTorch</see></summary>
+        [<CompiledName("torch__ne_")>]
         static member ne_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x06c21d10d67a70a0UL).Tensor(self).Tensor(other).Run()
             self
@@ -4837,12 +4907,14 @@ module OperatorsNToR =
         /// <summary>Flips each element's sign.
         /// <c>neg(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.neg.html">PyTorch</see></summary>
+        [<CompiledName("torch__neg")>]
         static member neg(self: Tensor) : Tensor =
             Call.Start(0x113ea80944ed00afUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Flips each element's sign. It writes into given tensors.
         /// <c>neg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.neg.html">PyTorch</see></summary>
+        [<CompiledName("torch__neg_out")>]
         static member neg_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x91420bcc0b4bab33UL).Tensor(self).Tensor(out).Run()
             out
@@ -4850,6 +4922,7 @@ module OperatorsNToR =
         /// <summary>Flips each element's sign. It works in place.
         /// <c>neg_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.neg.html">PyTorch</see></summary>
+        [<CompiledName("torch__neg_")>]
         static member neg_(self: Tensor) : Tensor =
             Call.Start(0xef1587e3b5018839UL).Tensor(self).Run()
             self
@@ -4857,12 +4930,14 @@ module OperatorsNToR =
         /// <summary>Flips each element's sign.
         /// <c>negative(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.negative.html">PyTorch</see></summary>
+        [<CompiledName("torch__negative")>]
         static member negative(self: Tensor) : Tensor =
             Call.Start(0x3a4f09910304f808UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Flips each element's sign. It writes into given tensors.
         /// <c>negative.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.negative.html">PyTorch</see></summary>
+        [<CompiledName("torch__negative_out")>]
         static member negative_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x893a35c70c8c5fd6UL).Tensor(self).Tensor(out).Run()
             out
@@ -4870,6 +4945,7 @@ module OperatorsNToR =
         /// <summary>Flips each element's sign. It works in place.
         /// <c>negative_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.negative.html">PyTorch</see></summary>
+        [<CompiledName("torch__negative_")>]
         static member negative_(self: Tensor) : Tensor =
             Call.Start(0xf3c13d04a039bfb4UL).Tensor(self).Run()
             self
@@ -4878,6 +4954,7 @@ module OperatorsNToR =
         /// <c>nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor</c></summary>
         /// <param name="self"/><param name="padding"/>
         /// <param name="output_size">Is the size of the result. By default None.</param>
+        [<CompiledName("torch__nested_to_padded_tensor")>]
         static member nested_to_padded_tensor(self: Tensor, padding: float, ?output_size: Ints) : Tensor =
             Call.Start(0xdfe69d430b2998daUL)
                 .Tensor(self)
@@ -4894,6 +4971,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__new_empty")>]
         static member new_empty
             (
                 self: Tensor,
@@ -4917,6 +4995,7 @@ module OperatorsNToR =
         /// tensors.
         /// <c>new_empty.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html">PyTorch</see></summary>
+        [<CompiledName("torch__new_empty_out")>]
         static member new_empty_out(self: Tensor, size: Ints, out: Tensor) : Tensor =
             Call.Start(0xf726fc98ccd9272cUL).Tensor(self).IntList(size).Tensor(out).Run()
             out
@@ -4929,6 +5008,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__new_empty_strided")>]
         static member new_empty_strided
             (
                 self: Tensor,
@@ -4954,6 +5034,7 @@ module OperatorsNToR =
         /// It writes into given tensors.
         /// <c>new_empty_strided.out(Tensor self, int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html">PyTorch</see></summary>
+        [<CompiledName("torch__new_empty_strided_out")>]
         static member new_empty_strided_out(self: Tensor, size: Ints, stride: Ints, out: Tensor) : Tensor =
             Call.Start(0x8e8f581b4d5dc681UL).Tensor(self).IntList(size).IntList(stride).Tensor(out).Run()
             out
@@ -4966,6 +5047,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__new_full")>]
         static member new_full
             (
                 self: Tensor,
@@ -4990,6 +5072,7 @@ module OperatorsNToR =
         /// <summary>Makes a tensor of one value, with self's dtype and device. It writes into given tensors.
         /// <c>new_full.out(Tensor self, int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html">PyTorch</see></summary>
+        [<CompiledName("torch__new_full_out")>]
         static member new_full_out(self: Tensor, size: Ints, fill_value: Scalar, out: Tensor) : Tensor =
             Call.Start(0x881a28dcdb0fe0adUL).Tensor(self).IntList(size).Scalar(fill_value).Tensor(out).Run()
             out
@@ -5002,6 +5085,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__new_ones")>]
         static member new_ones
             (
                 self: Tensor,
@@ -5024,6 +5108,7 @@ module OperatorsNToR =
         /// <summary>Makes a tensor of ones, with self's dtype and device. It writes into given tensors.
         /// <c>new_ones.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html">PyTorch</see></summary>
+        [<CompiledName("torch__new_ones_out")>]
         static member new_ones_out(self: Tensor, size: Ints, out: Tensor) : Tensor =
             Call.Start(0xe5a945a6af579090UL).Tensor(self).IntList(size).Tensor(out).Run()
             out
@@ -5036,6 +5121,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__new_zeros")>]
         static member new_zeros
             (
                 self: Tensor,
@@ -5058,6 +5144,7 @@ module OperatorsNToR =
         /// <summary>Makes a tensor of zeros, with self's dtype and device. It writes into given tensors.
         /// <c>new_zeros.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html">PyTorch</see></summary>
+        [<CompiledName("torch__new_zeros_out")>]
         static member new_zeros_out(self: Tensor, size: Ints, out: Tensor) : Tensor =
             Call.Start(0x5045b6e23914ac32UL).Tensor(self).IntList(size).Tensor(out).Run()
             out
@@ -5065,6 +5152,7 @@ module OperatorsNToR =
         /// <summary>Steps each element to the neighbouring float in the direction of other.
         /// <c>nextafter(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nextafter.html">PyTorch</see></summary>
+        [<CompiledName("torch__nextafter")>]
         static member nextafter(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x93cdebc6b4718977UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -5072,6 +5160,7 @@ module OperatorsNToR =
         /// tensors.
         /// <c>nextafter.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nextafter.html">PyTorch</see></summary>
+        [<CompiledName("torch__nextafter_out")>]
         static member nextafter_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x4ce4b3e85a359cdbUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -5079,6 +5168,7 @@ module OperatorsNToR =
         /// <summary>Steps each element to the neighbouring float in the direction of other. It works in place.
         /// <c>nextafter_(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nextafter.html">PyTorch</see></summary>
+        [<CompiledName("torch__nextafter_")>]
         static member nextafter_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x873b9d9986207409UL).Tensor(self).Tensor(other).Run()
             self
@@ -5090,6 +5180,7 @@ module OperatorsNToR =
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
+        [<CompiledName("torch__nll_loss")>]
         static member nll_loss
             (
                 self: Tensor,
@@ -5114,6 +5205,7 @@ module OperatorsNToR =
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
+        [<CompiledName("torch__nll_loss_out")>]
         static member nll_loss_out
             (
                 self: Tensor,
@@ -5139,6 +5231,7 @@ module OperatorsNToR =
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
+        [<CompiledName("torch__nll_loss2d")>]
         static member nll_loss2d
             (
                 self: Tensor,
@@ -5162,6 +5255,7 @@ module OperatorsNToR =
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
+        [<CompiledName("torch__nll_loss2d_out")>]
         static member nll_loss2d_out
             (
                 self: Tensor,
@@ -5183,6 +5277,7 @@ module OperatorsNToR =
 
         /// <summary>The operator nll_loss2d_backward.
         /// <c>nll_loss2d_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor</c></summary>
+        [<CompiledName("torch__nll_loss2d_backward")>]
         static member nll_loss2d_backward
             (
                 grad_output: Tensor,
@@ -5206,6 +5301,7 @@ module OperatorsNToR =
 
         /// <summary>The operator nll_loss2d_backward.grad_input.
         /// <c>nll_loss2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__nll_loss2d_backward_out")>]
         static member nll_loss2d_backward_out
             (
                 grad_output: Tensor,
@@ -5231,6 +5327,7 @@ module OperatorsNToR =
 
         /// <summary>The operator nll_loss2d_forward.
         /// <c>nll_loss2d_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)</c></summary>
+        [<CompiledName("torch__nll_loss2d_forward")>]
         static member nll_loss2d_forward
             (
                 self: Tensor,
@@ -5252,6 +5349,7 @@ module OperatorsNToR =
 
         /// <summary>The operator nll_loss2d_forward.output.
         /// <c>nll_loss2d_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__nll_loss2d_forward_out")>]
         static member nll_loss2d_forward_out
             (
                 self: Tensor,
@@ -5275,6 +5373,7 @@ module OperatorsNToR =
 
         /// <summary>The operator nll_loss_backward.
         /// <c>nll_loss_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor</c></summary>
+        [<CompiledName("torch__nll_loss_backward")>]
         static member nll_loss_backward
             (
                 grad_output: Tensor,
@@ -5298,6 +5397,7 @@ module OperatorsNToR =
 
         /// <summary>The operator nll_loss_backward.grad_input.
         /// <c>nll_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__nll_loss_backward_out")>]
         static member nll_loss_backward_out
             (
                 grad_output: Tensor,
@@ -5323,6 +5423,7 @@ module OperatorsNToR =
 
         /// <summary>The operator nll_loss_forward.
         /// <c>nll_loss_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)</c></summary>
+        [<CompiledName("torch__nll_loss_forward")>]
         static member nll_loss_forward
             (
                 self: Tensor,
@@ -5344,6 +5445,7 @@ module OperatorsNToR =
 
         /// <summary>The operator nll_loss_forward.output.
         /// <c>nll_loss_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))</c></summary>
+        [<CompiledName("torch__nll_loss_forward_out")>]
         static member nll_loss_forward_out
             (
                 self: Tensor,
@@ -5372,6 +5474,7 @@ module OperatorsNToR =
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
+        [<CompiledName("torch__nll_loss_nd")>]
         static member nll_loss_nd
             (
                 self: Tensor,
@@ -5392,6 +5495,7 @@ module OperatorsNToR =
         /// <summary>Lists the coordinates of the elements that are not zero, one to a row.
         /// <c>nonzero(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nonzero.html">PyTorch</see></summary>
+        [<CompiledName("torch__nonzero")>]
         static member nonzero(self: Tensor) : Tensor =
             Call.Start(0xeade061e9ca9ac1cUL).Tensor(self).Run(1).TakeTensor()
 
@@ -5399,6 +5503,7 @@ module OperatorsNToR =
         /// tensors.
         /// <c>nonzero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nonzero.html">PyTorch</see></summary>
+        [<CompiledName("torch__nonzero_out")>]
         static member nonzero_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x3924dd4602d4f1faUL).Tensor(self).Tensor(out).Run()
             out
@@ -5406,6 +5511,7 @@ module OperatorsNToR =
         /// <summary>Lists the coordinates of the elements that are not zero, as one tensor for each dimension.
         /// <c>nonzero_numpy(Tensor self) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nonzero.html">PyTorch</see></summary>
+        [<CompiledName("torch__nonzero_numpy")>]
         static member nonzero_numpy(self: Tensor) : Tensor[] =
             Call.Start(0x674c133986024435UL).Tensor(self).Run(1).TakeTensorList()
 
@@ -5414,6 +5520,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html">PyTorch</see></summary>
         /// <param name="self"/><param name="size"/>
         /// <param name="fill_value">Fills the rows that are left over. By default -1.</param>
+        [<CompiledName("torch__nonzero_static")>]
         static member nonzero_static(self: Tensor, size: int64, ?fill_value: int64) : Tensor =
             Call.Start(0x1220b2662c766999UL).Tensor(self).Int(size).IntOrDefault(fill_value).Run(1).TakeTensor()
 
@@ -5423,6 +5530,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html">PyTorch</see></summary>
         /// <param name="self"/><param name="size"/><param name="out"/>
         /// <param name="fill_value">Fills the rows that are left over. By default -1.</param>
+        [<CompiledName("torch__nonzero_static_out")>]
         static member nonzero_static_out(self: Tensor, size: int64, out: Tensor, ?fill_value: int64) : Tensor =
             Call.Start(0x45f6f66033eb9b0dUL).Tensor(self).Int(size).IntOrDefault(fill_value).Tensor(out).Run()
             out
@@ -5432,6 +5540,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="p">Is the order of the norm. By default 2.</param>
+        [<CompiledName("torch__norm")>]
         static member norm(self: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x678d26bd048cb7cbUL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
@@ -5440,6 +5549,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
         /// <param name="self"/><param name="p"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__norm_dim")>]
         static member norm_dim(self: Tensor, p: Optional<Scalar>, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
@@ -5452,6 +5562,7 @@ module OperatorsNToR =
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
         /// <c>norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        [<CompiledName("torch__norm_dim_dtype")>]
         static member norm_dim_dtype
             (
                 self: Tensor,
@@ -5472,6 +5583,7 @@ module OperatorsNToR =
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
         /// <c>norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        [<CompiledName("torch__norm_dtype")>]
         static member norm_dtype(self: Tensor, p: Optional<Scalar>, dtype: ScalarType) : Tensor =
             Call.Start(0x976facb5d2af9da9UL).Tensor(self).ScalarOrNone(p).ScalarType(dtype).Run(1).TakeTensor()
 
@@ -5479,6 +5591,7 @@ module OperatorsNToR =
         /// tensors.
         /// <c>norm.ScalarOpt_dtype_out(Tensor self, Scalar? p, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        [<CompiledName("torch__norm_dtype_out")>]
         static member norm_dtype_out(self: Tensor, p: Optional<Scalar>, dtype: ScalarType, out: Tensor) : Tensor =
             Call.Start(0x65e3fa5eb5413e52UL).Tensor(self).ScalarOrNone(p).ScalarType(dtype).Tensor(out).Run()
             out
@@ -5489,6 +5602,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="p">Is the order of the norm. By default 2.</param>
+        [<CompiledName("torch__norm_out")>]
         static member norm_out(self: Tensor, out: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x1dbf8e9c65b74702UL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
@@ -5497,6 +5611,7 @@ module OperatorsNToR =
         /// tensors.
         /// <c>norm.dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        [<CompiledName("torch__norm_dim_dtype_out")>]
         static member norm_dim_dtype_out
             (
                 self: Tensor,
@@ -5522,6 +5637,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
         /// <param name="self"/><param name="p"/><param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__norm_dim_out")>]
         static member norm_dim_out(self: Tensor, p: Optional<Scalar>, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x572bb3accc7d4fa9UL)
                 .Tensor(self)
@@ -5537,6 +5653,7 @@ module OperatorsNToR =
         /// <param name="v"/>
         /// <param name="pow">Is the order of the norm. By default 2.</param>
         /// <param name="dim">Is the dimension that is kept. By default 0.</param>
+        [<CompiledName("torch__norm_except_dim")>]
         static member norm_except_dim(v: Tensor, ?pow: int64, ?dim: int64) : Tensor =
             Call.Start(0xf0da649e51c8f556UL).Tensor(v).IntOrDefault(pow).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -5545,6 +5662,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
         /// <param name="mean"/><param name="std"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__normal")>]
         static member normal(mean: Tensor, std: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x6d2ad1706b3c30efUL).Tensor(mean).Tensor(std).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
@@ -5554,6 +5672,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
         /// <param name="mean"/><param name="std"/><param name="out"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__normal_out")>]
         static member normal_out(mean: Tensor, std: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xfdf4f485eec93f78UL).Tensor(mean).Tensor(std).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -5564,6 +5683,7 @@ module OperatorsNToR =
         /// <param name="mean"/>
         /// <param name="std">Is the standard deviation. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__normal_tensor_float")>]
         static member normal_tensor_float(mean: Tensor, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0x1369e05ad1333e87UL)
                 .Tensor(mean)
@@ -5579,6 +5699,7 @@ module OperatorsNToR =
         /// <param name="mean"/><param name="out"/>
         /// <param name="std">Is the standard deviation. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__normal_tensor_float_out")>]
         static member normal_tensor_float_out(mean: Tensor, out: Tensor, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0xd1e4d4ea40eff8f6UL)
                 .Tensor(mean)
@@ -5593,6 +5714,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
         /// <param name="mean"/><param name="std"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__normal_float_tensor")>]
         static member normal_float_tensor(mean: float, std: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xc7168bb1fd15c943UL).Float(mean).Tensor(std).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
@@ -5602,6 +5724,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
         /// <param name="mean"/><param name="std"/><param name="out"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__normal_float_tensor_out")>]
         static member normal_float_tensor_out(mean: float, std: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x06da3cf4065eb5f6UL).Float(mean).Tensor(std).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -5615,6 +5738,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__normal_float_float")>]
         static member normal_float_float
             (
                 mean: float,
@@ -5644,6 +5768,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
         /// <param name="mean"/><param name="std"/><param name="size"/><param name="out"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__normal_float_float_out")>]
         static member normal_float_float_out
             (
                 mean: float,
@@ -5669,6 +5794,7 @@ module OperatorsNToR =
         /// <param name="mean">Is the centre of the distribution. By default 0.0.</param>
         /// <param name="std">Is the standard deviation. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__normal_functional_out")>]
         static member normal_functional_out
             (
                 self: Tensor,
@@ -5693,6 +5819,7 @@ module OperatorsNToR =
         /// <param name="mean">Is the centre of the distribution. By default 0.0.</param>
         /// <param name="std">Is the standard deviation. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__normal_")>]
         static member normal_(self: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0x776a10a866783bdbUL)
                 .Tensor(self)
@@ -5709,6 +5836,7 @@ module OperatorsNToR =
         /// <param name="mean">Is the centre of the distribution. By default 0.0.</param>
         /// <param name="std">Is the standard deviation. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__normal_functional")>]
         static member normal_functional(self: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0x9570d6b4a1f9ab03UL)
                 .Tensor(self)
@@ -5721,12 +5849,14 @@ module OperatorsNToR =
         /// <summary>Marks the elements that differ from other.
         /// <c>not_equal.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__not_equal_scalar")>]
         static member not_equal_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xb2b6fabff5484133UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that differ from other. It writes into given tensors.
         /// <c>not_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__not_equal_scalar_out")>]
         static member not_equal_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x9a074850ba55694eUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -5734,12 +5864,14 @@ module OperatorsNToR =
         /// <summary>Marks the elements that differ from other.
         /// <c>not_equal.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__not_equal")>]
         static member not_equal(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xe2d4060bad0b16d5UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Marks the elements that differ from other. It writes into given tensors.
         /// <c>not_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__not_equal_out")>]
         static member not_equal_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xbf6997e56b1638dcUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -5747,6 +5879,7 @@ module OperatorsNToR =
         /// <summary>Marks the elements that differ from other. It works in place.
         /// <c>not_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__not_equal_scalar_")>]
         static member not_equal_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x78c5c16d9cae3d91UL).Tensor(self).Scalar(other).Run()
             self
@@ -5754,6 +5887,7 @@ module OperatorsNToR =
         /// <summary>Marks the elements that differ from other. It works in place.
         /// <c>not_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.not_equal.html">PyTorch</see></summary>
+        [<CompiledName("torch__not_equal_")>]
         static member not_equal_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x1575db00eacd733bUL).Tensor(self).Tensor(other).Run()
             self
@@ -5762,6 +5896,7 @@ module OperatorsNToR =
         /// <c>nuclear_norm(Tensor self, bool keepdim=False) -> Tensor</c></summary>
         /// <param name="self"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__nuclear_norm")>]
         static member nuclear_norm(self: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xd96675e5b5065499UL).Tensor(self).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -5769,6 +5904,7 @@ module OperatorsNToR =
         /// <c>nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor</c></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__nuclear_norm_dim")>]
         static member nuclear_norm_dim(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -5776,6 +5912,7 @@ module OperatorsNToR =
         /// <c>nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__nuclear_norm_dim_out")>]
         static member nuclear_norm_dim_out(self: Tensor, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x190a3a8129041f86UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -5784,6 +5921,7 @@ module OperatorsNToR =
         /// <c>nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__nuclear_norm_out")>]
         static member nuclear_norm_out(self: Tensor, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xc7af82e78611a301UL).Tensor(self).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -5791,12 +5929,14 @@ module OperatorsNToR =
         /// <summary>Counts all of a tensor's elements.
         /// <c>numel(Tensor self) -> int</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.numel.html">PyTorch</see></summary>
+        [<CompiledName("torch__numel")>]
         static member numel(self: Tensor) : int64 =
             Call.Start(0xf83eebad96da3cdaUL).Tensor(self).Run(1).TakeInt()
 
         /// <summary>Views a tensor with its dimensions in the opposite order.
         /// <c>numpy_T(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/tensors.html#torch.Tensor.T">PyTorch</see></summary>
+        [<CompiledName("torch__numpy_t")>]
         static member numpy_t(self: Tensor) : Tensor =
             Call.Start(0x9c026642ee60f889UL).Tensor(self).Run(1).TakeTensor()
 
@@ -5805,6 +5945,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.one_hot.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="num_classes">Is the length of each row, or -1 to fit the largest index. By default -1.</param>
+        [<CompiledName("torch__one_hot")>]
         static member one_hot(self: Tensor, ?num_classes: int64) : Tensor =
             Call.Start(0xc6d70fca98d51a39UL).Tensor(self).IntOrDefault(num_classes).Run(1).TakeTensor()
 
@@ -5816,6 +5957,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__ones")>]
         static member ones
             (
                 size: Ints,
@@ -5836,6 +5978,7 @@ module OperatorsNToR =
         /// <summary>Makes a tensor of ones. It writes into given tensors.
         /// <c>ones.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ones.html">PyTorch</see></summary>
+        [<CompiledName("torch__ones_out")>]
         static member ones_out(size: Ints, out: Tensor) : Tensor =
             Call.Start(0xcf6af33c63f76e8eUL).IntList(size).Tensor(out).Run()
             out
@@ -5849,6 +5992,7 @@ module OperatorsNToR =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__ones_like")>]
         static member ones_like
             (
                 self: Tensor,
@@ -5873,6 +6017,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__ones_like_out")>]
         static member ones_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xad472688ab140619UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -5880,6 +6025,7 @@ module OperatorsNToR =
         /// <summary>Multiplies packed Householder reflectors out into orthonormal columns.
         /// <c>orgqr(Tensor self, Tensor input2) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.orgqr.html">PyTorch</see></summary>
+        [<CompiledName("torch__orgqr")>]
         static member orgqr(self: Tensor, input2: Tensor) : Tensor =
             Call.Start(0x89fd35121642b9cdUL).Tensor(self).Tensor(input2).Run(1).TakeTensor()
 
@@ -5887,6 +6033,7 @@ module OperatorsNToR =
         /// tensors.
         /// <c>orgqr.out(Tensor self, Tensor input2, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.orgqr.html">PyTorch</see></summary>
+        [<CompiledName("torch__orgqr_out")>]
         static member orgqr_out(self: Tensor, input2: Tensor, out: Tensor) : Tensor =
             Call.Start(0x932fc6dc072ea041UL).Tensor(self).Tensor(input2).Tensor(out).Run()
             out
@@ -5897,6 +6044,7 @@ module OperatorsNToR =
         /// <param name="self"/><param name="input2"/><param name="input3"/>
         /// <param name="left">Can be false to multiply by Q from the right. By default true.</param>
         /// <param name="transpose">Transposes the matrix first. By default false.</param>
+        [<CompiledName("torch__ormqr")>]
         static member ormqr(self: Tensor, input2: Tensor, input3: Tensor, ?left: bool, ?transpose: bool) : Tensor =
             Call.Start(0x90220fe15f9b4907UL)
                 .Tensor(self)
@@ -5913,6 +6061,7 @@ module OperatorsNToR =
         /// <param name="self"/><param name="input2"/><param name="input3"/><param name="out"/>
         /// <param name="left">Can be false to multiply by Q from the right. By default true.</param>
         /// <param name="transpose">Transposes the matrix first. By default false.</param>
+        [<CompiledName("torch__ormqr_out")>]
         static member ormqr_out
             (
                 self: Tensor,
@@ -5935,6 +6084,7 @@ module OperatorsNToR =
         /// <summary>Multiplies every element of one vector by every element of another, giving a matrix.
         /// <c>outer(Tensor self, Tensor vec2) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.outer.html">PyTorch</see></summary>
+        [<CompiledName("torch__outer")>]
         static member outer(self: Tensor, vec2: Tensor) : Tensor =
             Call.Start(0xb2ae4aa0e91df589UL).Tensor(self).Tensor(vec2).Run(1).TakeTensor()
 
@@ -5942,12 +6092,14 @@ module OperatorsNToR =
         /// given tensors.
         /// <c>outer.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.outer.html">PyTorch</see></summary>
+        [<CompiledName("torch__outer_out")>]
         static member outer_out(self: Tensor, vec2: Tensor, out: Tensor) : Tensor =
             Call.Start(0x4402721f14776e49UL).Tensor(self).Tensor(vec2).Tensor(out).Run()
             out
 
         /// <summary>The operator output_nr.
         /// <c>output_nr(Tensor self) -> int</c></summary>
+        [<CompiledName("torch__output_nr")>]
         static member output_nr(self: Tensor) : int64 =
             Call.Start(0x734e5ee24f1ad7bbUL).Tensor(self).Run(1).TakeInt()
 
@@ -5957,6 +6109,7 @@ module OperatorsNToR =
         /// <param name="self"/><param name="pad"/>
         /// <param name="mode">Is "constant", "reflect", "replicate" or "circular". By default "constant".</param>
         /// <param name="value">Fills the padding. By default None.</param>
+        [<CompiledName("torch__pad")>]
         static member pad(self: Tensor, pad: Ints, ?mode: string, ?value: float) : Tensor =
             Call.Start(0x47921a3667452613UL)
                 .Tensor(self)
@@ -5973,6 +6126,7 @@ module OperatorsNToR =
         /// <param name="batch_first">Puts the batch dimension before that of time. By default false.</param>
         /// <param name="padding_value">Fills out the shorter sequences. By default 0.0.</param>
         /// <param name="padding_side">Is "right" or "left", the end that is padded. By default "right".</param>
+        [<CompiledName("torch__pad_sequence")>]
         static member pad_sequence
             (
                 sequences: seq<Tensor>,
@@ -5995,6 +6149,7 @@ module OperatorsNToR =
         /// <param name="p">Is the order of the norm. By default 2.0.</param>
         /// <param name="eps">Is added to each difference. By default 1e-06.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__pairwise_distance")>]
         static member pairwise_distance(x1: Tensor, x2: Tensor, ?p: float, ?eps: float, ?keepdim: bool) : Tensor =
             Call.Start(0xae7ec496526b7862UL)
                 .Tensor(x1)
@@ -6010,22 +6165,26 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pdist.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="p">Is the order of the norm. By default 2.0.</param>
+        [<CompiledName("torch__pdist")>]
         static member pdist(self: Tensor, ?p: float) : Tensor =
             Call.Start(0x1666c3519bbaa71dUL).Tensor(self).FloatOrDefault(p).Run(1).TakeTensor()
 
         /// <summary>Views a tensor with its dimensions in a new order.
         /// <c>permute(Tensor(a) self, int[] dims) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.permute.html">PyTorch</see></summary>
+        [<CompiledName("torch__permute")>]
         static member permute(self: Tensor, dims: Ints) : Tensor =
             Call.Start(0xf7ca9b3226f0ca4eUL).Tensor(self).IntList(dims).Run(1).TakeTensor()
 
         /// <summary>Gives what permute does, but in new memory.
         /// <c>permute_copy(Tensor self, int[] dims) -> Tensor</c></summary>
+        [<CompiledName("torch__permute_copy")>]
         static member permute_copy(self: Tensor, dims: Ints) : Tensor =
             Call.Start(0xd9ffe5f81242c178UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
 
         /// <summary>Gives what permute does, but in new memory. It writes into given tensors.
         /// <c>permute_copy.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__permute_copy_out")>]
         static member permute_copy_out(self: Tensor, dims: Ints, out: Tensor) : Tensor =
             Call.Start(0x0ee5332484a470baUL).Tensor(self).IntList(dims).Tensor(out).Run()
             out
@@ -6035,6 +6194,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.pin_memory.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="device">Is deprecated; leave it unset. By default None.</param>
+        [<CompiledName("torch__pin_memory")>]
         static member pin_memory(self: Tensor, ?device: Device) : Tensor =
             Call.Start(0x10b6a6b7e73d0af5UL).Tensor(self).DeviceOrDefault(device).Run(1).TakeTensor()
 
@@ -6043,18 +6203,21 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.pinverse.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="rcond">Is the share of the largest singular value below which one counts as zero. By default 1e-15.</param>
+        [<CompiledName("torch__pinverse")>]
         static member pinverse(self: Tensor, ?rcond: float) : Tensor =
             Call.Start(0x22e7372120a359e5UL).Tensor(self).FloatOrDefault(rcond).Run(1).TakeTensor()
 
         /// <summary>Trades channels for a greater height and width.
         /// <c>pixel_shuffle(Tensor self, int upscale_factor) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_shuffle.html">PyTorch</see></summary>
+        [<CompiledName("torch__pixel_shuffle")>]
         static member pixel_shuffle(self: Tensor, upscale_factor: int64) : Tensor =
             Call.Start(0x1c4740f9dc674d99UL).Tensor(self).Int(upscale_factor).Run(1).TakeTensor()
 
         /// <summary>Trades channels for a greater height and width. It writes into given tensors.
         /// <c>pixel_shuffle.out(Tensor self, int upscale_factor, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_shuffle.html">PyTorch</see></summary>
+        [<CompiledName("torch__pixel_shuffle_out")>]
         static member pixel_shuffle_out(self: Tensor, upscale_factor: int64, out: Tensor) : Tensor =
             Call.Start(0x4f434595cea190e9UL).Tensor(self).Int(upscale_factor).Tensor(out).Run()
             out
@@ -6062,12 +6225,14 @@ module OperatorsNToR =
         /// <summary>Trades height and width for more channels.
         /// <c>pixel_unshuffle(Tensor self, int downscale_factor) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_unshuffle.html">PyTorch</see></summary>
+        [<CompiledName("torch__pixel_unshuffle")>]
         static member pixel_unshuffle(self: Tensor, downscale_factor: int64) : Tensor =
             Call.Start(0x59333de7fb4c442bUL).Tensor(self).Int(downscale_factor).Run(1).TakeTensor()
 
         /// <summary>Trades height and width for more channels. It writes into given tensors.
         /// <c>pixel_unshuffle.out(Tensor self, int downscale_factor, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_unshuffle.html">PyTorch</see></summary>
+        [<CompiledName("torch__pixel_unshuffle_out")>]
         static member pixel_unshuffle_out(self: Tensor, downscale_factor: int64, out: Tensor) : Tensor =
             Call.Start(0x73b631fcdeee620bUL).Tensor(self).Int(downscale_factor).Tensor(out).Run()
             out
@@ -6077,6 +6242,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.poisson.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__poisson")>]
         static member poisson(self: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x5559acbd3d334cdfUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
@@ -6085,6 +6251,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.poisson.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__poisson_out")>]
         static member poisson_out(self: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xe37fd40256ac4dd3UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -6092,6 +6259,7 @@ module OperatorsNToR =
         /// <summary>Scores predicted rates, or their logs, against observed counts.
         /// <c>poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps, int reduction) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.poisson_nll_loss.html">PyTorch</see></summary>
+        [<CompiledName("torch__poisson_nll_loss")>]
         static member poisson_nll_loss
             (
                 input: Tensor,
@@ -6114,12 +6282,14 @@ module OperatorsNToR =
         /// <summary>Builds complex numbers from magnitudes and angles.
         /// <c>polar(Tensor abs, Tensor angle) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.polar.html">PyTorch</see></summary>
+        [<CompiledName("torch__polar")>]
         static member polar(abs: Tensor, angle: Tensor) : Tensor =
             Call.Start(0x4874b49d7f52e837UL).Tensor(abs).Tensor(angle).Run(1).TakeTensor()
 
         /// <summary>Builds complex numbers from magnitudes and angles. It writes into given tensors.
         /// <c>polar.out(Tensor abs, Tensor angle, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.polar.html">PyTorch</see></summary>
+        [<CompiledName("torch__polar_out")>]
         static member polar_out(abs: Tensor, angle: Tensor, out: Tensor) : Tensor =
             Call.Start(0x17f64713606647f7UL).Tensor(abs).Tensor(angle).Tensor(out).Run()
             out
@@ -6127,12 +6297,14 @@ module OperatorsNToR =
         /// <summary>Evaluates derivative number n of digamma at each element.
         /// <c>polygamma(int n, Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__polygamma")>]
         static member polygamma(n: int64, self: Tensor) : Tensor =
             Call.Start(0x383d0d463f6c5d13UL).Int(n).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates derivative number n of digamma at each element. It writes into given tensors.
         /// <c>polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__polygamma_out")>]
         static member polygamma_out(n: int64, self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x2b4f2f5e381ce0bbUL).Int(n).Tensor(self).Tensor(out).Run()
             out
@@ -6140,6 +6312,7 @@ module OperatorsNToR =
         /// <summary>Evaluates derivative number n of digamma at each element. It works in place.
         /// <c>polygamma_(Tensor(a!) self, int n) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html">PyTorch</see></summary>
+        [<CompiledName("torch__polygamma_")>]
         static member polygamma_(self: Tensor, n: int64) : Tensor =
             Call.Start(0x3947c8665dfecd53UL).Tensor(self).Int(n).Run()
             self
@@ -6147,18 +6320,21 @@ module OperatorsNToR =
         /// <summary>Gives the tensor back unchanged, as a unary plus does.
         /// <c>positive(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.positive.html">PyTorch</see></summary>
+        [<CompiledName("torch__positive")>]
         static member positive(self: Tensor) : Tensor =
             Call.Start(0xd55c291aaec0be08UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Raises bases to exponents, element by element.
         /// <c>pow.Scalar(Scalar self, Tensor exponent) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.pow.html">PyTorch</see></summary>
+        [<CompiledName("torch__pow_scalar_base")>]
         static member pow_scalar_base(self: Scalar, exponent: Tensor) : Tensor =
             Call.Start(0x9f4ec13598ce9664UL).Scalar(self).Tensor(exponent).Run(1).TakeTensor()
 
         /// <summary>Raises bases to exponents, element by element. It writes into given tensors.
         /// <c>pow.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.pow.html">PyTorch</see></summary>
+        [<CompiledName("torch__pow_scalar_base_out")>]
         static member pow_scalar_base_out(self: Scalar, exponent: Tensor, out: Tensor) : Tensor =
             Call.Start(0xd097bfb37684becdUL).Scalar(self).Tensor(exponent).Tensor(out).Run()
             out
@@ -6166,12 +6342,14 @@ module OperatorsNToR =
         /// <summary>Raises bases to exponents, element by element.
         /// <c>pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.pow.html">PyTorch</see></summary>
+        [<CompiledName("torch__pow_scalar")>]
         static member pow_scalar(self: Tensor, exponent: Scalar) : Tensor =
             Call.Start(0x70724c9b843a983cUL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
 
         /// <summary>Raises bases to exponents, element by element. It writes into given tensors.
         /// <c>pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.pow.html">PyTorch</see></summary>
+        [<CompiledName("torch__pow_scalar_out")>]
         static member pow_scalar_out(self: Tensor, exponent: Scalar, out: Tensor) : Tensor =
             Call.Start(0xf4c0f3a18541772dUL).Tensor(self).Scalar(exponent).Tensor(out).Run()
             out
@@ -6179,12 +6357,14 @@ module OperatorsNToR =
         /// <summary>Raises bases to exponents, element by element.
         /// <c>pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.pow.html">PyTorch</see></summary>
+        [<CompiledName("torch__pow")>]
         static member pow(self: Tensor, exponent: Tensor) : Tensor =
             Call.Start(0x2cb41949c0823734UL).Tensor(self).Tensor(exponent).Run(1).TakeTensor()
 
         /// <summary>Raises bases to exponents, element by element. It writes into given tensors.
         /// <c>pow.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.pow.html">PyTorch</see></summary>
+        [<CompiledName("torch__pow_out")>]
         static member pow_out(self: Tensor, exponent: Tensor, out: Tensor) : Tensor =
             Call.Start(0x7686d8ce318f198dUL).Tensor(self).Tensor(exponent).Tensor(out).Run()
             out
@@ -6192,6 +6372,7 @@ module OperatorsNToR =
         /// <summary>Raises bases to exponents, element by element. It works in place.
         /// <c>pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.pow.html">PyTorch</see></summary>
+        [<CompiledName("torch__pow_scalar_")>]
         static member pow_scalar_(self: Tensor, exponent: Scalar) : Tensor =
             Call.Start(0xbf70aa955793fc00UL).Tensor(self).Scalar(exponent).Run()
             self
@@ -6199,6 +6380,7 @@ module OperatorsNToR =
         /// <summary>Raises bases to exponents, element by element. It works in place.
         /// <c>pow_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.pow.html">PyTorch</see></summary>
+        [<CompiledName("torch__pow_")>]
         static member pow_(self: Tensor, exponent: Tensor) : Tensor =
             Call.Start(0xdd8dd534c4e7b7b0UL).Tensor(self).Tensor(exponent).Run()
             self
@@ -6206,6 +6388,7 @@ module OperatorsNToR =
         /// <summary>Keeps positive elements, and scales the others by a learnt slope.
         /// <c>prelu(Tensor self, Tensor weight) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.prelu.html">PyTorch</see></summary>
+        [<CompiledName("torch__prelu")>]
         static member prelu(self: Tensor, weight: Tensor) : Tensor =
             Call.Start(0xc7ce6d3b693b9cecUL).Tensor(self).Tensor(weight).Run(1).TakeTensor()
 
@@ -6214,6 +6397,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.prod.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__prod")>]
         static member prod(self: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0xe8fb2c01d21813e4UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
@@ -6223,6 +6407,7 @@ module OperatorsNToR =
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__prod_dim")>]
         static member prod_dim(self: Tensor, dim: int64, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x1839fa5ed1a6fe6eUL)
                 .Tensor(self)
@@ -6238,6 +6423,7 @@ module OperatorsNToR =
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__prod_dim_out")>]
         static member prod_dim_out(self: Tensor, dim: int64, out: Tensor, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x5a8017bd21a19220UL)
                 .Tensor(self)
@@ -6253,6 +6439,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.prod.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__prod_out")>]
         static member prod_out(self: Tensor, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x0d86a2bbab637cd2UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -6260,6 +6447,7 @@ module OperatorsNToR =
         /// <summary>Finds the dtype to which arithmetic would promote two dtypes.
         /// <c>promote_types(ScalarType type1, ScalarType type2) -> ScalarType</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.promote_types.html">PyTorch</see></summary>
+        [<CompiledName("torch__promote_types")>]
         static member promote_types(type1: ScalarType, type2: ScalarType) : ScalarType =
             Call.Start(0xc512392fdb040b67UL).ScalarType(type1).ScalarType(type2).Run(1).TakeScalarType()
 
@@ -6268,6 +6456,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html">PyTorch</see></summary>
         /// <param name="self"/><param name="index"/><param name="source"/>
         /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
+        [<CompiledName("torch__put")>]
         static member put(self: Tensor, index: Tensor, source: Tensor, ?accumulate: bool) : Tensor =
             Call.Start(0xe6174c5ba540f079UL)
                 .Tensor(self)
@@ -6282,6 +6471,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html">PyTorch</see></summary>
         /// <param name="self"/><param name="index"/><param name="source"/><param name="out"/>
         /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
+        [<CompiledName("torch__put_out")>]
         static member put_out(self: Tensor, index: Tensor, source: Tensor, out: Tensor, ?accumulate: bool) : Tensor =
             Call.Start(0x3efdefb8615e76b9UL)
                 .Tensor(self)
@@ -6297,6 +6487,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html">PyTorch</see></summary>
         /// <param name="self"/><param name="index"/><param name="source"/>
         /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
+        [<CompiledName("torch__put_")>]
         static member put_(self: Tensor, index: Tensor, source: Tensor, ?accumulate: bool) : Tensor =
             Call.Start(0x6982ccea30f76983UL).Tensor(self).Tensor(index).Tensor(source).BoolOrDefault(accumulate).Run()
             self
@@ -6304,18 +6495,21 @@ module OperatorsNToR =
         /// <summary>Tells along which dimension a quantised tensor's scales vary.
         /// <c>q_per_channel_axis(Tensor self) -> int</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_axis.html">PyTorch</see></summary>
+        [<CompiledName("torch__q_per_channel_axis")>]
         static member q_per_channel_axis(self: Tensor) : int64 =
             Call.Start(0x28113ef9d29d8890UL).Tensor(self).Run(1).TakeInt()
 
         /// <summary>Gives a quantised tensor's scale for each channel.
         /// <c>q_per_channel_scales(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_scales.html">PyTorch</see></summary>
+        [<CompiledName("torch__q_per_channel_scales")>]
         static member q_per_channel_scales(self: Tensor) : Tensor =
             Call.Start(0x224a001fd9f9a720UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives a quantised tensor's scale for each channel. It writes into given tensors.
         /// <c>q_per_channel_scales.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_scales.html">PyTorch</see></summary>
+        [<CompiledName("torch__q_per_channel_scales_out")>]
         static member q_per_channel_scales_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb0b73750e0fcbe7eUL).Tensor(self).Tensor(out).Run()
             out
@@ -6323,6 +6517,7 @@ module OperatorsNToR =
         /// <summary>Gives the integer that stands for zero in each channel of a quantised tensor.
         /// <c>q_per_channel_zero_points(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_zero_points.html">PyTorch</see></summary>
+        [<CompiledName("torch__q_per_channel_zero_points")>]
         static member q_per_channel_zero_points(self: Tensor) : Tensor =
             Call.Start(0x9d3b8ff98305d24dUL).Tensor(self).Run(1).TakeTensor()
 
@@ -6330,6 +6525,7 @@ module OperatorsNToR =
         /// tensors.
         /// <c>q_per_channel_zero_points.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_per_channel_zero_points.html">PyTorch</see></summary>
+        [<CompiledName("torch__q_per_channel_zero_points_out")>]
         static member q_per_channel_zero_points_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x77515bc57aa7f025UL).Tensor(self).Tensor(out).Run()
             out
@@ -6337,18 +6533,21 @@ module OperatorsNToR =
         /// <summary>Gives the step between a quantised tensor's values.
         /// <c>q_scale(Tensor self) -> float</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_scale.html">PyTorch</see></summary>
+        [<CompiledName("torch__q_scale")>]
         static member q_scale(self: Tensor) : float =
             Call.Start(0xcd838b4153ec0eb0UL).Tensor(self).Run(1).TakeFloat()
 
         /// <summary>Gives the integer that stands for zero in a quantised tensor.
         /// <c>q_zero_point(Tensor self) -> int</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.q_zero_point.html">PyTorch</see></summary>
+        [<CompiledName("torch__q_zero_point")>]
         static member q_zero_point(self: Tensor) : int64 =
             Call.Start(0x4f7a49a2bd2767e6UL).Tensor(self).Run(1).TakeInt()
 
         /// <summary>Tells how a tensor is quantised.
         /// <c>qscheme(Tensor self) -> QScheme</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.qscheme.html">PyTorch</see></summary>
+        [<CompiledName("torch__qscheme")>]
         static member qscheme(self: Tensor) : QScheme =
             Call.Start(0xf87011420f5bb7d3UL).Tensor(self).Run(1).TakeQScheme()
 
@@ -6359,6 +6558,7 @@ module OperatorsNToR =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
+        [<CompiledName("torch__quantile")>]
         static member quantile(self: Tensor, q: Tensor, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
             Call.Start(0xef59728210cf79e4UL)
                 .Tensor(self)
@@ -6376,6 +6576,7 @@ module OperatorsNToR =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
+        [<CompiledName("torch__quantile_out")>]
         static member quantile_out
             (
                 self: Tensor,
@@ -6402,6 +6603,7 @@ module OperatorsNToR =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
+        [<CompiledName("torch__quantile_scalar")>]
         static member quantile_scalar
             (
                 self: Tensor,
@@ -6426,6 +6628,7 @@ module OperatorsNToR =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
+        [<CompiledName("torch__quantile_scalar_out")>]
         static member quantile_scalar_out
             (
                 self: Tensor,
@@ -6448,6 +6651,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with a scale and a zero point for each channel.
         /// <c>quantize_per_channel(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html">PyTorch</see></summary>
+        [<CompiledName("torch__quantize_per_channel")>]
         static member quantize_per_channel
             (
                 self: Tensor,
@@ -6469,6 +6673,7 @@ module OperatorsNToR =
         /// tensors.
         /// <c>quantize_per_channel.out(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html">PyTorch</see></summary>
+        [<CompiledName("torch__quantize_per_channel_out")>]
         static member quantize_per_channel_out
             (
                 self: Tensor,
@@ -6491,6 +6696,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <c>quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<CompiledName("torch__quantize_per_tensor")>]
         static member quantize_per_tensor(self: Tensor, scale: float, zero_point: int64, dtype: ScalarType) : Tensor =
             Call.Start(0x1fbefa7b145649c7UL)
                 .Tensor(self)
@@ -6503,6 +6709,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with one scale and zero point. It writes into given tensors.
         /// <c>quantize_per_tensor.out(Tensor self, float scale, int zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<CompiledName("torch__quantize_per_tensor_out")>]
         static member quantize_per_tensor_out
             (
                 self: Tensor,
@@ -6523,6 +6730,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <c>quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<CompiledName("torch__quantize_per_tensor_tensor_qparams")>]
         static member quantize_per_tensor_tensor_qparams
             (
                 self: Tensor,
@@ -6541,6 +6749,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with one scale and zero point. It writes into given tensors.
         /// <c>quantize_per_tensor.tensor_qparams_out(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<CompiledName("torch__quantize_per_tensor_tensor_qparams_out")>]
         static member quantize_per_tensor_tensor_qparams_out
             (
                 self: Tensor,
@@ -6561,6 +6770,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <c>quantize_per_tensor.tensors(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<CompiledName("torch__quantize_per_tensor_tensors")>]
         static member quantize_per_tensor_tensors
             (
                 tensors: seq<Tensor>,
@@ -6579,6 +6789,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with one scale and zero point. It writes into given tensors.
         /// <c>quantize_per_tensor.tensors_out(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype, *, Tensor(a!)[] out) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<CompiledName("torch__quantize_per_tensor_tensors_out")>]
         static member quantize_per_tensor_tensors_out
             (
                 tensors: seq<Tensor>,
@@ -6598,6 +6809,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with a scale and a zero point fitted to their range.
         /// <c>quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html">PyTorch</see></summary>
+        [<CompiledName("torch__quantize_per_tensor_dynamic")>]
         static member quantize_per_tensor_dynamic(self: Tensor, dtype: ScalarType, reduce_range: bool) : Tensor =
             Call.Start(0xfa3a244178186d6bUL).Tensor(self).ScalarType(dtype).Bool(reduce_range).Run(1).TakeTensor()
 
@@ -6605,6 +6817,7 @@ module OperatorsNToR =
         /// given tensors.
         /// <c>quantize_per_tensor_dynamic.out(Tensor self, ScalarType dtype, bool reduce_range, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html">PyTorch</see></summary>
+        [<CompiledName("torch__quantize_per_tensor_dynamic_out")>]
         static member quantize_per_tensor_dynamic_out
             (
                 self: Tensor,
@@ -6618,6 +6831,7 @@ module OperatorsNToR =
         /// <summary>Standardises each channel of a quantised tensor by given statistics.
         /// <c>quantized_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_batch_norm.html">PyTorch</see></summary>
+        [<CompiledName("torch__quantized_batch_norm")>]
         static member quantized_batch_norm
             (
                 input: Tensor,
@@ -6644,6 +6858,7 @@ module OperatorsNToR =
         /// <summary>Standardises each channel of a quantised tensor by given statistics. It writes into given tensors.
         /// <c>quantized_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_batch_norm.html">PyTorch</see></summary>
+        [<CompiledName("torch__quantized_batch_norm_out")>]
         static member quantized_batch_norm_out
             (
                 input: Tensor,
@@ -6671,6 +6886,7 @@ module OperatorsNToR =
 
         /// <summary>The operator quantized_gru_cell.
         /// <c>quantized_gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor</c></summary>
+        [<CompiledName("torch__quantized_gru_cell")>]
         static member quantized_gru_cell
             (
                 input: Tensor,
@@ -6708,6 +6924,7 @@ module OperatorsNToR =
 
         /// <summary>The operator quantized_lstm_cell.
         /// <c>quantized_lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__quantized_lstm_cell")>]
         static member quantized_lstm_cell
             (
                 input: Tensor,
@@ -6753,6 +6970,7 @@ module OperatorsNToR =
         /// <param name="padding">Is added to each side of the input. By default [0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__quantized_max_pool1d")>]
         static member quantized_max_pool1d
             (
                 self: Tensor,
@@ -6780,6 +6998,7 @@ module OperatorsNToR =
         /// <param name="padding">Is added to each side of the input. By default [0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__quantized_max_pool1d_out")>]
         static member quantized_max_pool1d_out
             (
                 self: Tensor,
@@ -6809,6 +7028,7 @@ module OperatorsNToR =
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__quantized_max_pool2d")>]
         static member quantized_max_pool2d
             (
                 self: Tensor,
@@ -6836,6 +7056,7 @@ module OperatorsNToR =
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__quantized_max_pool2d_out")>]
         static member quantized_max_pool2d_out
             (
                 self: Tensor,
@@ -6864,6 +7085,7 @@ module OperatorsNToR =
         /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__quantized_max_pool3d")>]
         static member quantized_max_pool3d
             (
                 self: Tensor,
@@ -6890,6 +7112,7 @@ module OperatorsNToR =
         /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        [<CompiledName("torch__quantized_max_pool3d_out")>]
         static member quantized_max_pool3d_out
             (
                 self: Tensor,
@@ -6913,6 +7136,7 @@ module OperatorsNToR =
 
         /// <summary>The operator quantized_rnn_relu_cell.
         /// <c>quantized_rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor</c></summary>
+        [<CompiledName("torch__quantized_rnn_relu_cell")>]
         static member quantized_rnn_relu_cell
             (
                 input: Tensor,
@@ -6950,6 +7174,7 @@ module OperatorsNToR =
 
         /// <summary>The operator quantized_rnn_tanh_cell.
         /// <c>quantized_rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor</c></summary>
+        [<CompiledName("torch__quantized_rnn_tanh_cell")>]
         static member quantized_rnn_tanh_cell
             (
                 input: Tensor,
@@ -6988,12 +7213,14 @@ module OperatorsNToR =
         /// <summary>Turns radians into degrees.
         /// <c>rad2deg(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rad2deg.html">PyTorch</see></summary>
+        [<CompiledName("torch__rad2deg")>]
         static member rad2deg(self: Tensor) : Tensor =
             Call.Start(0x47d5267796155f70UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Turns radians into degrees. It writes into given tensors.
         /// <c>rad2deg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rad2deg.html">PyTorch</see></summary>
+        [<CompiledName("torch__rad2deg_out")>]
         static member rad2deg_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x3c3dfb9e52ecdc4eUL).Tensor(self).Tensor(out).Run()
             out
@@ -7001,6 +7228,7 @@ module OperatorsNToR =
         /// <summary>Turns radians into degrees. It works in place.
         /// <c>rad2deg_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rad2deg.html">PyTorch</see></summary>
+        [<CompiledName("torch__rad2deg_")>]
         static member rad2deg_(self: Tensor) : Tensor =
             Call.Start(0xf28f2ed33c7e3fbcUL).Tensor(self).Run()
             self
@@ -7013,6 +7241,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__rand")>]
         static member rand
             (
                 size: Ints,
@@ -7038,6 +7267,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__rand_generator")>]
         static member rand_generator
             (
                 size: Ints,
@@ -7060,6 +7290,7 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of uniform numbers from 0 up to, but short of, 1. It writes into given tensors.
         /// <c>rand.generator_out(int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand.html">PyTorch</see></summary>
+        [<CompiledName("torch__rand_generator_out")>]
         static member rand_generator_out(size: Ints, generator: Optional<Generator>, out: Tensor) : Tensor =
             Call.Start(0x017702602c92c425UL).IntList(size).GeneratorOrNone(generator).Tensor(out).Run()
             out
@@ -7067,6 +7298,7 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of uniform numbers from 0 up to, but short of, 1. It writes into given tensors.
         /// <c>rand.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand.html">PyTorch</see></summary>
+        [<CompiledName("torch__rand_out")>]
         static member rand_out(size: Ints, out: Tensor) : Tensor =
             Call.Start(0xecd7bd58442b0c40UL).IntList(size).Tensor(out).Run()
             out
@@ -7080,6 +7312,7 @@ module OperatorsNToR =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__rand_like")>]
         static member rand_like
             (
                 self: Tensor,
@@ -7108,6 +7341,7 @@ module OperatorsNToR =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__rand_like_generator")>]
         static member rand_like_generator
             (
                 self: Tensor,
@@ -7134,6 +7368,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html">PyTorch</see></summary>
         /// <param name="self"/><param name="generator"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__rand_like_generator_out")>]
         static member rand_like_generator_out
             (
                 self: Tensor,
@@ -7154,6 +7389,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__rand_like_out")>]
         static member rand_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x42ccde24eef4b88bUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -7166,6 +7402,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__randint")>]
         static member randint
             (
                 high: int64,
@@ -7193,6 +7430,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__randint_generator")>]
         static member randint_generator
             (
                 high: int64,
@@ -7217,6 +7455,7 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of integers from low up to, but short of, high. It writes into given tensors.
         /// <c>randint.generator_out(int high, int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        [<CompiledName("torch__randint_generator_out")>]
         static member randint_generator_out
             (
                 high: int64,
@@ -7235,6 +7474,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__randint_low")>]
         static member randint_low
             (
                 low: int64,
@@ -7264,6 +7504,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__randint_low_generator")>]
         static member randint_low_generator
             (
                 low: int64,
@@ -7290,6 +7531,7 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of integers from low up to, but short of, high. It writes into given tensors.
         /// <c>randint.low_generator_out(int low, int high, int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        [<CompiledName("torch__randint_low_generator_out")>]
         static member randint_low_generator_out
             (
                 low: int64,
@@ -7310,6 +7552,7 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of integers from low up to, but short of, high. It writes into given tensors.
         /// <c>randint.low_out(int low, int high, int[] size, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        [<CompiledName("torch__randint_low_out")>]
         static member randint_low_out(low: int64, high: int64, size: Ints, out: Tensor) : Tensor =
             Call.Start(0x8d098405518cc5a4UL).Int(low).Int(high).IntList(size).Tensor(out).Run()
             out
@@ -7317,6 +7560,7 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of integers from low up to, but short of, high. It writes into given tensors.
         /// <c>randint.out(int high, int[] size, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        [<CompiledName("torch__randint_out")>]
         static member randint_out(high: int64, size: Ints, out: Tensor) : Tensor =
             Call.Start(0x1ba6d740e75457b0UL).Int(high).IntList(size).Tensor(out).Run()
             out
@@ -7330,6 +7574,7 @@ module OperatorsNToR =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randint_like")>]
         static member randint_like
             (
                 self: Tensor,
@@ -7360,6 +7605,7 @@ module OperatorsNToR =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randint_like_tensor")>]
         static member randint_like_tensor
             (
                 self: Tensor,
@@ -7390,6 +7636,7 @@ module OperatorsNToR =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randint_like_tensor_generator")>]
         static member randint_like_tensor_generator
             (
                 self: Tensor,
@@ -7418,6 +7665,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
         /// <param name="self"/><param name="high"/><param name="generator"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randint_like_tensor_generator_out")>]
         static member randint_like_tensor_generator_out
             (
                 self: Tensor,
@@ -7440,6 +7688,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
         /// <param name="self"/><param name="high"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randint_like_tensor_out")>]
         static member randint_like_tensor_out
             (
                 self: Tensor,
@@ -7464,6 +7713,7 @@ module OperatorsNToR =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randint_like_generator")>]
         static member randint_like_generator
             (
                 self: Tensor,
@@ -7492,6 +7742,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
         /// <param name="self"/><param name="high"/><param name="generator"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randint_like_generator_out")>]
         static member randint_like_generator_out
             (
                 self: Tensor,
@@ -7518,6 +7769,7 @@ module OperatorsNToR =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randint_like_low")>]
         static member randint_like_low
             (
                 self: Tensor,
@@ -7546,6 +7798,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
         /// <param name="self"/><param name="low"/><param name="high"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randint_like_low_out")>]
         static member randint_like_low_out
             (
                 self: Tensor,
@@ -7572,6 +7825,7 @@ module OperatorsNToR =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randint_like_low_generator")>]
         static member randint_like_low_generator
             (
                 self: Tensor,
@@ -7603,6 +7857,7 @@ module OperatorsNToR =
         /// <param name="self"/><param name="low"/><param name="high"/><param name="generator"/>
         /// <param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randint_like_low_generator_out")>]
         static member randint_like_low_generator_out
             (
                 self: Tensor,
@@ -7627,6 +7882,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
         /// <param name="self"/><param name="high"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randint_like_out")>]
         static member randint_like_out(self: Tensor, high: int64, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xfe48435d121ebc07UL)
                 .Tensor(self)
@@ -7644,6 +7900,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__randn")>]
         static member randn
             (
                 size: Ints,
@@ -7669,6 +7926,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__randn_generator")>]
         static member randn_generator
             (
                 size: Ints,
@@ -7691,6 +7949,7 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of standard normal numbers. It writes into given tensors.
         /// <c>randn.generator_out(int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn.html">PyTorch</see></summary>
+        [<CompiledName("torch__randn_generator_out")>]
         static member randn_generator_out(size: Ints, generator: Optional<Generator>, out: Tensor) : Tensor =
             Call.Start(0x7c735dd6cf52ffc7UL).IntList(size).GeneratorOrNone(generator).Tensor(out).Run()
             out
@@ -7698,6 +7957,7 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of standard normal numbers. It writes into given tensors.
         /// <c>randn.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn.html">PyTorch</see></summary>
+        [<CompiledName("torch__randn_out")>]
         static member randn_out(size: Ints, out: Tensor) : Tensor =
             Call.Start(0xaff7c666cc07ff5aUL).IntList(size).Tensor(out).Run()
             out
@@ -7711,6 +7971,7 @@ module OperatorsNToR =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randn_like")>]
         static member randn_like
             (
                 self: Tensor,
@@ -7739,6 +8000,7 @@ module OperatorsNToR =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randn_like_generator")>]
         static member randn_like_generator
             (
                 self: Tensor,
@@ -7765,6 +8027,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html">PyTorch</see></summary>
         /// <param name="self"/><param name="generator"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randn_like_generator_out")>]
         static member randn_like_generator_out
             (
                 self: Tensor,
@@ -7785,6 +8048,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__randn_like_out")>]
         static member randn_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x14b4ad73720685b5UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -7794,6 +8058,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__random")>]
         static member random(self: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x9cf0924dcf6e1a7dUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
@@ -7802,6 +8067,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="from"/><param name="to"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__random_from")>]
         static member random_from(self: Tensor, from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
             Call.Start(0x570605900d24aa61UL)
                 .Tensor(self)
@@ -7816,6 +8082,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="from"/><param name="to"/><param name="out"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__random_from_out")>]
         static member random_from_out
             (
                 self: Tensor,
@@ -7838,6 +8105,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__random_out")>]
         static member random_out(self: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xe278653016d7fca5UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -7847,6 +8115,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="to"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__random_to")>]
         static member random_to(self: Tensor, ``to``: int64, ?generator: Generator) : Tensor =
             Call.Start(0xcedff109f0310316UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
@@ -7855,6 +8124,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="to"/><param name="out"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__random_to_out")>]
         static member random_to_out(self: Tensor, ``to``: int64, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xa2788cb164b09a9fUL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -7864,6 +8134,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__random_")>]
         static member random_(self: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xfe19ecfebb5a6a7bUL).Tensor(self).GeneratorOrDefault(generator).Run()
             self
@@ -7873,6 +8144,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="from"/><param name="to"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__random_from_")>]
         static member random_from_(self: Tensor, from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
             Call.Start(0x17cce12b6c5f5837UL)
                 .Tensor(self)
@@ -7887,6 +8159,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="to"/>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__random_to_")>]
         static member random_to_(self: Tensor, ``to``: int64, ?generator: Generator) : Tensor =
             Call.Start(0x8bd1bcd9fde69634UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run()
             self
@@ -7899,6 +8172,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__randperm")>]
         static member randperm
             (
                 n: int64,
@@ -7924,6 +8198,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__randperm_generator")>]
         static member randperm_generator
             (
                 n: int64,
@@ -7946,6 +8221,7 @@ module OperatorsNToR =
         /// <summary>Shuffles the integers below n. It writes into given tensors.
         /// <c>randperm.generator_out(int n, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randperm.html">PyTorch</see></summary>
+        [<CompiledName("torch__randperm_generator_out")>]
         static member randperm_generator_out(n: int64, generator: Optional<Generator>, out: Tensor) : Tensor =
             Call.Start(0xf29a90066ce91c31UL).Int(n).GeneratorOrNone(generator).Tensor(out).Run()
             out
@@ -7953,6 +8229,7 @@ module OperatorsNToR =
         /// <summary>Shuffles the integers below n. It writes into given tensors.
         /// <c>randperm.out(int n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randperm.html">PyTorch</see></summary>
+        [<CompiledName("torch__randperm_out")>]
         static member randperm_out(n: int64, out: Tensor) : Tensor =
             Call.Start(0xf897d32b2d63b288UL).Int(n).Tensor(out).Run()
             out
@@ -7965,6 +8242,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__range")>]
         static member range
             (
                 start: Scalar,
@@ -7989,6 +8267,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.range.html">PyTorch</see></summary>
         /// <param name="start"/><param name="end"/><param name="out"/>
         /// <param name="step">Is the distance from one value to the next. By default 1.</param>
+        [<CompiledName("torch__range_step_out")>]
         static member range_step_out(start: Scalar, ``end``: Scalar, out: Tensor, ?step: Scalar) : Tensor =
             Call.Start(0x0ed454043a5d8390UL).Scalar(start).Scalar(``end``).ScalarOrDefault(step).Tensor(out).Run()
             out
@@ -7996,6 +8275,7 @@ module OperatorsNToR =
         /// <summary>Counts from start by step, up to and including end; prefer arange. It writes into given tensors.
         /// <c>range.out_(Scalar start, Scalar end, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.range.html">PyTorch</see></summary>
+        [<CompiledName("torch__range_out")>]
         static member range_out(start: Scalar, ``end``: Scalar, out: Tensor) : Tensor =
             Call.Start(0x9bd9b2f3ccbb9fffUL).Scalar(start).Scalar(``end``).Tensor(out).Run()
             out
@@ -8009,6 +8289,7 @@ module OperatorsNToR =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__range_step")>]
         static member range_step
             (
                 start: Scalar,
@@ -8033,24 +8314,28 @@ module OperatorsNToR =
         /// <summary>Lays all the elements out as one contiguous vector.
         /// <c>ravel(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ravel.html">PyTorch</see></summary>
+        [<CompiledName("torch__ravel")>]
         static member ravel(self: Tensor) : Tensor =
             Call.Start(0xd82f45e891209c95UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Views the real parts of the elements.
         /// <c>real(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.real.html">PyTorch</see></summary>
+        [<CompiledName("torch__real")>]
         static member real(self: Tensor) : Tensor =
             Call.Start(0xce58cdb74c4654bbUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Divides one by each element.
         /// <c>reciprocal(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.reciprocal.html">PyTorch</see></summary>
+        [<CompiledName("torch__reciprocal")>]
         static member reciprocal(self: Tensor) : Tensor =
             Call.Start(0xb36830d04ecb7aa3UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Divides one by each element. It writes into given tensors.
         /// <c>reciprocal.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.reciprocal.html">PyTorch</see></summary>
+        [<CompiledName("torch__reciprocal_out")>]
         static member reciprocal_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xd37805a73fe9b5a7UL).Tensor(self).Tensor(out).Run()
             out
@@ -8058,6 +8343,7 @@ module OperatorsNToR =
         /// <summary>Divides one by each element. It works in place.
         /// <c>reciprocal_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.reciprocal.html">PyTorch</see></summary>
+        [<CompiledName("torch__reciprocal_")>]
         static member reciprocal_(self: Tensor) : Tensor =
             Call.Start(0xd041f4fd124aebbdUL).Tensor(self).Run()
             self
@@ -8065,29 +8351,34 @@ module OperatorsNToR =
         /// <summary>Keeps a tensor's memory from reuse until a stream's queued work is done.
         /// <c>record_stream(Tensor(a!) self, Stream s) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.record_stream.html">PyTorch</see></summary>
+        [<CompiledName("torch__record_stream")>]
         static member record_stream(self: Tensor, s: Stream) : unit =
             Call.Start(0x35be9c0ba031ade5UL).Tensor(self).Stream(s).Run()
 
         /// <summary>Extends 1-d data by mirroring it at the edges.
         /// <c>reflection_pad1d(Tensor self, int[2] padding) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        [<CompiledName("torch__reflection_pad1d")>]
         static member reflection_pad1d(self: Tensor, padding: Ints) : Tensor =
             Call.Start(0xc7c61d1f2840267eUL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// <summary>Extends 1-d data by mirroring it at the edges. It writes into given tensors.
         /// <c>reflection_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        [<CompiledName("torch__reflection_pad1d_out")>]
         static member reflection_pad1d_out(self: Tensor, padding: Ints, out: Tensor) : Tensor =
             Call.Start(0xd33c5bde1028095cUL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// <summary>The operator reflection_pad1d_backward.
         /// <c>reflection_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor</c></summary>
+        [<CompiledName("torch__reflection_pad1d_backward")>]
         static member reflection_pad1d_backward(grad_output: Tensor, self: Tensor, padding: Ints) : Tensor =
             Call.Start(0x3bf0c0ab83208523UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// <summary>The operator reflection_pad1d_backward.grad_input.
         /// <c>reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__reflection_pad1d_backward_out")>]
         static member reflection_pad1d_backward_out
             (
                 grad_output: Tensor,
@@ -8101,23 +8392,27 @@ module OperatorsNToR =
         /// <summary>Extends 2-d data by mirroring it at the edges.
         /// <c>reflection_pad2d(Tensor self, int[4] padding) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        [<CompiledName("torch__reflection_pad2d")>]
         static member reflection_pad2d(self: Tensor, padding: Ints) : Tensor =
             Call.Start(0xae35712acb660843UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// <summary>Extends 2-d data by mirroring it at the edges. It writes into given tensors.
         /// <c>reflection_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        [<CompiledName("torch__reflection_pad2d_out")>]
         static member reflection_pad2d_out(self: Tensor, padding: Ints, out: Tensor) : Tensor =
             Call.Start(0xf98c26946b899843UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// <summary>The operator reflection_pad2d_backward.
         /// <c>reflection_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor</c></summary>
+        [<CompiledName("torch__reflection_pad2d_backward")>]
         static member reflection_pad2d_backward(grad_output: Tensor, self: Tensor, padding: Ints) : Tensor =
             Call.Start(0xe928936b4e64c68aUL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// <summary>The operator reflection_pad2d_backward.grad_input.
         /// <c>reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__reflection_pad2d_backward_out")>]
         static member reflection_pad2d_backward_out
             (
                 grad_output: Tensor,
@@ -8131,23 +8426,27 @@ module OperatorsNToR =
         /// <summary>Extends 3-d data by mirroring it at the edges.
         /// <c>reflection_pad3d(Tensor self, int[6] padding) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        [<CompiledName("torch__reflection_pad3d")>]
         static member reflection_pad3d(self: Tensor, padding: Ints) : Tensor =
             Call.Start(0x3b6f0e37671c6960UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// <summary>Extends 3-d data by mirroring it at the edges. It writes into given tensors.
         /// <c>reflection_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        [<CompiledName("torch__reflection_pad3d_out")>]
         static member reflection_pad3d_out(self: Tensor, padding: Ints, out: Tensor) : Tensor =
             Call.Start(0x36b9e45367e43092UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// <summary>The operator reflection_pad3d_backward.
         /// <c>reflection_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor</c></summary>
+        [<CompiledName("torch__reflection_pad3d_backward")>]
         static member reflection_pad3d_backward(grad_output: Tensor, self: Tensor, padding: Ints) : Tensor =
             Call.Start(0x0f950d09559ed471UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// <summary>The operator reflection_pad3d_backward.grad_input.
         /// <c>reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__reflection_pad3d_backward_out")>]
         static member reflection_pad3d_backward_out
             (
                 grad_output: Tensor,
@@ -8161,12 +8460,14 @@ module OperatorsNToR =
         /// <summary>Replaces negative elements with zero.
         /// <c>relu(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu.html">PyTorch</see></summary>
+        [<CompiledName("torch__relu")>]
         static member relu(self: Tensor) : Tensor =
             Call.Start(0x685dd7e0ef195491UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Replaces negative elements with zero. It writes into given tensors.
         /// <c>relu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu.html">PyTorch</see></summary>
+        [<CompiledName("torch__relu_out")>]
         static member relu_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb320d3225f2b4429UL).Tensor(self).Tensor(out).Run()
             out
@@ -8174,12 +8475,14 @@ module OperatorsNToR =
         /// <summary>Limits each element to lie between 0 and 6.
         /// <c>relu6(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu6.html">PyTorch</see></summary>
+        [<CompiledName("torch__relu6")>]
         static member relu6(self: Tensor) : Tensor =
             Call.Start(0xa432fc61d6b8dacdUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Limits each element to lie between 0 and 6. It works in place.
         /// <c>relu6_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu6.html">PyTorch</see></summary>
+        [<CompiledName("torch__relu6_")>]
         static member relu6_(self: Tensor) : Tensor =
             Call.Start(0x754e7e366938aa4fUL).Tensor(self).Run()
             self
@@ -8187,6 +8490,7 @@ module OperatorsNToR =
         /// <summary>Replaces negative elements with zero. It works in place.
         /// <c>relu_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.relu.html">PyTorch</see></summary>
+        [<CompiledName("torch__relu_")>]
         static member relu_(self: Tensor) : Tensor =
             Call.Start(0x1bd9ad855868ba63UL).Tensor(self).Run()
             self
@@ -8194,18 +8498,21 @@ module OperatorsNToR =
         /// <summary>Finds what is left after dividing, with the divisor's sign.
         /// <c>remainder.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.remainder.html">PyTorch</see></summary>
+        [<CompiledName("torch__remainder_scalar")>]
         static member remainder_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x191a03516071a0faUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Finds what is left after dividing, with the divisor's sign.
         /// <c>remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.remainder.html">PyTorch</see></summary>
+        [<CompiledName("torch__remainder_scalar_tensor")>]
         static member remainder_scalar_tensor(self: Scalar, other: Tensor) : Tensor =
             Call.Start(0x447b8cd238b68fa4UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Finds what is left after dividing, with the divisor's sign. It writes into given tensors.
         /// <c>remainder.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.remainder.html">PyTorch</see></summary>
+        [<CompiledName("torch__remainder_scalar_tensor_out")>]
         static member remainder_scalar_tensor_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x2709a96819b8f7fbUL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
@@ -8213,6 +8520,7 @@ module OperatorsNToR =
         /// <summary>Finds what is left after dividing, with the divisor's sign. It writes into given tensors.
         /// <c>remainder.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.remainder.html">PyTorch</see></summary>
+        [<CompiledName("torch__remainder_scalar_out")>]
         static member remainder_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x88491995c6a9159dUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -8220,12 +8528,14 @@ module OperatorsNToR =
         /// <summary>Finds what is left after dividing, with the divisor's sign.
         /// <c>remainder.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.remainder.html">PyTorch</see></summary>
+        [<CompiledName("torch__remainder")>]
         static member remainder(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x08de516c0fc3ad3cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Finds what is left after dividing, with the divisor's sign. It writes into given tensors.
         /// <c>remainder.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.remainder.html">PyTorch</see></summary>
+        [<CompiledName("torch__remainder_out")>]
         static member remainder_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xf0b7fb72d0d0b013UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -8233,6 +8543,7 @@ module OperatorsNToR =
         /// <summary>Finds what is left after dividing, with the divisor's sign. It works in place.
         /// <c>remainder_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.remainder.html">PyTorch</see></summary>
+        [<CompiledName("torch__remainder_scalar_")>]
         static member remainder_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x37b9e35ae03266caUL).Tensor(self).Scalar(other).Run()
             self
@@ -8240,6 +8551,7 @@ module OperatorsNToR =
         /// <summary>Finds what is left after dividing, with the divisor's sign. It works in place.
         /// <c>remainder_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.remainder.html">PyTorch</see></summary>
+        [<CompiledName("torch__remainder_")>]
         static member remainder_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xc5bc703e86f48accUL).Tensor(self).Tensor(other).Run()
             self
@@ -8247,12 +8559,14 @@ module OperatorsNToR =
         /// <summary>Scales down the slices along dim whose p-norm exceeds maxnorm.
         /// <c>renorm(Tensor self, Scalar p, int dim, Scalar maxnorm) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.renorm.html">PyTorch</see></summary>
+        [<CompiledName("torch__renorm")>]
         static member renorm(self: Tensor, p: Scalar, dim: int64, maxnorm: Scalar) : Tensor =
             Call.Start(0x7cedcb95ff69b863UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Run(1).TakeTensor()
 
         /// <summary>Scales down the slices along dim whose p-norm exceeds maxnorm. It writes into given tensors.
         /// <c>renorm.out(Tensor self, Scalar p, int dim, Scalar maxnorm, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.renorm.html">PyTorch</see></summary>
+        [<CompiledName("torch__renorm_out")>]
         static member renorm_out(self: Tensor, p: Scalar, dim: int64, maxnorm: Scalar, out: Tensor) : Tensor =
             Call.Start(0xdc3016bc497baad3UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Tensor(out).Run()
             out
@@ -8260,6 +8574,7 @@ module OperatorsNToR =
         /// <summary>Scales down the slices along dim whose p-norm exceeds maxnorm. It works in place.
         /// <c>renorm_(Tensor(a!) self, Scalar p, int dim, Scalar maxnorm) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.renorm.html">PyTorch</see></summary>
+        [<CompiledName("torch__renorm_")>]
         static member renorm_(self: Tensor, p: Scalar, dim: int64, maxnorm: Scalar) : Tensor =
             Call.Start(0xa4bddcecead071b7UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Run()
             self
@@ -8267,12 +8582,14 @@ module OperatorsNToR =
         /// <summary>Copies the whole tensor a given number of times along each dimension.
         /// <c>repeat(Tensor self, int[] repeats) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.repeat.html">PyTorch</see></summary>
+        [<CompiledName("torch__repeat")>]
         static member repeat(self: Tensor, repeats: Ints) : Tensor =
             Call.Start(0x615ba6b6f5f34d22UL).Tensor(self).IntList(repeats).Run(1).TakeTensor()
 
         /// <summary>Copies the whole tensor a given number of times along each dimension. It writes into given tensors.
         /// <c>repeat.out(Tensor self, int[] repeats, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.repeat.html">PyTorch</see></summary>
+        [<CompiledName("torch__repeat_out")>]
         static member repeat_out(self: Tensor, repeats: Ints, out: Tensor) : Tensor =
             Call.Start(0xa081650c08260250UL).Tensor(self).IntList(repeats).Tensor(out).Run()
             out
@@ -8282,6 +8599,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html">PyTorch</see></summary>
         /// <param name="repeats"/>
         /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
+        [<CompiledName("torch__repeat_interleave_indices")>]
         static member repeat_interleave_indices(repeats: Tensor, ?output_size: int64) : Tensor =
             Call.Start(0x6113cad576c54ee6UL).Tensor(repeats).IntOrDefault(output_size).Run(1).TakeTensor()
 
@@ -8290,6 +8608,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html">PyTorch</see></summary>
         /// <param name="repeats"/><param name="out"/>
         /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
+        [<CompiledName("torch__repeat_interleave_indices_out")>]
         static member repeat_interleave_indices_out(repeats: Tensor, out: Tensor, ?output_size: int64) : Tensor =
             Call.Start(0x2e6e71b2c4a73db3UL).Tensor(repeats).IntOrDefault(output_size).Tensor(out).Run()
             out
@@ -8300,6 +8619,7 @@ module OperatorsNToR =
         /// <param name="self"/><param name="repeats"/>
         /// <param name="dim">Is the dimension to work along. By default None.</param>
         /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
+        [<CompiledName("torch__repeat_interleave_tensor")>]
         static member repeat_interleave_tensor
             (
                 self: Tensor,
@@ -8321,6 +8641,7 @@ module OperatorsNToR =
         /// <param name="self"/><param name="repeats"/>
         /// <param name="dim">Is the dimension to work along. By default None.</param>
         /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
+        [<CompiledName("torch__repeat_interleave")>]
         static member repeat_interleave(self: Tensor, repeats: int64, ?dim: int64, ?output_size: int64) : Tensor =
             Call.Start(0x9b9347bb61f58c22UL)
                 .Tensor(self)
@@ -8333,23 +8654,27 @@ module OperatorsNToR =
         /// <summary>Extends 1-d data by repeating its edges.
         /// <c>replication_pad1d(Tensor self, int[2] padding) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        [<CompiledName("torch__replication_pad1d")>]
         static member replication_pad1d(self: Tensor, padding: Ints) : Tensor =
             Call.Start(0xa1f0dfc60ae94715UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// <summary>Extends 1-d data by repeating its edges. It writes into given tensors.
         /// <c>replication_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        [<CompiledName("torch__replication_pad1d_out")>]
         static member replication_pad1d_out(self: Tensor, padding: Ints, out: Tensor) : Tensor =
             Call.Start(0x7af184bf8cff7db9UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// <summary>The operator replication_pad1d_backward.
         /// <c>replication_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor</c></summary>
+        [<CompiledName("torch__replication_pad1d_backward")>]
         static member replication_pad1d_backward(grad_output: Tensor, self: Tensor, padding: Ints) : Tensor =
             Call.Start(0x1825660419e478f0UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// <summary>The operator replication_pad1d_backward.grad_input.
         /// <c>replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__replication_pad1d_backward_out")>]
         static member replication_pad1d_backward_out
             (
                 grad_output: Tensor,
@@ -8363,23 +8688,27 @@ module OperatorsNToR =
         /// <summary>Extends 2-d data by repeating its edges.
         /// <c>replication_pad2d(Tensor self, int[4] padding) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        [<CompiledName("torch__replication_pad2d")>]
         static member replication_pad2d(self: Tensor, padding: Ints) : Tensor =
             Call.Start(0x5a7219a70b9c5634UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// <summary>Extends 2-d data by repeating its edges. It writes into given tensors.
         /// <c>replication_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        [<CompiledName("torch__replication_pad2d_out")>]
         static member replication_pad2d_out(self: Tensor, padding: Ints, out: Tensor) : Tensor =
             Call.Start(0x48fdcda1adb60da6UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// <summary>The operator replication_pad2d_backward.
         /// <c>replication_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor</c></summary>
+        [<CompiledName("torch__replication_pad2d_backward")>]
         static member replication_pad2d_backward(grad_output: Tensor, self: Tensor, padding: Ints) : Tensor =
             Call.Start(0x3094afdf6b94f07dUL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// <summary>The operator replication_pad2d_backward.grad_input.
         /// <c>replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__replication_pad2d_backward_out")>]
         static member replication_pad2d_backward_out
             (
                 grad_output: Tensor,
@@ -8393,23 +8722,27 @@ module OperatorsNToR =
         /// <summary>Extends 3-d data by repeating its edges.
         /// <c>replication_pad3d(Tensor self, int[6] padding) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        [<CompiledName("torch__replication_pad3d")>]
         static member replication_pad3d(self: Tensor, padding: Ints) : Tensor =
             Call.Start(0xda69b22b7cafe0b7UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// <summary>Extends 3-d data by repeating its edges. It writes into given tensors.
         /// <c>replication_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        [<CompiledName("torch__replication_pad3d_out")>]
         static member replication_pad3d_out(self: Tensor, padding: Ints, out: Tensor) : Tensor =
             Call.Start(0x3b6de54e6ecd5d67UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// <summary>The operator replication_pad3d_backward.
         /// <c>replication_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor</c></summary>
+        [<CompiledName("torch__replication_pad3d_backward")>]
         static member replication_pad3d_backward(grad_output: Tensor, self: Tensor, padding: Ints) : Tensor =
             Call.Start(0xcdcc6d4f7bac88f6UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// <summary>The operator replication_pad3d_backward.grad_input.
         /// <c>replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__replication_pad3d_backward_out")>]
         static member replication_pad3d_backward_out
             (
                 grad_output: Tensor,
@@ -8423,12 +8756,14 @@ module OperatorsNToR =
         /// <summary>Gives the same elements a new shape, as a view if it can and else as a copy.
         /// <c>reshape(Tensor(a) self, int[] shape) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.reshape.html">PyTorch</see></summary>
+        [<CompiledName("torch__reshape")>]
         static member reshape(self: Tensor, shape: Ints) : Tensor =
             Call.Start(0x1d401755157e1c44UL).Tensor(self).IntList(shape).Run(1).TakeTensor()
 
         /// <summary>Gives the same elements other's shape, as a view if it can and else as a copy.
         /// <c>reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.reshape_as.html">PyTorch</see></summary>
+        [<CompiledName("torch__reshape_as")>]
         static member reshape_as(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x0888eded09ae1fdfUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -8437,6 +8772,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="size"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__resize")>]
         static member resize(self: Tensor, size: Ints, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x33c94170d6d2311dUL)
                 .Tensor(self)
@@ -8451,6 +8787,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="size"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__resize_out")>]
         static member resize_out(self: Tensor, size: Ints, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x135160fc2dbd8135UL)
                 .Tensor(self)
@@ -8466,6 +8803,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="size"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__resize_")>]
         static member resize_(self: Tensor, size: Ints, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xb5a3ad1e664bbb9dUL).Tensor(self).IntList(size).MemoryFormatOrDefault(memory_format).Run()
             self
@@ -8475,6 +8813,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="the_template"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__resize_as")>]
         static member resize_as(self: Tensor, the_template: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x46bf6979cdc90666UL)
                 .Tensor(self)
@@ -8488,6 +8827,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="the_template"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__resize_as_out")>]
         static member resize_as_out
             (
                 self: Tensor,
@@ -8508,6 +8848,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="the_template"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__resize_as_")>]
         static member resize_as_(self: Tensor, the_template: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x9eade88218573c58UL)
                 .Tensor(self)
@@ -8518,17 +8859,20 @@ module OperatorsNToR =
 
         /// <summary>The operator resize_as_sparse.
         /// <c>resize_as_sparse(Tensor self, Tensor the_template) -> Tensor</c></summary>
+        [<CompiledName("torch__resize_as_sparse")>]
         static member resize_as_sparse(self: Tensor, the_template: Tensor) : Tensor =
             Call.Start(0xc65e67aa67525224UL).Tensor(self).Tensor(the_template).Run(1).TakeTensor()
 
         /// <summary>The operator resize_as_sparse.out.
         /// <c>resize_as_sparse.out(Tensor self, Tensor the_template, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__resize_as_sparse_out")>]
         static member resize_as_sparse_out(self: Tensor, the_template: Tensor, out: Tensor) : Tensor =
             Call.Start(0x1ae19563627b96baUL).Tensor(self).Tensor(the_template).Tensor(out).Run()
             out
 
         /// <summary>The operator resize_as_sparse_.
         /// <c>resize_as_sparse_(Tensor(a!) self, Tensor the_template) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__resize_as_sparse_")>]
         static member resize_as_sparse_(self: Tensor, the_template: Tensor) : Tensor =
             Call.Start(0xec2e14e3c6509f62UL).Tensor(self).Tensor(the_template).Run()
             self
@@ -8536,48 +8880,56 @@ module OperatorsNToR =
         /// <summary>Carries out a view's pending conjugation, if it has one.
         /// <c>resolve_conj(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.resolve_conj.html">PyTorch</see></summary>
+        [<CompiledName("torch__resolve_conj")>]
         static member resolve_conj(self: Tensor) : Tensor =
             Call.Start(0x7a12abd32cb549fcUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Carries out a view's pending negation, if it has one.
         /// <c>resolve_neg(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.resolve_neg.html">PyTorch</see></summary>
+        [<CompiledName("torch__resolve_neg")>]
         static member resolve_neg(self: Tensor) : Tensor =
             Call.Start(0xfd7e4710634be640UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Finds the dtype that arithmetic on two operands would give.
         /// <c>result_type.Scalar(Tensor tensor, Scalar other) -> ScalarType</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.result_type.html">PyTorch</see></summary>
+        [<CompiledName("torch__result_type_scalar")>]
         static member result_type_scalar(tensor: Tensor, other: Scalar) : ScalarType =
             Call.Start(0xafcb852fd579fe72UL).Tensor(tensor).Scalar(other).Run(1).TakeScalarType()
 
         /// <summary>Finds the dtype that arithmetic on two operands would give.
         /// <c>result_type.Scalar_Scalar(Scalar scalar1, Scalar scalar2) -> ScalarType</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.result_type.html">PyTorch</see></summary>
+        [<CompiledName("torch__result_type_scalar_scalar")>]
         static member result_type_scalar_scalar(scalar1: Scalar, scalar2: Scalar) : ScalarType =
             Call.Start(0xfac31116d37f41feUL).Scalar(scalar1).Scalar(scalar2).Run(1).TakeScalarType()
 
         /// <summary>Finds the dtype that arithmetic on two operands would give.
         /// <c>result_type.Scalar_Tensor(Scalar scalar, Tensor tensor) -> ScalarType</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.result_type.html">PyTorch</see></summary>
+        [<CompiledName("torch__result_type_scalar_tensor")>]
         static member result_type_scalar_tensor(scalar: Scalar, tensor: Tensor) : ScalarType =
             Call.Start(0x4251e2c9efae4a80UL).Scalar(scalar).Tensor(tensor).Run(1).TakeScalarType()
 
         /// <summary>Finds the dtype that arithmetic on two operands would give.
         /// <c>result_type.Tensor(Tensor tensor, Tensor other) -> ScalarType</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.result_type.html">PyTorch</see></summary>
+        [<CompiledName("torch__result_type")>]
         static member result_type(tensor: Tensor, other: Tensor) : ScalarType =
             Call.Start(0x4b77e0ed554ce9a0UL).Tensor(tensor).Tensor(other).Run(1).TakeScalarType()
 
         /// <summary>Makes backward keep the gradient of a tensor that is not a leaf.
         /// <c>retain_grad(Tensor(a!) self) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.retain_grad.html">PyTorch</see></summary>
+        [<CompiledName("torch__retain_grad")>]
         static member retain_grad(self: Tensor) : unit =
             Call.Start(0x52dfbe097c890128UL).Tensor(self).Run()
 
         /// <summary>Tells whether backward keeps the gradient of a tensor that is not a leaf.
         /// <c>retains_grad(Tensor self) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.retains_grad.html">PyTorch</see></summary>
+        [<CompiledName("torch__retains_grad")>]
         static member retains_grad(self: Tensor) : bool =
             Call.Start(0xb5f48fd3bcab8ebdUL).Tensor(self).Run(1).TakeBool()
 
@@ -8587,6 +8939,7 @@ module OperatorsNToR =
         /// <param name="input"/><param name="normalized_shape"/>
         /// <param name="weight">Multiplies the normalised values. By default None.</param>
         /// <param name="eps">Keeps the divisor from zero. By default None.</param>
+        [<CompiledName("torch__rms_norm")>]
         static member rms_norm(input: Tensor, normalized_shape: Ints, ?weight: Tensor, ?eps: float) : Tensor =
             Call.Start(0xb6f9893f0d2e8982UL)
                 .Tensor(input)
@@ -8598,6 +8951,7 @@ module OperatorsNToR =
 
         /// <summary>Runs plain recurrent layers with ReLU over a sequence.
         /// <c>rnn_relu.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__rnn_relu_packed")>]
         static member rnn_relu_packed
             (
                 data: Tensor,
@@ -8627,6 +8981,7 @@ module OperatorsNToR =
 
         /// <summary>Runs plain recurrent layers with ReLU over a sequence.
         /// <c>rnn_relu.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__rnn_relu")>]
         static member rnn_relu
             (
                 input: Tensor,
@@ -8659,6 +9014,7 @@ module OperatorsNToR =
         /// <param name="input"/><param name="hx"/><param name="w_ih"/><param name="w_hh"/>
         /// <param name="b_ih">Is the bias for the input. By default None.</param>
         /// <param name="b_hh">Is the bias for the hidden state. By default None.</param>
+        [<CompiledName("torch__rnn_relu_cell")>]
         static member rnn_relu_cell
             (
                 input: Tensor,
@@ -8680,6 +9036,7 @@ module OperatorsNToR =
 
         /// <summary>Runs plain recurrent layers with tanh over a sequence.
         /// <c>rnn_tanh.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__rnn_tanh_packed")>]
         static member rnn_tanh_packed
             (
                 data: Tensor,
@@ -8709,6 +9066,7 @@ module OperatorsNToR =
 
         /// <summary>Runs plain recurrent layers with tanh over a sequence.
         /// <c>rnn_tanh.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)</c></summary>
+        [<CompiledName("torch__rnn_tanh")>]
         static member rnn_tanh
             (
                 input: Tensor,
@@ -8741,6 +9099,7 @@ module OperatorsNToR =
         /// <param name="input"/><param name="hx"/><param name="w_ih"/><param name="w_hh"/>
         /// <param name="b_ih">Is the bias for the input. By default None.</param>
         /// <param name="b_hh">Is the bias for the hidden state. By default None.</param>
+        [<CompiledName("torch__rnn_tanh_cell")>]
         static member rnn_tanh_cell
             (
                 input: Tensor,
@@ -8765,6 +9124,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.roll.html">PyTorch</see></summary>
         /// <param name="self"/><param name="shifts"/>
         /// <param name="dims">Has a dimension for each shift; with none, all elements roll as one row. By default [].</param>
+        [<CompiledName("torch__roll")>]
         static member roll(self: Tensor, shifts: Ints, ?dims: Ints) : Tensor =
             Call.Start(0x2b0895af54712c96UL).Tensor(self).IntList(shifts).IntListOrDefault(dims).Run(1).TakeTensor()
 
@@ -8773,6 +9133,7 @@ module OperatorsNToR =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.roll.html">PyTorch</see></summary>
         /// <param name="self"/><param name="shifts"/><param name="out"/>
         /// <param name="dims">Has a dimension for each shift; with none, all elements roll as one row. By default [].</param>
+        [<CompiledName("torch__roll_out")>]
         static member roll_out(self: Tensor, shifts: Ints, out: Tensor, ?dims: Ints) : Tensor =
             Call.Start(0xef1a2647d83b1400UL).Tensor(self).IntList(shifts).IntListOrDefault(dims).Tensor(out).Run()
             out
@@ -8783,6 +9144,7 @@ module OperatorsNToR =
         /// <param name="self"/>
         /// <param name="k">Is the number of quarter turns. By default 1.</param>
         /// <param name="dims">Names the plane of the turn. By default [0, 1].</param>
+        [<CompiledName("torch__rot90")>]
         static member rot90(self: Tensor, ?k: int64, ?dims: Ints) : Tensor =
             Call.Start(0x58ea09d86ae91dc2UL).Tensor(self).IntOrDefault(k).IntListOrDefault(dims).Run(1).TakeTensor()
 
@@ -8792,6 +9154,7 @@ module OperatorsNToR =
         /// <param name="self"/><param name="out"/>
         /// <param name="k">Is the number of quarter turns. By default 1.</param>
         /// <param name="dims">Names the plane of the turn. By default [0, 1].</param>
+        [<CompiledName("torch__rot90_out")>]
         static member rot90_out(self: Tensor, out: Tensor, ?k: int64, ?dims: Ints) : Tensor =
             Call.Start(0x25defa44c9890bf4UL).Tensor(self).IntOrDefault(k).IntListOrDefault(dims).Tensor(out).Run()
             out
@@ -8799,18 +9162,21 @@ module OperatorsNToR =
         /// <summary>Rounds each element to the nearest, with ties going to even.
         /// <c>round(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.round.html">PyTorch</see></summary>
+        [<CompiledName("torch__round")>]
         static member round(self: Tensor) : Tensor =
             Call.Start(0x6ba360a93247ed89UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Rounds each element to the nearest, with ties going to even.
         /// <c>round.decimals(Tensor self, *, int decimals) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.round.html">PyTorch</see></summary>
+        [<CompiledName("torch__round_decimals")>]
         static member round_decimals(self: Tensor, decimals: int64) : Tensor =
             Call.Start(0x9fea20c690204d62UL).Tensor(self).Int(decimals).Run(1).TakeTensor()
 
         /// <summary>Rounds each element to the nearest, with ties going to even. It writes into given tensors.
         /// <c>round.decimals_out(Tensor self, *, int decimals, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.round.html">PyTorch</see></summary>
+        [<CompiledName("torch__round_decimals_out")>]
         static member round_decimals_out(self: Tensor, decimals: int64, out: Tensor) : Tensor =
             Call.Start(0xad649d2ee2715eb5UL).Tensor(self).Int(decimals).Tensor(out).Run()
             out
@@ -8818,6 +9184,7 @@ module OperatorsNToR =
         /// <summary>Rounds each element to the nearest, with ties going to even. It writes into given tensors.
         /// <c>round.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.round.html">PyTorch</see></summary>
+        [<CompiledName("torch__round_out")>]
         static member round_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xa382f5758093bfb1UL).Tensor(self).Tensor(out).Run()
             out
@@ -8825,6 +9192,7 @@ module OperatorsNToR =
         /// <summary>Rounds each element to the nearest, with ties going to even. It works in place.
         /// <c>round_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.round.html">PyTorch</see></summary>
+        [<CompiledName("torch__round_")>]
         static member round_(self: Tensor) : Tensor =
             Call.Start(0x4b9a7329d127fa7bUL).Tensor(self).Run()
             self
@@ -8832,22 +9200,26 @@ module OperatorsNToR =
         /// <summary>Rounds each element to the nearest, with ties going to even. It works in place.
         /// <c>round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.round.html">PyTorch</see></summary>
+        [<CompiledName("torch__round_decimals_")>]
         static member round_decimals_(self: Tensor, decimals: int64) : Tensor =
             Call.Start(0x59c19568f228245cUL).Tensor(self).Int(decimals).Run()
             self
 
         /// <summary>Views the row of each stored entry of a CSC or BSC tensor.
         /// <c>row_indices(Tensor(a) self) -> Tensor(a)</c></summary>
+        [<CompiledName("torch__row_indices")>]
         static member row_indices(self: Tensor) : Tensor =
             Call.Start(0xed3a3dfcc2aa0547UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what row_indices does, but in new memory.
         /// <c>row_indices_copy(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__row_indices_copy")>]
         static member row_indices_copy(self: Tensor) : Tensor =
             Call.Start(0x693d371f75a559ddUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what row_indices does, but in new memory. It writes into given tensors.
         /// <c>row_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__row_indices_copy_out")>]
         static member row_indices_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x32d203f3f11557f5UL).Tensor(self).Tensor(out).Run()
             out
@@ -8855,12 +9227,14 @@ module OperatorsNToR =
         /// <summary>Joins tensors along the first dimension, taking vectors as rows.
         /// <c>row_stack(Tensor[] tensors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.row_stack.html">PyTorch</see></summary>
+        [<CompiledName("torch__row_stack")>]
         static member row_stack(tensors: seq<Tensor>) : Tensor =
             Call.Start(0xfe46c605ca18400dUL).TensorList(tensors).Run(1).TakeTensor()
 
         /// <summary>Joins tensors along the first dimension, taking vectors as rows. It writes into given tensors.
         /// <c>row_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.row_stack.html">PyTorch</see></summary>
+        [<CompiledName("torch__row_stack_out")>]
         static member row_stack_out(tensors: seq<Tensor>, out: Tensor) : Tensor =
             Call.Start(0x08c5da8a7ab8dfe9UL).TensorList(tensors).Tensor(out).Run()
             out
@@ -8873,6 +9247,7 @@ module OperatorsNToR =
         /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
         /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__rrelu")>]
         static member rrelu
             (
                 self: Tensor,
@@ -8899,6 +9274,7 @@ module OperatorsNToR =
         /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
         /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__rrelu_")>]
         static member rrelu_
             (
                 self: Tensor,
@@ -8923,6 +9299,7 @@ module OperatorsNToR =
         /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
         /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__rrelu_with_noise")>]
         static member rrelu_with_noise
             (
                 self: Tensor,
@@ -8949,6 +9326,7 @@ module OperatorsNToR =
         /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
         /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__rrelu_with_noise_out")>]
         static member rrelu_with_noise_out
             (
                 self: Tensor,
@@ -8977,6 +9355,7 @@ module OperatorsNToR =
         /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
         /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__rrelu_with_noise_")>]
         static member rrelu_with_noise_
             (
                 self: Tensor,
@@ -8998,6 +9377,7 @@ module OperatorsNToR =
 
         /// <summary>The operator rrelu_with_noise_backward.
         /// <c>rrelu_with_noise_backward(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result) -> Tensor</c></summary>
+        [<CompiledName("torch__rrelu_with_noise_backward")>]
         static member rrelu_with_noise_backward
             (
                 grad_output: Tensor,
@@ -9021,6 +9401,7 @@ module OperatorsNToR =
 
         /// <summary>The operator rrelu_with_noise_backward.out.
         /// <c>rrelu_with_noise_backward.out(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__rrelu_with_noise_backward_out")>]
         static member rrelu_with_noise_backward_out
             (
                 grad_output: Tensor,
@@ -9051,6 +9432,7 @@ module OperatorsNToR =
         /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
         /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__rrelu_with_noise_functional")>]
         static member rrelu_with_noise_functional
             (
                 self: Tensor,
@@ -9075,12 +9457,14 @@ module OperatorsNToR =
         /// <summary>Divides one by each element's square root.
         /// <c>rsqrt(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rsqrt.html">PyTorch</see></summary>
+        [<CompiledName("torch__rsqrt")>]
         static member rsqrt(self: Tensor) : Tensor =
             Call.Start(0x4defc5bf0569f88dUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Divides one by each element's square root. It writes into given tensors.
         /// <c>rsqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rsqrt.html">PyTorch</see></summary>
+        [<CompiledName("torch__rsqrt_out")>]
         static member rsqrt_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x942e5afa6cb3d2e5UL).Tensor(self).Tensor(out).Run()
             out
@@ -9088,6 +9472,7 @@ module OperatorsNToR =
         /// <summary>Divides one by each element's square root. It works in place.
         /// <c>rsqrt_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rsqrt.html">PyTorch</see></summary>
+        [<CompiledName("torch__rsqrt_")>]
         static member rsqrt_(self: Tensor) : Tensor =
             Call.Start(0xdfd6e50cfe069c0fUL).Tensor(self).Run()
             self
@@ -9096,6 +9481,7 @@ module OperatorsNToR =
         /// <c>rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor</c></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="alpha">Multiplies the tensor that is subtracted. By default 1.</param>
+        [<CompiledName("torch__rsub_scalar")>]
         static member rsub_scalar(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x38bce1f05b75e509UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
@@ -9103,6 +9489,7 @@ module OperatorsNToR =
         /// <c>rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="other"/><param name="out"/>
         /// <param name="alpha">Multiplies the tensor that is subtracted. By default 1.</param>
+        [<CompiledName("torch__rsub_scalar_out")>]
         static member rsub_scalar_out(self: Tensor, other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xc43e445fc4fa3feaUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -9111,6 +9498,7 @@ module OperatorsNToR =
         /// <c>rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor</c></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="alpha">Multiplies the tensor that is subtracted. By default 1.</param>
+        [<CompiledName("torch__rsub")>]
         static member rsub(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x376b747ad82c2cefUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
@@ -9118,6 +9506,7 @@ module OperatorsNToR =
         /// <c>rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="other"/><param name="out"/>
         /// <param name="alpha">Multiplies the tensor that is subtracted. By default 1.</param>
+        [<CompiledName("torch__rsub_out")>]
         static member rsub_out(self: Tensor, other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xb0db8f136cadaa04UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out

@@ -3366,6 +3366,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
+        [<CompiledName("torch__set_requires_grad")>]
         static member set_requires_grad(self: Tensor, ?requires_grad: bool) : Tensor =
             Call.Start(0x74ce0d92edf7bc75UL).Tensor(self).BoolOrDefault(requires_grad).Run()
             self
@@ -3377,6 +3378,7 @@ module OperatorsS =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__scalar_tensor")>]
         static member scalar_tensor
             (
                 s: Scalar,
@@ -3396,6 +3398,7 @@ module OperatorsS =
 
         /// <summary>Makes a tensor of no dimensions from a number. It writes into given tensors.
         /// <c>scalar_tensor.out(Scalar s, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__scalar_tensor_out")>]
         static member scalar_tensor_out(s: Scalar, out: Tensor) : Tensor =
             Call.Start(0x540bb91bf36d0a57UL).Scalar(s).Tensor(out).Run()
             out
@@ -3409,6 +3412,7 @@ module OperatorsS =
         /// <param name="is_causal">Bars attention to later positions. By default false.</param>
         /// <param name="scale">Multiplies the scores; unset, it is one over the root of a key's size. By default None.</param>
         /// <param name="enable_gqa">Lets several query heads share a key and value head. By default false.</param>
+        [<CompiledName("torch__scaled_dot_product_attention")>]
         static member scaled_dot_product_attention
             (
                 query: Tensor,
@@ -3435,6 +3439,7 @@ module OperatorsS =
         /// <summary>Writes values at the positions along dim that index gives.
         /// <c>scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter_src_reduce")>]
         static member scatter_src_reduce
             (
                 self: Tensor,
@@ -3455,6 +3460,7 @@ module OperatorsS =
         /// <summary>Writes values at the positions along dim that index gives. It writes into given tensors.
         /// <c>scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter_src_reduce_out")>]
         static member scatter_src_reduce_out
             (
                 self: Tensor,
@@ -3477,12 +3483,14 @@ module OperatorsS =
         /// <summary>Writes values at the positions along dim that index gives.
         /// <c>scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter")>]
         static member scatter(self: Tensor, dim: int64, index: Tensor, src: Tensor) : Tensor =
             Call.Start(0xc8806b823d87d8daUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run(1).TakeTensor()
 
         /// <summary>Writes values at the positions along dim that index gives. It writes into given tensors.
         /// <c>scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter_out")>]
         static member scatter_out(self: Tensor, dim: int64, index: Tensor, src: Tensor, out: Tensor) : Tensor =
             Call.Start(0xe8925b58d830915fUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Tensor(out).Run()
             out
@@ -3490,12 +3498,14 @@ module OperatorsS =
         /// <summary>Writes values at the positions along dim that index gives.
         /// <c>scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter_value")>]
         static member scatter_value(self: Tensor, dim: int64, index: Tensor, value: Scalar) : Tensor =
             Call.Start(0x5d22abec3e250f9dUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run(1).TakeTensor()
 
         /// <summary>Writes values at the positions along dim that index gives. It writes into given tensors.
         /// <c>scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter_value_out")>]
         static member scatter_value_out(self: Tensor, dim: int64, index: Tensor, value: Scalar, out: Tensor) : Tensor =
             Call.Start(0x5c39436278e59d2eUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Tensor(out).Run()
             out
@@ -3503,6 +3513,7 @@ module OperatorsS =
         /// <summary>Writes values at the positions along dim that index gives.
         /// <c>scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter_value_reduce")>]
         static member scatter_value_reduce
             (
                 self: Tensor,
@@ -3523,6 +3534,7 @@ module OperatorsS =
         /// <summary>Writes values at the positions along dim that index gives. It writes into given tensors.
         /// <c>scatter.value_reduce_out(Tensor self, int dim, Tensor index, Scalar value, *, str reduce, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter_value_reduce_out")>]
         static member scatter_value_reduce_out
             (
                 self: Tensor,
@@ -3545,6 +3557,7 @@ module OperatorsS =
         /// <summary>Writes values at the positions along dim that index gives. It works in place.
         /// <c>scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter_src_reduce_")>]
         static member scatter_src_reduce_
             (
                 self: Tensor,
@@ -3559,6 +3572,7 @@ module OperatorsS =
         /// <summary>Writes values at the positions along dim that index gives. It works in place.
         /// <c>scatter_.src(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter_")>]
         static member scatter_(self: Tensor, dim: int64, index: Tensor, src: Tensor) : Tensor =
             Call.Start(0x1d826355a8f1163cUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run()
             self
@@ -3566,6 +3580,7 @@ module OperatorsS =
         /// <summary>Writes values at the positions along dim that index gives. It works in place.
         /// <c>scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter_value_")>]
         static member scatter_value_(self: Tensor, dim: int64, index: Tensor, value: Scalar) : Tensor =
             Call.Start(0x42012821cd9ca0a3UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run()
             self
@@ -3573,6 +3588,7 @@ module OperatorsS =
         /// <summary>Writes values at the positions along dim that index gives. It works in place.
         /// <c>scatter_.value_reduce(Tensor(a!) self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter_value_reduce_")>]
         static member scatter_value_reduce_
             (
                 self: Tensor,
@@ -3587,12 +3603,14 @@ module OperatorsS =
         /// <summary>Adds src's values at the positions along dim that index gives.
         /// <c>scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter_add")>]
         static member scatter_add(self: Tensor, dim: int64, index: Tensor, src: Tensor) : Tensor =
             Call.Start(0x2aa73b4d66ad602aUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run(1).TakeTensor()
 
         /// <summary>Adds src's values at the positions along dim that index gives. It writes into given tensors.
         /// <c>scatter_add.out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter_add_out")>]
         static member scatter_add_out(self: Tensor, dim: int64, index: Tensor, src: Tensor, out: Tensor) : Tensor =
             Call.Start(0x6446a9d0ffe14a5cUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Tensor(out).Run()
             out
@@ -3600,6 +3618,7 @@ module OperatorsS =
         /// <summary>Adds src's values at the positions along dim that index gives. It works in place.
         /// <c>scatter_add_(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html">PyTorch</see></summary>
+        [<CompiledName("torch__scatter_add_")>]
         static member scatter_add_(self: Tensor, dim: int64, index: Tensor, src: Tensor) : Tensor =
             Call.Start(0x89a24751dff780dcUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run()
             self
@@ -3610,6 +3629,7 @@ module OperatorsS =
         /// <param name="self"/><param name="dim"/><param name="index"/><param name="src"/>
         /// <param name="reduce"/>
         /// <param name="include_self">Counts the values that are already there. By default true.</param>
+        [<CompiledName("torch__scatter_reduce")>]
         static member scatter_reduce
             (
                 self: Tensor,
@@ -3636,6 +3656,7 @@ module OperatorsS =
         /// <param name="self"/><param name="dim"/><param name="index"/><param name="src"/>
         /// <param name="reduce"/><param name="out"/>
         /// <param name="include_self">Counts the values that are already there. By default true.</param>
+        [<CompiledName("torch__scatter_reduce_out")>]
         static member scatter_reduce_out
             (
                 self: Tensor,
@@ -3664,6 +3685,7 @@ module OperatorsS =
         /// <param name="self"/><param name="dim"/><param name="index"/><param name="src"/>
         /// <param name="reduce"/>
         /// <param name="include_self">Counts the values that are already there. By default true.</param>
+        [<CompiledName("torch__scatter_reduce_")>]
         static member scatter_reduce_
             (
                 self: Tensor,
@@ -3691,6 +3713,7 @@ module OperatorsS =
         /// <param name="right">Places a value after those that equal it. By default false.</param>
         /// <param name="side">Is "left" or "right" of equal values, where a value is placed. By default None.</param>
         /// <param name="sorter">Has the indices that would sort the sequence. By default None.</param>
+        [<CompiledName("torch__searchsorted_scalar")>]
         static member searchsorted_scalar
             (
                 sorted_sequence: Tensor,
@@ -3718,6 +3741,7 @@ module OperatorsS =
         /// <param name="right">Places a value after those that equal it. By default false.</param>
         /// <param name="side">Is "left" or "right" of equal values, where a value is placed. By default None.</param>
         /// <param name="sorter">Has the indices that would sort the sequence. By default None.</param>
+        [<CompiledName("torch__searchsorted_scalar_out")>]
         static member searchsorted_scalar_out
             (
                 sorted_sequence: Tensor,
@@ -3747,6 +3771,7 @@ module OperatorsS =
         /// <param name="right">Places a value after those that equal it. By default false.</param>
         /// <param name="side">Is "left" or "right" of equal values, where a value is placed. By default None.</param>
         /// <param name="sorter">Has the indices that would sort the sequence. By default None.</param>
+        [<CompiledName("torch__searchsorted")>]
         static member searchsorted
             (
                 sorted_sequence: Tensor,
@@ -3774,6 +3799,7 @@ module OperatorsS =
         /// <param name="right">Places a value after those that equal it. By default false.</param>
         /// <param name="side">Is "left" or "right" of equal values, where a value is placed. By default None.</param>
         /// <param name="sorter">Has the indices that would sort the sequence. By default None.</param>
+        [<CompiledName("torch__searchsorted_out")>]
         static member searchsorted_out
             (
                 sorted_sequence: Tensor,
@@ -3805,6 +3831,7 @@ module OperatorsS =
         /// <param name="axis">Is the dimension that the segments lie along. By default 0.</param>
         /// <param name="unsafe">Skips the checks of the lengths. By default false.</param>
         /// <param name="initial">Is the value that each reduction starts from. By default None.</param>
+        [<CompiledName("torch__segment_reduce")>]
         static member segment_reduce
             (
                 data: Tensor,
@@ -3839,6 +3866,7 @@ module OperatorsS =
         /// <param name="axis">Is the dimension that the segments lie along. By default 0.</param>
         /// <param name="unsafe">Skips the checks of the lengths. By default false.</param>
         /// <param name="initial">Is the value that each reduction starts from. By default None.</param>
+        [<CompiledName("torch__segment_reduce_out")>]
         static member segment_reduce_out
             (
                 data: Tensor,
@@ -3867,11 +3895,13 @@ module OperatorsS =
         /// <summary>Views one position of a dimension, which is dropped.
         /// <c>select.int(Tensor(a) self, int dim, int index) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.select.html">PyTorch</see></summary>
+        [<CompiledName("torch__select")>]
         static member select(self: Tensor, dim: int64, index: int64) : Tensor =
             Call.Start(0xd271cfc8dfd450eeUL).Tensor(self).Int(dim).Int(index).Run(1).TakeTensor()
 
         /// <summary>The operator select_backward.
         /// <c>select_backward(Tensor grad_output, int[] input_sizes, int dim, int index) -> Tensor</c></summary>
+        [<CompiledName("torch__select_backward")>]
         static member select_backward(grad_output: Tensor, input_sizes: Ints, dim: int64, index: int64) : Tensor =
             Call.Start(0xb50774fce665056cUL)
                 .Tensor(grad_output)
@@ -3883,6 +3913,7 @@ module OperatorsS =
 
         /// <summary>The operator select_backward.out.
         /// <c>select_backward.out(Tensor grad_output, int[] input_sizes, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__select_backward_out")>]
         static member select_backward_out
             (
                 grad_output: Tensor,
@@ -3902,11 +3933,13 @@ module OperatorsS =
 
         /// <summary>Gives what select does, but in new memory.
         /// <c>select_copy.int(Tensor self, int dim, int index) -> Tensor</c></summary>
+        [<CompiledName("torch__select_copy")>]
         static member select_copy(self: Tensor, dim: int64, index: int64) : Tensor =
             Call.Start(0x250fa19e19e250c0UL).Tensor(self).Int(dim).Int(index).Run(1).TakeTensor()
 
         /// <summary>Gives what select does, but in new memory. It writes into given tensors.
         /// <c>select_copy.int_out(Tensor self, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__select_copy_out")>]
         static member select_copy_out(self: Tensor, dim: int64, index: int64, out: Tensor) : Tensor =
             Call.Start(0xec5a35dfdde0543dUL).Tensor(self).Int(dim).Int(index).Tensor(out).Run()
             out
@@ -3914,12 +3947,14 @@ module OperatorsS =
         /// <summary>Copies self, with src written over one position of a dimension.
         /// <c>select_scatter(Tensor self, Tensor src, int dim, int index) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.select_scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__select_scatter")>]
         static member select_scatter(self: Tensor, src: Tensor, dim: int64, index: int64) : Tensor =
             Call.Start(0x7dd64eecfa306a6fUL).Tensor(self).Tensor(src).Int(dim).Int(index).Run(1).TakeTensor()
 
         /// <summary>Copies self, with src written over one position of a dimension. It writes into given tensors.
         /// <c>select_scatter.out(Tensor self, Tensor src, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.select_scatter.html">PyTorch</see></summary>
+        [<CompiledName("torch__select_scatter_out")>]
         static member select_scatter_out(self: Tensor, src: Tensor, dim: int64, index: int64, out: Tensor) : Tensor =
             Call.Start(0xcaee7629270ccdabUL).Tensor(self).Tensor(src).Int(dim).Int(index).Tensor(out).Run()
             out
@@ -3927,12 +3962,14 @@ module OperatorsS =
         /// <summary>Is elu with the fixed scales that keep activations near mean 0 and variance 1.
         /// <c>selu(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.selu.html">PyTorch</see></summary>
+        [<CompiledName("torch__selu")>]
         static member selu(self: Tensor) : Tensor =
             Call.Start(0x412f74f514a06448UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Is elu with the fixed scales that keep activations near mean 0 and variance 1. It works in place.
         /// <c>selu_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.selu.html">PyTorch</see></summary>
+        [<CompiledName("torch__selu_")>]
         static member selu_(self: Tensor) : Tensor =
             Call.Start(0x1f27c4ec4db6cdf4UL).Tensor(self).Run()
             self
@@ -3940,12 +3977,14 @@ module OperatorsS =
         /// <summary>Points a tensor at other storage, sizes and strides.
         /// <c>set(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        [<CompiledName("torch__set")>]
         static member set(self: Tensor) : Tensor =
             Call.Start(0x1307541432415de1UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Points a tensor at other storage, sizes and strides. It writes into given tensors.
         /// <c>set.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        [<CompiledName("torch__set_out")>]
         static member set_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xaf688c292e8f6039UL).Tensor(self).Tensor(out).Run()
             out
@@ -3953,12 +3992,14 @@ module OperatorsS =
         /// <summary>Points a tensor at other storage, sizes and strides.
         /// <c>set.source_Storage(Tensor self, Storage source) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        [<CompiledName("torch__set_storage")>]
         static member set_storage(self: Tensor, source: Storage) : Tensor =
             Call.Start(0xb181649ec75fed76UL).Tensor(self).Storage(source).Run(1).TakeTensor()
 
         /// <summary>Points a tensor at other storage, sizes and strides. It writes into given tensors.
         /// <c>set.source_Storage_out(Tensor self, Storage source, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        [<CompiledName("torch__set_storage_out")>]
         static member set_storage_out(self: Tensor, source: Storage, out: Tensor) : Tensor =
             Call.Start(0xae6a8c88e73ec8e5UL).Tensor(self).Storage(source).Tensor(out).Run()
             out
@@ -3968,6 +4009,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
         /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
+        [<CompiledName("torch__set_storage_strided")>]
         static member set_storage_strided
             (
                 self: Tensor,
@@ -3991,6 +4033,7 @@ module OperatorsS =
         /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
         /// <param name="out"/>
         /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
+        [<CompiledName("torch__set_storage_strided_out")>]
         static member set_storage_strided_out
             (
                 self: Tensor,
@@ -4013,12 +4056,14 @@ module OperatorsS =
         /// <summary>Points a tensor at other storage, sizes and strides.
         /// <c>set.source_Tensor(Tensor self, Tensor source) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        [<CompiledName("torch__set_tensor")>]
         static member set_tensor(self: Tensor, source: Tensor) : Tensor =
             Call.Start(0x1e6bcbe0d12ccedcUL).Tensor(self).Tensor(source).Run(1).TakeTensor()
 
         /// <summary>Points a tensor at other storage, sizes and strides. It writes into given tensors.
         /// <c>set.source_Tensor_out(Tensor self, Tensor source, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        [<CompiledName("torch__set_tensor_out")>]
         static member set_tensor_out(self: Tensor, source: Tensor, out: Tensor) : Tensor =
             Call.Start(0xba661fab850000c9UL).Tensor(self).Tensor(source).Tensor(out).Run()
             out
@@ -4026,6 +4071,7 @@ module OperatorsS =
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place.
         /// <c>set_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        [<CompiledName("torch__set_")>]
         static member set_(self: Tensor) : Tensor =
             Call.Start(0x526112b39b4ccc53UL).Tensor(self).Run()
             self
@@ -4033,6 +4079,7 @@ module OperatorsS =
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place.
         /// <c>set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        [<CompiledName("torch__set_storage_")>]
         static member set_storage_(self: Tensor, source: Storage) : Tensor =
             Call.Start(0xf0095ac405803254UL).Tensor(self).Storage(source).Run()
             self
@@ -4042,6 +4089,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
         /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
+        [<CompiledName("torch__set_storage_strided_")>]
         static member set_storage_strided_
             (
                 self: Tensor,
@@ -4062,6 +4110,7 @@ module OperatorsS =
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place.
         /// <c>set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        [<CompiledName("torch__set_tensor_")>]
         static member set_tensor_(self: Tensor, source: Tensor) : Tensor =
             Call.Start(0x82648b8d7142cf26UL).Tensor(self).Tensor(source).Run()
             self
@@ -4071,6 +4120,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
         /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
         /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
+        [<CompiledName("torch__set_tensor_strided_")>]
         static member set_tensor_strided_
             (
                 self: Tensor,
@@ -4090,18 +4140,21 @@ module OperatorsS =
 
         /// <summary>The operator set_data.
         /// <c>set_data(Tensor(a!) self, Tensor new_data) -> ()</c></summary>
+        [<CompiledName("torch__set_data")>]
         static member set_data(self: Tensor, new_data: Tensor) : unit =
             Call.Start(0x106046f95f5af5e7UL).Tensor(self).Tensor(new_data).Run()
 
         /// <summary>Divides each real or complex element by its magnitude, leaving zeros.
         /// <c>sgn(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sgn.html">PyTorch</see></summary>
+        [<CompiledName("torch__sgn")>]
         static member sgn(self: Tensor) : Tensor =
             Call.Start(0x5c3109e64a3a6361UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Divides each real or complex element by its magnitude, leaving zeros. It writes into given tensors.
         /// <c>sgn.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sgn.html">PyTorch</see></summary>
+        [<CompiledName("torch__sgn_out")>]
         static member sgn_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x33c1d0459053c8b9UL).Tensor(self).Tensor(out).Run()
             out
@@ -4109,6 +4162,7 @@ module OperatorsS =
         /// <summary>Divides each real or complex element by its magnitude, leaving zeros. It works in place.
         /// <c>sgn_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sgn.html">PyTorch</see></summary>
+        [<CompiledName("torch__sgn_")>]
         static member sgn_(self: Tensor) : Tensor =
             Call.Start(0xaee45470d177e8d3UL).Tensor(self).Run()
             self
@@ -4116,12 +4170,14 @@ module OperatorsS =
         /// <summary>Squashes each element to between 0 and 1 along the logistic curve.
         /// <c>sigmoid(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sigmoid.html">PyTorch</see></summary>
+        [<CompiledName("torch__sigmoid")>]
         static member sigmoid(self: Tensor) : Tensor =
             Call.Start(0xc5d433fe91a92479UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Squashes each element to between 0 and 1 along the logistic curve. It writes into given tensors.
         /// <c>sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sigmoid.html">PyTorch</see></summary>
+        [<CompiledName("torch__sigmoid_out")>]
         static member sigmoid_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x22de3ef5ae4dade1UL).Tensor(self).Tensor(out).Run()
             out
@@ -4129,17 +4185,20 @@ module OperatorsS =
         /// <summary>Squashes each element to between 0 and 1 along the logistic curve. It works in place.
         /// <c>sigmoid_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sigmoid.html">PyTorch</see></summary>
+        [<CompiledName("torch__sigmoid_")>]
         static member sigmoid_(self: Tensor) : Tensor =
             Call.Start(0x0eade1ac487cd14bUL).Tensor(self).Run()
             self
 
         /// <summary>The operator sigmoid_backward.
         /// <c>sigmoid_backward(Tensor grad_output, Tensor output) -> Tensor</c></summary>
+        [<CompiledName("torch__sigmoid_backward")>]
         static member sigmoid_backward(grad_output: Tensor, output: Tensor) : Tensor =
             Call.Start(0xf09e39c117cc0cbfUL).Tensor(grad_output).Tensor(output).Run(1).TakeTensor()
 
         /// <summary>The operator sigmoid_backward.grad_input.
         /// <c>sigmoid_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__sigmoid_backward_out")>]
         static member sigmoid_backward_out(grad_output: Tensor, output: Tensor, grad_input: Tensor) : Tensor =
             Call.Start(0x7f883da6ec3f1ccdUL).Tensor(grad_output).Tensor(output).Tensor(grad_input).Run()
             grad_input
@@ -4147,12 +4206,14 @@ module OperatorsS =
         /// <summary>Maps each element to -1, 0 or 1 by its sign.
         /// <c>sign(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sign.html">PyTorch</see></summary>
+        [<CompiledName("torch__sign")>]
         static member sign(self: Tensor) : Tensor =
             Call.Start(0xd3577b85dbf13e3aUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Maps each element to -1, 0 or 1 by its sign. It writes into given tensors.
         /// <c>sign.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sign.html">PyTorch</see></summary>
+        [<CompiledName("torch__sign_out")>]
         static member sign_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xbe3daa66073ce034UL).Tensor(self).Tensor(out).Run()
             out
@@ -4160,6 +4221,7 @@ module OperatorsS =
         /// <summary>Maps each element to -1, 0 or 1 by its sign. It works in place.
         /// <c>sign_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sign.html">PyTorch</see></summary>
+        [<CompiledName("torch__sign_")>]
         static member sign_(self: Tensor) : Tensor =
             Call.Start(0x6f3a1e3e91b03ff6UL).Tensor(self).Run()
             self
@@ -4167,12 +4229,14 @@ module OperatorsS =
         /// <summary>Marks the elements whose sign bit is set, negative zero included.
         /// <c>signbit(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.signbit.html">PyTorch</see></summary>
+        [<CompiledName("torch__signbit")>]
         static member signbit(self: Tensor) : Tensor =
             Call.Start(0xfcac8140c266b11dUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Marks the elements whose sign bit is set, negative zero included. It writes into given tensors.
         /// <c>signbit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.signbit.html">PyTorch</see></summary>
+        [<CompiledName("torch__signbit_out")>]
         static member signbit_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x9211ecd5f83bedb5UL).Tensor(self).Tensor(out).Run()
             out
@@ -4180,12 +4244,14 @@ module OperatorsS =
         /// <summary>Multiplies each element by its sigmoid.
         /// <c>silu(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.silu.html">PyTorch</see></summary>
+        [<CompiledName("torch__silu")>]
         static member silu(self: Tensor) : Tensor =
             Call.Start(0x3c6584b99bfbb184UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Multiplies each element by its sigmoid. It writes into given tensors.
         /// <c>silu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.silu.html">PyTorch</see></summary>
+        [<CompiledName("torch__silu_out")>]
         static member silu_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xa8f78a9c90fb35d2UL).Tensor(self).Tensor(out).Run()
             out
@@ -4193,17 +4259,20 @@ module OperatorsS =
         /// <summary>Multiplies each element by its sigmoid. It works in place.
         /// <c>silu_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.silu.html">PyTorch</see></summary>
+        [<CompiledName("torch__silu_")>]
         static member silu_(self: Tensor) : Tensor =
             Call.Start(0x336327030909b150UL).Tensor(self).Run()
             self
 
         /// <summary>The operator silu_backward.
         /// <c>silu_backward(Tensor grad_output, Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__silu_backward")>]
         static member silu_backward(grad_output: Tensor, self: Tensor) : Tensor =
             Call.Start(0x9ef22a086255952fUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator silu_backward.grad_input.
         /// <c>silu_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__silu_backward_out")>]
         static member silu_backward_out(grad_output: Tensor, self: Tensor, grad_input: Tensor) : Tensor =
             Call.Start(0x05a7d3e8fe490707UL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
             grad_input
@@ -4211,12 +4280,14 @@ module OperatorsS =
         /// <summary>Takes the sine of angles in radians.
         /// <c>sin(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sin.html">PyTorch</see></summary>
+        [<CompiledName("torch__sin")>]
         static member sin(self: Tensor) : Tensor =
             Call.Start(0x5723ad990f14886bUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes the sine of angles in radians. It writes into given tensors.
         /// <c>sin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sin.html">PyTorch</see></summary>
+        [<CompiledName("torch__sin_out")>]
         static member sin_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x4e746ee13d93825fUL).Tensor(self).Tensor(out).Run()
             out
@@ -4224,6 +4295,7 @@ module OperatorsS =
         /// <summary>Takes the sine of angles in radians. It works in place.
         /// <c>sin_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sin.html">PyTorch</see></summary>
+        [<CompiledName("torch__sin_")>]
         static member sin_(self: Tensor) : Tensor =
             Call.Start(0x18954ed323cdb9e5UL).Tensor(self).Run()
             self
@@ -4231,12 +4303,14 @@ module OperatorsS =
         /// <summary>Maps each x to sin(pi x) / (pi x), and 0 to 1.
         /// <c>sinc(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sinc.html">PyTorch</see></summary>
+        [<CompiledName("torch__sinc")>]
         static member sinc(self: Tensor) : Tensor =
             Call.Start(0x69cf16f4bb09b8d8UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Maps each x to sin(pi x) / (pi x), and 0 to 1. It writes into given tensors.
         /// <c>sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sinc.html">PyTorch</see></summary>
+        [<CompiledName("torch__sinc_out")>]
         static member sinc_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x8470175f358d32a6UL).Tensor(self).Tensor(out).Run()
             out
@@ -4244,6 +4318,7 @@ module OperatorsS =
         /// <summary>Maps each x to sin(pi x) / (pi x), and 0 to 1. It works in place.
         /// <c>sinc_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sinc.html">PyTorch</see></summary>
+        [<CompiledName("torch__sinc_")>]
         static member sinc_(self: Tensor) : Tensor =
             Call.Start(0xc052c983f77a12a4UL).Tensor(self).Run()
             self
@@ -4251,12 +4326,14 @@ module OperatorsS =
         /// <summary>Takes each element's hyperbolic sine.
         /// <c>sinh(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sinh.html">PyTorch</see></summary>
+        [<CompiledName("torch__sinh")>]
         static member sinh(self: Tensor) : Tensor =
             Call.Start(0x3612c5cc08c01acdUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's hyperbolic sine. It writes into given tensors.
         /// <c>sinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sinh.html">PyTorch</see></summary>
+        [<CompiledName("torch__sinh_out")>]
         static member sinh_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xa6b5a160062651a5UL).Tensor(self).Tensor(out).Run()
             out
@@ -4264,6 +4341,7 @@ module OperatorsS =
         /// <summary>Takes each element's hyperbolic sine. It works in place.
         /// <c>sinh_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sinh.html">PyTorch</see></summary>
+        [<CompiledName("torch__sinh_")>]
         static member sinh_(self: Tensor) : Tensor =
             Call.Start(0x835191387c186a4fUL).Tensor(self).Run()
             self
@@ -4271,6 +4349,7 @@ module OperatorsS =
         /// <summary>Gives the length of one dimension, or of each.
         /// <c>size.int(Tensor self, int dim) -> int</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.size.html">PyTorch</see></summary>
+        [<CompiledName("torch__size")>]
         static member size(self: Tensor, dim: int64) : int64 =
             Call.Start(0x4295e860225ed9c6UL).Tensor(self).Int(dim).Run(1).TakeInt()
 
@@ -4281,6 +4360,7 @@ module OperatorsS =
         /// <param name="start">Is the first index. By default None.</param>
         /// <param name="end">Is the index to stop before. By default None.</param>
         /// <param name="step">Is the distance from one value to the next. By default 1.</param>
+        [<CompiledName("torch__slice")>]
         static member slice(self: Tensor, ?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
             Call.Start(0x518c1047ef5609c7UL)
                 .Tensor(self)
@@ -4293,6 +4373,7 @@ module OperatorsS =
 
         /// <summary>The operator slice_backward.
         /// <c>slice_backward(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step) -> Tensor</c></summary>
+        [<CompiledName("torch__slice_backward")>]
         static member slice_backward
             (
                 grad_output: Tensor,
@@ -4314,6 +4395,7 @@ module OperatorsS =
 
         /// <summary>The operator slice_backward.out.
         /// <c>slice_backward.out(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__slice_backward_out")>]
         static member slice_backward_out
             (
                 grad_output: Tensor,
@@ -4342,6 +4424,7 @@ module OperatorsS =
         /// <param name="start">Is the first index. By default None.</param>
         /// <param name="end">Is the index to stop before. By default None.</param>
         /// <param name="step">Is the distance from one value to the next. By default 1.</param>
+        [<CompiledName("torch__slice_copy")>]
         static member slice_copy(self: Tensor, ?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
             Call.Start(0x917c7a1261427f09UL)
                 .Tensor(self)
@@ -4359,6 +4442,7 @@ module OperatorsS =
         /// <param name="start">Is the first index. By default None.</param>
         /// <param name="end">Is the index to stop before. By default None.</param>
         /// <param name="step">Is the distance from one value to the next. By default 1.</param>
+        [<CompiledName("torch__slice_copy_out")>]
         static member slice_copy_out
             (
                 self: Tensor,
@@ -4385,6 +4469,7 @@ module OperatorsS =
         /// <param name="start">Is the first index. By default None.</param>
         /// <param name="end">Is the index to stop before. By default None.</param>
         /// <param name="step">Is the distance from one value to the next. By default 1.</param>
+        [<CompiledName("torch__slice_inverse")>]
         static member slice_inverse
             (
                 self: Tensor,
@@ -4412,6 +4497,7 @@ module OperatorsS =
         /// <param name="start">Is the first index. By default None.</param>
         /// <param name="end">Is the index to stop before. By default None.</param>
         /// <param name="step">Is the distance from one value to the next. By default 1.</param>
+        [<CompiledName("torch__slice_scatter")>]
         static member slice_scatter
             (
                 self: Tensor,
@@ -4439,6 +4525,7 @@ module OperatorsS =
         /// <param name="start">Is the first index. By default None.</param>
         /// <param name="end">Is the index to stop before. By default None.</param>
         /// <param name="step">Is the distance from one value to the next. By default 1.</param>
+        [<CompiledName("torch__slice_scatter_out")>]
         static member slice_scatter_out
             (
                 self: Tensor,
@@ -4463,6 +4550,7 @@ module OperatorsS =
         /// <summary>Finds each determinant as a sign and the log of a magnitude.
         /// <c>slogdet(Tensor self) -> (Tensor sign, Tensor logabsdet)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.slogdet.html">PyTorch</see></summary>
+        [<CompiledName("torch__slogdet")>]
         static member slogdet(self: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0x5ab11f8260301734UL).Tensor(self).Run(2)
@@ -4472,6 +4560,7 @@ module OperatorsS =
         /// <summary>Finds each determinant as a sign and the log of a magnitude. It writes into given tensors.
         /// <c>slogdet.out(Tensor self, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.slogdet.html">PyTorch</see></summary>
+        [<CompiledName("torch__slogdet_out")>]
         static member slogdet_out(self: Tensor, sign: Tensor, logabsdet: Tensor) : Tensor * Tensor =
             Call.Start(0x5b54b06e76c99148UL).Tensor(self).Tensor(sign).Tensor(logabsdet).Run()
             sign, logabsdet
@@ -4482,6 +4571,7 @@ module OperatorsS =
         /// <param name="bias">Is added to each channel of the result. By default None.</param>
         /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
         /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        [<CompiledName("torch__slow_conv3d")>]
         static member slow_conv3d
             (
                 self: Tensor,
@@ -4507,6 +4597,7 @@ module OperatorsS =
         /// <param name="bias">Is added to each channel of the result. By default None.</param>
         /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
         /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        [<CompiledName("torch__slow_conv3d_out")>]
         static member slow_conv3d_out
             (
                 self: Tensor,
@@ -4530,6 +4621,7 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv3d_forward.
         /// <c>slow_conv3d_forward(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding) -> Tensor</c></summary>
+        [<CompiledName("torch__slow_conv3d_forward")>]
         static member slow_conv3d_forward
             (
                 self: Tensor,
@@ -4551,6 +4643,7 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv3d_forward.output.
         /// <c>slow_conv3d_forward.output(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, *, Tensor(a!) output) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__slow_conv3d_forward_out")>]
         static member slow_conv3d_forward_out
             (
                 self: Tensor,
@@ -4579,6 +4672,7 @@ module OperatorsS =
         /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        [<CompiledName("torch__slow_conv_dilated2d")>]
         static member slow_conv_dilated2d
             (
                 self: Tensor,
@@ -4607,6 +4701,7 @@ module OperatorsS =
         /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        [<CompiledName("torch__slow_conv_dilated2d_out")>]
         static member slow_conv_dilated2d_out
             (
                 self: Tensor,
@@ -4637,6 +4732,7 @@ module OperatorsS =
         /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
         /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        [<CompiledName("torch__slow_conv_dilated3d")>]
         static member slow_conv_dilated3d
             (
                 self: Tensor,
@@ -4665,6 +4761,7 @@ module OperatorsS =
         /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
         /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        [<CompiledName("torch__slow_conv_dilated3d_out")>]
         static member slow_conv_dilated3d_out
             (
                 self: Tensor,
@@ -4696,6 +4793,7 @@ module OperatorsS =
         /// <param name="padding">Is taken off each side of the result. By default [0, 0].</param>
         /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        [<CompiledName("torch__slow_conv_transpose2d")>]
         static member slow_conv_transpose2d
             (
                 self: Tensor,
@@ -4727,6 +4825,7 @@ module OperatorsS =
         /// <param name="padding">Is taken off each side of the result. By default [0, 0].</param>
         /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        [<CompiledName("torch__slow_conv_transpose2d_out")>]
         static member slow_conv_transpose2d_out
             (
                 self: Tensor,
@@ -4760,6 +4859,7 @@ module OperatorsS =
         /// <param name="padding">Is taken off each side of the result. By default [0, 0, 0].</param>
         /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        [<CompiledName("torch__slow_conv_transpose3d")>]
         static member slow_conv_transpose3d
             (
                 self: Tensor,
@@ -4791,6 +4891,7 @@ module OperatorsS =
         /// <param name="padding">Is taken off each side of the result. By default [0, 0, 0].</param>
         /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
         /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        [<CompiledName("torch__slow_conv_transpose3d_out")>]
         static member slow_conv_transpose3d_out
             (
                 self: Tensor,
@@ -4819,6 +4920,7 @@ module OperatorsS =
         /// <summary>Multiplies a sparse matrix by a dense one, giving a sparse one.
         /// <c>smm(Tensor self, Tensor mat2) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.smm.html">PyTorch</see></summary>
+        [<CompiledName("torch__smm")>]
         static member smm(self: Tensor, mat2: Tensor) : Tensor =
             Call.Start(0xa52dd26f19799b5dUL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
 
@@ -4828,6 +4930,7 @@ module OperatorsS =
         /// <param name="self"/><param name="target"/>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         /// <param name="beta">Is the error at which the loss turns linear. By default 1.0.</param>
+        [<CompiledName("torch__smooth_l1_loss")>]
         static member smooth_l1_loss(self: Tensor, target: Tensor, ?reduction: Reduction, ?beta: float) : Tensor =
             Call.Start(0x5da5f24cca23902dUL)
                 .Tensor(self)
@@ -4843,6 +4946,7 @@ module OperatorsS =
         /// <param name="self"/><param name="target"/><param name="out"/>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         /// <param name="beta">Is the error at which the loss turns linear. By default 1.0.</param>
+        [<CompiledName("torch__smooth_l1_loss_out")>]
         static member smooth_l1_loss_out
             (
                 self: Tensor,
@@ -4862,6 +4966,7 @@ module OperatorsS =
 
         /// <summary>The operator smooth_l1_loss_backward.
         /// <c>smooth_l1_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta) -> Tensor</c></summary>
+        [<CompiledName("torch__smooth_l1_loss_backward")>]
         static member smooth_l1_loss_backward
             (
                 grad_output: Tensor,
@@ -4881,6 +4986,7 @@ module OperatorsS =
 
         /// <summary>The operator smooth_l1_loss_backward.grad_input.
         /// <c>smooth_l1_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__smooth_l1_loss_backward_out")>]
         static member smooth_l1_loss_backward_out
             (
                 grad_output: Tensor,
@@ -4905,6 +5011,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html">PyTorch</see></summary>
         /// <param name="self"/><param name="target"/>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__soft_margin_loss")>]
         static member soft_margin_loss(self: Tensor, target: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x80d23778da2888e6UL)
                 .Tensor(self)
@@ -4918,12 +5025,14 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html">PyTorch</see></summary>
         /// <param name="self"/><param name="target"/><param name="out"/>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__soft_margin_loss_out")>]
         static member soft_margin_loss_out(self: Tensor, target: Tensor, out: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x92e741a321afc678UL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
             out
 
         /// <summary>The operator soft_margin_loss_backward.
         /// <c>soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor</c></summary>
+        [<CompiledName("torch__soft_margin_loss_backward")>]
         static member soft_margin_loss_backward
             (
                 grad_output: Tensor,
@@ -4941,6 +5050,7 @@ module OperatorsS =
 
         /// <summary>The operator soft_margin_loss_backward.grad_input.
         /// <c>soft_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__soft_margin_loss_backward_out")>]
         static member soft_margin_loss_backward_out
             (
                 grad_output: Tensor,
@@ -4963,6 +5073,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__softmax")>]
         static member softmax(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0xade2c433117e5381UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
@@ -4971,6 +5082,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__softmax_out")>]
         static member softmax_out(self: Tensor, dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x268ef56eacb8d460UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -4981,6 +5093,7 @@ module OperatorsS =
         /// <param name="self"/>
         /// <param name="beta">Sharpens the bend as it grows. By default 1.</param>
         /// <param name="threshold">Is the scaled input above which the curve is a line. By default 20.</param>
+        [<CompiledName("torch__softplus")>]
         static member softplus(self: Tensor, ?beta: Scalar, ?threshold: Scalar) : Tensor =
             Call.Start(0xdb2f3b024d90aca4UL)
                 .Tensor(self)
@@ -4995,6 +5108,7 @@ module OperatorsS =
         /// <param name="self"/><param name="out"/>
         /// <param name="beta">Sharpens the bend as it grows. By default 1.</param>
         /// <param name="threshold">Is the scaled input above which the curve is a line. By default 20.</param>
+        [<CompiledName("torch__softplus_out")>]
         static member softplus_out(self: Tensor, out: Tensor, ?beta: Scalar, ?threshold: Scalar) : Tensor =
             Call.Start(0xa2523d6ece5b1beeUL)
                 .Tensor(self)
@@ -5006,6 +5120,7 @@ module OperatorsS =
 
         /// <summary>The operator softplus_backward.
         /// <c>softplus_backward(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold) -> Tensor</c></summary>
+        [<CompiledName("torch__softplus_backward")>]
         static member softplus_backward(grad_output: Tensor, self: Tensor, beta: Scalar, threshold: Scalar) : Tensor =
             Call.Start(0xd046a0ad53d3f275UL)
                 .Tensor(grad_output)
@@ -5017,6 +5132,7 @@ module OperatorsS =
 
         /// <summary>The operator softplus_backward.grad_input.
         /// <c>softplus_backward.grad_input(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__softplus_backward_out")>]
         static member softplus_backward_out
             (
                 grad_output: Tensor,
@@ -5039,6 +5155,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
+        [<CompiledName("torch__softshrink")>]
         static member softshrink(self: Tensor, ?lambd: Scalar) : Tensor =
             Call.Start(0xd2e1e7202515587aUL).Tensor(self).ScalarOrDefault(lambd).Run(1).TakeTensor()
 
@@ -5047,17 +5164,20 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
+        [<CompiledName("torch__softshrink_out")>]
         static member softshrink_out(self: Tensor, out: Tensor, ?lambd: Scalar) : Tensor =
             Call.Start(0x861f98f41208011cUL).Tensor(self).ScalarOrDefault(lambd).Tensor(out).Run()
             out
 
         /// <summary>The operator softshrink_backward.
         /// <c>softshrink_backward(Tensor grad_output, Tensor self, Scalar lambd) -> Tensor</c></summary>
+        [<CompiledName("torch__softshrink_backward")>]
         static member softshrink_backward(grad_output: Tensor, self: Tensor, lambd: Scalar) : Tensor =
             Call.Start(0x9e593b2a790ecc47UL).Tensor(grad_output).Tensor(self).Scalar(lambd).Run(1).TakeTensor()
 
         /// <summary>The operator softshrink_backward.grad_input.
         /// <c>softshrink_backward.grad_input(Tensor grad_output, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__softshrink_backward_out")>]
         static member softshrink_backward_out
             (
                 grad_output: Tensor,
@@ -5074,6 +5194,7 @@ module OperatorsS =
         /// <param name="self"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="descending">Puts the largest first. By default false.</param>
+        [<CompiledName("torch__sort")>]
         static member sort(self: Tensor, ?dim: int64, ?descending: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xd7a075f1af541d01UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(descending).Run(2)
@@ -5086,6 +5207,7 @@ module OperatorsS =
         /// <param name="self"/><param name="stable"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="descending">Puts the largest first. By default false.</param>
+        [<CompiledName("torch__sort_stable")>]
         static member sort_stable
             (
                 self: Tensor,
@@ -5110,6 +5232,7 @@ module OperatorsS =
         /// <param name="self"/><param name="values"/><param name="indices"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="descending">Puts the largest first. By default false.</param>
+        [<CompiledName("torch__sort_out")>]
         static member sort_out
             (
                 self: Tensor,
@@ -5134,6 +5257,7 @@ module OperatorsS =
         /// <param name="self"/><param name="stable"/><param name="values"/><param name="indices"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="descending">Puts the largest first. By default false.</param>
+        [<CompiledName("torch__sort_stable_out")>]
         static member sort_stable_out
             (
                 self: Tensor,
@@ -5161,6 +5285,7 @@ module OperatorsS =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
+        [<CompiledName("torch__sparse_bsc_tensor_unsized")>]
         static member sparse_bsc_tensor_unsized
             (
                 ccol_indices: Tensor,
@@ -5190,6 +5315,7 @@ module OperatorsS =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
+        [<CompiledName("torch__sparse_bsc_tensor")>]
         static member sparse_bsc_tensor
             (
                 ccol_indices: Tensor,
@@ -5221,6 +5347,7 @@ module OperatorsS =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
+        [<CompiledName("torch__sparse_bsr_tensor_unsized")>]
         static member sparse_bsr_tensor_unsized
             (
                 crow_indices: Tensor,
@@ -5250,6 +5377,7 @@ module OperatorsS =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
+        [<CompiledName("torch__sparse_bsr_tensor")>]
         static member sparse_bsr_tensor
             (
                 crow_indices: Tensor,
@@ -5281,6 +5409,7 @@ module OperatorsS =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
+        [<CompiledName("torch__sparse_compressed_tensor_unsized")>]
         static member sparse_compressed_tensor_unsized
             (
                 compressed_indices: Tensor,
@@ -5310,6 +5439,7 @@ module OperatorsS =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
+        [<CompiledName("torch__sparse_compressed_tensor")>]
         static member sparse_compressed_tensor
             (
                 compressed_indices: Tensor,
@@ -5342,6 +5472,7 @@ module OperatorsS =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="is_coalesced">Promises that the indices are sorted and distinct. By default None.</param>
+        [<CompiledName("torch__sparse_coo_tensor_unsized")>]
         static member sparse_coo_tensor_unsized
             (
                 indices: Tensor,
@@ -5372,6 +5503,7 @@ module OperatorsS =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="is_coalesced">Promises that the indices are sorted and distinct. By default None.</param>
+        [<CompiledName("torch__sparse_coo_tensor")>]
         static member sparse_coo_tensor
             (
                 indices: Tensor,
@@ -5403,6 +5535,7 @@ module OperatorsS =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
+        [<CompiledName("torch__sparse_coo_tensor_empty")>]
         static member sparse_coo_tensor_empty
             (
                 size: Ints,
@@ -5423,6 +5556,7 @@ module OperatorsS =
         /// <summary>Builds a sparse tensor from coordinates and their values. It writes into given tensors.
         /// <c>sparse_coo_tensor.size_out(int[] size, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html">PyTorch</see></summary>
+        [<CompiledName("torch__sparse_coo_tensor_empty_out")>]
         static member sparse_coo_tensor_empty_out(size: Ints, out: Tensor) : Tensor =
             Call.Start(0xefe4e81368c0feb3UL).IntList(size).Tensor(out).Run()
             out
@@ -5435,6 +5569,7 @@ module OperatorsS =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
+        [<CompiledName("torch__sparse_csc_tensor_unsized")>]
         static member sparse_csc_tensor_unsized
             (
                 ccol_indices: Tensor,
@@ -5464,6 +5599,7 @@ module OperatorsS =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
+        [<CompiledName("torch__sparse_csc_tensor")>]
         static member sparse_csc_tensor
             (
                 ccol_indices: Tensor,
@@ -5495,6 +5631,7 @@ module OperatorsS =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
+        [<CompiledName("torch__sparse_csr_tensor_unsized")>]
         static member sparse_csr_tensor_unsized
             (
                 crow_indices: Tensor,
@@ -5524,6 +5661,7 @@ module OperatorsS =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
+        [<CompiledName("torch__sparse_csr_tensor")>]
         static member sparse_csr_tensor
             (
                 crow_indices: Tensor,
@@ -5550,12 +5688,14 @@ module OperatorsS =
         /// <summary>Counts the dimensions that are stored sparsely.
         /// <c>sparse_dim(Tensor self) -> int</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_dim.html">PyTorch</see></summary>
+        [<CompiledName("torch__sparse_dim")>]
         static member sparse_dim(self: Tensor) : int64 =
             Call.Start(0xefbaf35263ece588UL).Tensor(self).Run(1).TakeInt()
 
         /// <summary>Keeps only the elements at a sparse mask's indices, as a sparse tensor.
         /// <c>sparse_mask(Tensor self, Tensor mask) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_mask.html">PyTorch</see></summary>
+        [<CompiledName("torch__sparse_mask")>]
         static member sparse_mask(self: Tensor, mask: Tensor) : Tensor =
             Call.Start(0x888abf4b7d2b353fUL).Tensor(self).Tensor(mask).Run(1).TakeTensor()
 
@@ -5563,6 +5703,7 @@ module OperatorsS =
         /// tensors.
         /// <c>sparse_mask.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_mask.html">PyTorch</see></summary>
+        [<CompiledName("torch__sparse_mask_out")>]
         static member sparse_mask_out(self: Tensor, mask: Tensor, out: Tensor) : Tensor =
             Call.Start(0xd4598f914c600307UL).Tensor(self).Tensor(mask).Tensor(out).Run()
             out
@@ -5570,6 +5711,7 @@ module OperatorsS =
         /// <summary>Changes a sparse tensor's shape, keeping its entries.
         /// <c>sparse_resize(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html">PyTorch</see></summary>
+        [<CompiledName("torch__sparse_resize")>]
         static member sparse_resize(self: Tensor, size: Ints, sparse_dim: int64, dense_dim: int64) : Tensor =
             Call.Start(0x568187275c381e7cUL)
                 .Tensor(self)
@@ -5582,6 +5724,7 @@ module OperatorsS =
         /// <summary>Changes a sparse tensor's shape, keeping its entries. It writes into given tensors.
         /// <c>sparse_resize.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html">PyTorch</see></summary>
+        [<CompiledName("torch__sparse_resize_out")>]
         static member sparse_resize_out
             (
                 self: Tensor,
@@ -5596,6 +5739,7 @@ module OperatorsS =
         /// <summary>Changes a sparse tensor's shape, keeping its entries. It works in place.
         /// <c>sparse_resize_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html">PyTorch</see></summary>
+        [<CompiledName("torch__sparse_resize_")>]
         static member sparse_resize_(self: Tensor, size: Ints, sparse_dim: int64, dense_dim: int64) : Tensor =
             Call.Start(0xd29ff343e7ade03aUL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Run()
             self
@@ -5603,6 +5747,7 @@ module OperatorsS =
         /// <summary>Changes a sparse tensor's shape, dropping its entries.
         /// <c>sparse_resize_and_clear(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html">PyTorch</see></summary>
+        [<CompiledName("torch__sparse_resize_and_clear")>]
         static member sparse_resize_and_clear(self: Tensor, size: Ints, sparse_dim: int64, dense_dim: int64) : Tensor =
             Call.Start(0x6bca8d12a18ef1a4UL)
                 .Tensor(self)
@@ -5615,6 +5760,7 @@ module OperatorsS =
         /// <summary>Changes a sparse tensor's shape, dropping its entries. It writes into given tensors.
         /// <c>sparse_resize_and_clear.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html">PyTorch</see></summary>
+        [<CompiledName("torch__sparse_resize_and_clear_out")>]
         static member sparse_resize_and_clear_out
             (
                 self: Tensor,
@@ -5629,6 +5775,7 @@ module OperatorsS =
         /// <summary>Changes a sparse tensor's shape, dropping its entries. It works in place.
         /// <c>sparse_resize_and_clear_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html">PyTorch</see></summary>
+        [<CompiledName("torch__sparse_resize_and_clear_")>]
         static member sparse_resize_and_clear_(self: Tensor, size: Ints, sparse_dim: int64, dense_dim: int64) : Tensor =
             Call.Start(0x689e64fc7769b942UL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Run()
             self
@@ -5639,6 +5786,7 @@ module OperatorsS =
         /// <param name="self"/><param name="mat1"/><param name="mat2"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__sparse_sampled_addmm")>]
         static member sparse_sampled_addmm
             (
                 self: Tensor,
@@ -5662,6 +5810,7 @@ module OperatorsS =
         /// <param name="self"/><param name="mat1"/><param name="mat2"/><param name="out"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__sparse_sampled_addmm_out")>]
         static member sparse_sampled_addmm_out
             (
                 self: Tensor,
@@ -5684,12 +5833,14 @@ module OperatorsS =
         /// <summary>Evaluates Airy's Ai at each element.
         /// <c>special_airy_ai(Tensor x) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.airy_ai">PyTorch</see></summary>
+        [<CompiledName("torch__special_airy_ai")>]
         static member special_airy_ai(x: Tensor) : Tensor =
             Call.Start(0x1bdb63354493d973UL).Tensor(x).Run(1).TakeTensor()
 
         /// <summary>Evaluates Airy's Ai at each element. It writes into given tensors.
         /// <c>special_airy_ai.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.airy_ai">PyTorch</see></summary>
+        [<CompiledName("torch__special_airy_ai_out")>]
         static member special_airy_ai_out(x: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb0e855b67b8fe143UL).Tensor(x).Tensor(out).Run()
             out
@@ -5697,12 +5848,14 @@ module OperatorsS =
         /// <summary>Evaluates Bessel's J0 at each element.
         /// <c>special_bessel_j0(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j0">PyTorch</see></summary>
+        [<CompiledName("torch__special_bessel_j0")>]
         static member special_bessel_j0(self: Tensor) : Tensor =
             Call.Start(0x19bab67f23e09388UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates Bessel's J0 at each element. It writes into given tensors.
         /// <c>special_bessel_j0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j0">PyTorch</see></summary>
+        [<CompiledName("torch__special_bessel_j0_out")>]
         static member special_bessel_j0_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x060c96880f45ea56UL).Tensor(self).Tensor(out).Run()
             out
@@ -5710,12 +5863,14 @@ module OperatorsS =
         /// <summary>Evaluates Bessel's J1 at each element.
         /// <c>special_bessel_j1(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j1">PyTorch</see></summary>
+        [<CompiledName("torch__special_bessel_j1")>]
         static member special_bessel_j1(self: Tensor) : Tensor =
             Call.Start(0xc4ba01b923fe18cbUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates Bessel's J1 at each element. It writes into given tensors.
         /// <c>special_bessel_j1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_j1">PyTorch</see></summary>
+        [<CompiledName("torch__special_bessel_j1_out")>]
         static member special_bessel_j1_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x3ed652e266e7e5bfUL).Tensor(self).Tensor(out).Run()
             out
@@ -5723,12 +5878,14 @@ module OperatorsS =
         /// <summary>Evaluates Bessel's Y0 at each element.
         /// <c>special_bessel_y0(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y0">PyTorch</see></summary>
+        [<CompiledName("torch__special_bessel_y0")>]
         static member special_bessel_y0(self: Tensor) : Tensor =
             Call.Start(0xf46358b340f139afUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates Bessel's Y0 at each element. It writes into given tensors.
         /// <c>special_bessel_y0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y0">PyTorch</see></summary>
+        [<CompiledName("torch__special_bessel_y0_out")>]
         static member special_bessel_y0_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xc92841141861e633UL).Tensor(self).Tensor(out).Run()
             out
@@ -5736,12 +5893,14 @@ module OperatorsS =
         /// <summary>Evaluates Bessel's Y1 at each element.
         /// <c>special_bessel_y1(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y1">PyTorch</see></summary>
+        [<CompiledName("torch__special_bessel_y1")>]
         static member special_bessel_y1(self: Tensor) : Tensor =
             Call.Start(0x0b7f138533ffac4cUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates Bessel's Y1 at each element. It writes into given tensors.
         /// <c>special_bessel_y1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.bessel_y1">PyTorch</see></summary>
+        [<CompiledName("torch__special_bessel_y1_out")>]
         static member special_bessel_y1_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x46a51d9efd17a82aUL).Tensor(self).Tensor(out).Run()
             out
@@ -5749,18 +5908,21 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial T of degree n at x.
         /// <c>special_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_t")>]
         static member special_chebyshev_polynomial_t(x: Tensor, n: Tensor) : Tensor =
             Call.Start(0xd25c2f065ae2e887UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial T of degree n at x.
         /// <c>special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_t_n_scalar")>]
         static member special_chebyshev_polynomial_t_n_scalar(x: Tensor, n: Scalar) : Tensor =
             Call.Start(0x61123007de59557bUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial T of degree n at x. It writes into given tensors.
         /// <c>special_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_t_n_scalar_out")>]
         static member special_chebyshev_polynomial_t_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
             Call.Start(0x0f31c125328f6880UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
@@ -5768,6 +5930,7 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial T of degree n at x. It writes into given tensors.
         /// <c>special_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_t_out")>]
         static member special_chebyshev_polynomial_t_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0x875449d05862f4a3UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
@@ -5775,12 +5938,14 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial T of degree n at x.
         /// <c>special_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_t_x_scalar")>]
         static member special_chebyshev_polynomial_t_x_scalar(x: Scalar, n: Tensor) : Tensor =
             Call.Start(0x86fd1ba3a2a7c5b3UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial T of degree n at x. It writes into given tensors.
         /// <c>special_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_t">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_t_x_scalar_out")>]
         static member special_chebyshev_polynomial_t_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb03a97e5098ea5c8UL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
@@ -5788,18 +5953,21 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial U of degree n at x.
         /// <c>special_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_u")>]
         static member special_chebyshev_polynomial_u(x: Tensor, n: Tensor) : Tensor =
             Call.Start(0x5e0cddd8e3ffc4a4UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial U of degree n at x.
         /// <c>special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_u_n_scalar")>]
         static member special_chebyshev_polynomial_u_n_scalar(x: Tensor, n: Scalar) : Tensor =
             Call.Start(0x035307d145036ce2UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial U of degree n at x. It writes into given tensors.
         /// <c>special_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_u_n_scalar_out")>]
         static member special_chebyshev_polynomial_u_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
             Call.Start(0xc46f2dcd499558cbUL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
@@ -5807,6 +5975,7 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial U of degree n at x. It writes into given tensors.
         /// <c>special_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_u_out")>]
         static member special_chebyshev_polynomial_u_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0xec09f8b773520e3aUL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
@@ -5814,12 +5983,14 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial U of degree n at x.
         /// <c>special_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_u_x_scalar")>]
         static member special_chebyshev_polynomial_u_x_scalar(x: Scalar, n: Tensor) : Tensor =
             Call.Start(0x43582dc811726a42UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial U of degree n at x. It writes into given tensors.
         /// <c>special_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_u">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_u_x_scalar_out")>]
         static member special_chebyshev_polynomial_u_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0x35a377caba0b4b73UL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
@@ -5827,18 +5998,21 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial V of degree n at x.
         /// <c>special_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_v")>]
         static member special_chebyshev_polynomial_v(x: Tensor, n: Tensor) : Tensor =
             Call.Start(0xf794e3a6d39575bdUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial V of degree n at x.
         /// <c>special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_v_n_scalar")>]
         static member special_chebyshev_polynomial_v_n_scalar(x: Tensor, n: Scalar) : Tensor =
             Call.Start(0xe8703a0ffb3a1029UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial V of degree n at x. It writes into given tensors.
         /// <c>special_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_v_n_scalar_out")>]
         static member special_chebyshev_polynomial_v_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
             Call.Start(0x79b315275f18db82UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
@@ -5846,6 +6020,7 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial V of degree n at x. It writes into given tensors.
         /// <c>special_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_v_out")>]
         static member special_chebyshev_polynomial_v_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0x0f13809875ef4ab5UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
@@ -5853,12 +6028,14 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial V of degree n at x.
         /// <c>special_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_v_x_scalar")>]
         static member special_chebyshev_polynomial_v_x_scalar(x: Scalar, n: Tensor) : Tensor =
             Call.Start(0x3a71b3d27bb33295UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial V of degree n at x. It writes into given tensors.
         /// <c>special_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_v">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_v_x_scalar_out")>]
         static member special_chebyshev_polynomial_v_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0xfa2e662055cc8e0eUL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
@@ -5866,18 +6043,21 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial W of degree n at x.
         /// <c>special_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_w")>]
         static member special_chebyshev_polynomial_w(x: Tensor, n: Tensor) : Tensor =
             Call.Start(0x67901aa0f0f6983aUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial W of degree n at x.
         /// <c>special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_w_n_scalar")>]
         static member special_chebyshev_polynomial_w_n_scalar(x: Tensor, n: Scalar) : Tensor =
             Call.Start(0xc0469f647770c3f8UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial W of degree n at x. It writes into given tensors.
         /// <c>special_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_w_n_scalar_out")>]
         static member special_chebyshev_polynomial_w_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
             Call.Start(0xee8c252dc677b275UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
@@ -5885,6 +6065,7 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial W of degree n at x. It writes into given tensors.
         /// <c>special_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_w_out")>]
         static member special_chebyshev_polynomial_w_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0x5de244fa5e1b8674UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
@@ -5892,12 +6073,14 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial W of degree n at x.
         /// <c>special_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_w_x_scalar")>]
         static member special_chebyshev_polynomial_w_x_scalar(x: Scalar, n: Tensor) : Tensor =
             Call.Start(0x216256a46fbbea8cUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial W of degree n at x. It writes into given tensors.
         /// <c>special_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.chebyshev_polynomial_w">PyTorch</see></summary>
+        [<CompiledName("torch__special_chebyshev_polynomial_w_x_scalar_out")>]
         static member special_chebyshev_polynomial_w_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0x8c6d5472d11ebe21UL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
@@ -5905,12 +6088,14 @@ module OperatorsS =
         /// <summary>Evaluates the derivative of log-gamma at each element.
         /// <c>special_digamma(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.digamma">PyTorch</see></summary>
+        [<CompiledName("torch__special_digamma")>]
         static member special_digamma(self: Tensor) : Tensor =
             Call.Start(0x79529dfcfdb8d49dUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates the derivative of log-gamma at each element. It writes into given tensors.
         /// <c>special_digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.digamma">PyTorch</see></summary>
+        [<CompiledName("torch__special_digamma_out")>]
         static member special_digamma_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x932a813ea8719035UL).Tensor(self).Tensor(out).Run()
             out
@@ -5918,12 +6103,14 @@ module OperatorsS =
         /// <summary>Maps each x to minus x log(x), its term in an entropy.
         /// <c>special_entr(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.entr">PyTorch</see></summary>
+        [<CompiledName("torch__special_entr")>]
         static member special_entr(self: Tensor) : Tensor =
             Call.Start(0x16802ffba1ae7636UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Maps each x to minus x log(x), its term in an entropy. It writes into given tensors.
         /// <c>special_entr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.entr">PyTorch</see></summary>
+        [<CompiledName("torch__special_entr_out")>]
         static member special_entr_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xfba9467b2bba5d30UL).Tensor(self).Tensor(out).Run()
             out
@@ -5931,12 +6118,14 @@ module OperatorsS =
         /// <summary>Evaluates Gauss's error function at each element.
         /// <c>special_erf(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.erf">PyTorch</see></summary>
+        [<CompiledName("torch__special_erf")>]
         static member special_erf(self: Tensor) : Tensor =
             Call.Start(0x4dc990a34ab98a1eUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates Gauss's error function at each element. It writes into given tensors.
         /// <c>special_erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.erf">PyTorch</see></summary>
+        [<CompiledName("torch__special_erf_out")>]
         static member special_erf_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xa6bafd280d9a6928UL).Tensor(self).Tensor(out).Run()
             out
@@ -5944,12 +6133,14 @@ module OperatorsS =
         /// <summary>Evaluates one minus erf, accurately for large elements.
         /// <c>special_erfc(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.erfc">PyTorch</see></summary>
+        [<CompiledName("torch__special_erfc")>]
         static member special_erfc(self: Tensor) : Tensor =
             Call.Start(0xe2822a8132ac102fUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates one minus erf, accurately for large elements. It writes into given tensors.
         /// <c>special_erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.erfc">PyTorch</see></summary>
+        [<CompiledName("torch__special_erfc_out")>]
         static member special_erfc_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x83c9948d9c5ed1b3UL).Tensor(self).Tensor(out).Run()
             out
@@ -5957,12 +6148,14 @@ module OperatorsS =
         /// <summary>Evaluates erfc at each x, times the exponential of x squared.
         /// <c>special_erfcx(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.erfcx">PyTorch</see></summary>
+        [<CompiledName("torch__special_erfcx")>]
         static member special_erfcx(self: Tensor) : Tensor =
             Call.Start(0x7cb0dce8b3698b69UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates erfc at each x, times the exponential of x squared. It writes into given tensors.
         /// <c>special_erfcx.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.erfcx">PyTorch</see></summary>
+        [<CompiledName("torch__special_erfcx_out")>]
         static member special_erfcx_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x7b8a130cf640b011UL).Tensor(self).Tensor(out).Run()
             out
@@ -5970,12 +6163,14 @@ module OperatorsS =
         /// <summary>Finds the number whose erf is each element.
         /// <c>special_erfinv(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.erfinv">PyTorch</see></summary>
+        [<CompiledName("torch__special_erfinv")>]
         static member special_erfinv(self: Tensor) : Tensor =
             Call.Start(0xd350d568dc3014f1UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Finds the number whose erf is each element. It writes into given tensors.
         /// <c>special_erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.erfinv">PyTorch</see></summary>
+        [<CompiledName("torch__special_erfinv_out")>]
         static member special_erfinv_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x78f26982ed522489UL).Tensor(self).Tensor(out).Run()
             out
@@ -5983,12 +6178,14 @@ module OperatorsS =
         /// <summary>Raises 2 to each element.
         /// <c>special_exp2(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.exp2">PyTorch</see></summary>
+        [<CompiledName("torch__special_exp2")>]
         static member special_exp2(self: Tensor) : Tensor =
             Call.Start(0x22da2748a6c86f64UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Raises 2 to each element. It writes into given tensors.
         /// <c>special_exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.exp2">PyTorch</see></summary>
+        [<CompiledName("torch__special_exp2_out")>]
         static member special_exp2_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x9ea6ceb454173a32UL).Tensor(self).Tensor(out).Run()
             out
@@ -5996,12 +6193,14 @@ module OperatorsS =
         /// <summary>Squashes each element to between 0 and 1 along the logistic curve.
         /// <c>special_expit(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.expit">PyTorch</see></summary>
+        [<CompiledName("torch__special_expit")>]
         static member special_expit(self: Tensor) : Tensor =
             Call.Start(0x6bbb5b01a61950cbUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Squashes each element to between 0 and 1 along the logistic curve. It writes into given tensors.
         /// <c>special_expit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.expit">PyTorch</see></summary>
+        [<CompiledName("torch__special_expit_out")>]
         static member special_expit_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x0e0cf909e6bd0dbfUL).Tensor(self).Tensor(out).Run()
             out
@@ -6009,12 +6208,14 @@ module OperatorsS =
         /// <summary>Raises e to each element and subtracts one, accurately near zero.
         /// <c>special_expm1(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.expm1">PyTorch</see></summary>
+        [<CompiledName("torch__special_expm1")>]
         static member special_expm1(self: Tensor) : Tensor =
             Call.Start(0x47bae431c66f9710UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Raises e to each element and subtracts one, accurately near zero. It writes into given tensors.
         /// <c>special_expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.expm1">PyTorch</see></summary>
+        [<CompiledName("torch__special_expm1_out")>]
         static member special_expm1_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xc4f6b22c703c9deeUL).Tensor(self).Tensor(out).Run()
             out
@@ -6022,12 +6223,14 @@ module OperatorsS =
         /// <summary>Finds the share of the gamma integral of self that lies below other.
         /// <c>special_gammainc(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.gammainc">PyTorch</see></summary>
+        [<CompiledName("torch__special_gammainc")>]
         static member special_gammainc(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x5644ceff2c9f820fUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Finds the share of the gamma integral of self that lies below other. It writes into given tensors.
         /// <c>special_gammainc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.gammainc">PyTorch</see></summary>
+        [<CompiledName("torch__special_gammainc_out")>]
         static member special_gammainc_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x9734605433fbec83UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -6035,12 +6238,14 @@ module OperatorsS =
         /// <summary>Finds the share of the gamma integral of self that lies above other.
         /// <c>special_gammaincc(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaincc">PyTorch</see></summary>
+        [<CompiledName("torch__special_gammaincc")>]
         static member special_gammaincc(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x46b4081075a3383cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Finds the share of the gamma integral of self that lies above other. It writes into given tensors.
         /// <c>special_gammaincc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaincc">PyTorch</see></summary>
+        [<CompiledName("torch__special_gammaincc_out")>]
         static member special_gammaincc_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x5b89924f9be0f6faUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -6048,12 +6253,14 @@ module OperatorsS =
         /// <summary>Takes the log of the gamma function's magnitude at each element.
         /// <c>special_gammaln(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaln">PyTorch</see></summary>
+        [<CompiledName("torch__special_gammaln")>]
         static member special_gammaln(self: Tensor) : Tensor =
             Call.Start(0x707f48d1e628e462UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes the log of the gamma function's magnitude at each element. It writes into given tensors.
         /// <c>special_gammaln.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.gammaln">PyTorch</see></summary>
+        [<CompiledName("torch__special_gammaln_out")>]
         static member special_gammaln_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x19c1179b07bdcfacUL).Tensor(self).Tensor(out).Run()
             out
@@ -6061,18 +6268,21 @@ module OperatorsS =
         /// <summary>Evaluates the physicists' Hermite polynomial of degree n at x.
         /// <c>special_hermite_polynomial_h(Tensor x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h">PyTorch</see></summary>
+        [<CompiledName("torch__special_hermite_polynomial_h")>]
         static member special_hermite_polynomial_h(x: Tensor, n: Tensor) : Tensor =
             Call.Start(0xbab1e66c4a6bf448UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates the physicists' Hermite polynomial of degree n at x.
         /// <c>special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h">PyTorch</see></summary>
+        [<CompiledName("torch__special_hermite_polynomial_h_n_scalar")>]
         static member special_hermite_polynomial_h_n_scalar(x: Tensor, n: Scalar) : Tensor =
             Call.Start(0xf0d17500ca34f4b6UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates the physicists' Hermite polynomial of degree n at x. It writes into given tensors.
         /// <c>special_hermite_polynomial_h.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h">PyTorch</see></summary>
+        [<CompiledName("torch__special_hermite_polynomial_h_n_scalar_out")>]
         static member special_hermite_polynomial_h_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
             Call.Start(0x100cba3ec66d0fefUL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
@@ -6080,6 +6290,7 @@ module OperatorsS =
         /// <summary>Evaluates the physicists' Hermite polynomial of degree n at x. It writes into given tensors.
         /// <c>special_hermite_polynomial_h.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h">PyTorch</see></summary>
+        [<CompiledName("torch__special_hermite_polynomial_h_out")>]
         static member special_hermite_polynomial_h_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0x7d20a178e96e863eUL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
@@ -6087,12 +6298,14 @@ module OperatorsS =
         /// <summary>Evaluates the physicists' Hermite polynomial of degree n at x.
         /// <c>special_hermite_polynomial_h.x_scalar(Scalar x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h">PyTorch</see></summary>
+        [<CompiledName("torch__special_hermite_polynomial_h_x_scalar")>]
         static member special_hermite_polynomial_h_x_scalar(x: Scalar, n: Tensor) : Tensor =
             Call.Start(0x747ec4d16f94126eUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates the physicists' Hermite polynomial of degree n at x. It writes into given tensors.
         /// <c>special_hermite_polynomial_h.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_h">PyTorch</see></summary>
+        [<CompiledName("torch__special_hermite_polynomial_h_x_scalar_out")>]
         static member special_hermite_polynomial_h_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb3d9a7ea5f916ecfUL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
@@ -6100,18 +6313,21 @@ module OperatorsS =
         /// <summary>Evaluates the probabilists' Hermite polynomial of degree n at x.
         /// <c>special_hermite_polynomial_he(Tensor x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he">PyTorch</see></summary>
+        [<CompiledName("torch__special_hermite_polynomial_he")>]
         static member special_hermite_polynomial_he(x: Tensor, n: Tensor) : Tensor =
             Call.Start(0xcac467d896b8887dUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates the probabilists' Hermite polynomial of degree n at x.
         /// <c>special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he">PyTorch</see></summary>
+        [<CompiledName("torch__special_hermite_polynomial_he_n_scalar")>]
         static member special_hermite_polynomial_he_n_scalar(x: Tensor, n: Scalar) : Tensor =
             Call.Start(0x17785ce3b8035869UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates the probabilists' Hermite polynomial of degree n at x. It writes into given tensors.
         /// <c>special_hermite_polynomial_he.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he">PyTorch</see></summary>
+        [<CompiledName("torch__special_hermite_polynomial_he_n_scalar_out")>]
         static member special_hermite_polynomial_he_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
             Call.Start(0xf6e2ae037d2091c2UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
@@ -6119,6 +6335,7 @@ module OperatorsS =
         /// <summary>Evaluates the probabilists' Hermite polynomial of degree n at x. It writes into given tensors.
         /// <c>special_hermite_polynomial_he.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he">PyTorch</see></summary>
+        [<CompiledName("torch__special_hermite_polynomial_he_out")>]
         static member special_hermite_polynomial_he_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0x2994061be805a5f5UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
@@ -6126,12 +6343,14 @@ module OperatorsS =
         /// <summary>Evaluates the probabilists' Hermite polynomial of degree n at x.
         /// <c>special_hermite_polynomial_he.x_scalar(Scalar x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he">PyTorch</see></summary>
+        [<CompiledName("torch__special_hermite_polynomial_he_x_scalar")>]
         static member special_hermite_polynomial_he_x_scalar(x: Scalar, n: Tensor) : Tensor =
             Call.Start(0xb8fb12894fcf73d5UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates the probabilists' Hermite polynomial of degree n at x. It writes into given tensors.
         /// <c>special_hermite_polynomial_he.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.hermite_polynomial_he">PyTorch</see></summary>
+        [<CompiledName("torch__special_hermite_polynomial_he_x_scalar_out")>]
         static member special_hermite_polynomial_he_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0xf3b6c33c08298b4eUL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
@@ -6139,12 +6358,14 @@ module OperatorsS =
         /// <summary>Evaluates the modified Bessel function I0 at each element.
         /// <c>special_i0(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.i0">PyTorch</see></summary>
+        [<CompiledName("torch__special_i0")>]
         static member special_i0(self: Tensor) : Tensor =
             Call.Start(0xb18e7938211dd0baUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates the modified Bessel function I0 at each element. It writes into given tensors.
         /// <c>special_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.i0">PyTorch</see></summary>
+        [<CompiledName("torch__special_i0_out")>]
         static member special_i0_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xd82ce71c1f52bfb4UL).Tensor(self).Tensor(out).Run()
             out
@@ -6152,6 +6373,7 @@ module OperatorsS =
         /// <summary>Evaluates the modified Bessel function I0 at each x, divided by exp(abs(x)).
         /// <c>special_i0e(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.i0e">PyTorch</see></summary>
+        [<CompiledName("torch__special_i0e")>]
         static member special_i0e(self: Tensor) : Tensor =
             Call.Start(0x80f9e8190cdf8ed1UL).Tensor(self).Run(1).TakeTensor()
 
@@ -6159,6 +6381,7 @@ module OperatorsS =
         /// tensors.
         /// <c>special_i0e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.i0e">PyTorch</see></summary>
+        [<CompiledName("torch__special_i0e_out")>]
         static member special_i0e_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x83a27494dab063e9UL).Tensor(self).Tensor(out).Run()
             out
@@ -6166,12 +6389,14 @@ module OperatorsS =
         /// <summary>Evaluates the modified Bessel function I1 at each element.
         /// <c>special_i1(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.i1">PyTorch</see></summary>
+        [<CompiledName("torch__special_i1")>]
         static member special_i1(self: Tensor) : Tensor =
             Call.Start(0x32fe3f827d2c1e35UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates the modified Bessel function I1 at each element. It writes into given tensors.
         /// <c>special_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.i1">PyTorch</see></summary>
+        [<CompiledName("torch__special_i1_out")>]
         static member special_i1_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xa0cee83dd73891bdUL).Tensor(self).Tensor(out).Run()
             out
@@ -6179,6 +6404,7 @@ module OperatorsS =
         /// <summary>Evaluates the modified Bessel function I1 at each x, divided by exp(abs(x)).
         /// <c>special_i1e(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.i1e">PyTorch</see></summary>
+        [<CompiledName("torch__special_i1e")>]
         static member special_i1e(self: Tensor) : Tensor =
             Call.Start(0xdb296837e775d3c4UL).Tensor(self).Run(1).TakeTensor()
 
@@ -6186,6 +6412,7 @@ module OperatorsS =
         /// tensors.
         /// <c>special_i1e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.i1e">PyTorch</see></summary>
+        [<CompiledName("torch__special_i1e_out")>]
         static member special_i1e_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xba99c393f0849692UL).Tensor(self).Tensor(out).Run()
             out
@@ -6193,18 +6420,21 @@ module OperatorsS =
         /// <summary>Evaluates Laguerre's polynomial of degree n at x.
         /// <c>special_laguerre_polynomial_l(Tensor x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l">PyTorch</see></summary>
+        [<CompiledName("torch__special_laguerre_polynomial_l")>]
         static member special_laguerre_polynomial_l(x: Tensor, n: Tensor) : Tensor =
             Call.Start(0xf2cbf43fe4eaa4dbUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Laguerre's polynomial of degree n at x.
         /// <c>special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l">PyTorch</see></summary>
+        [<CompiledName("torch__special_laguerre_polynomial_l_n_scalar")>]
         static member special_laguerre_polynomial_l_n_scalar(x: Tensor, n: Scalar) : Tensor =
             Call.Start(0x853dd09059a12b6fUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Laguerre's polynomial of degree n at x. It writes into given tensors.
         /// <c>special_laguerre_polynomial_l.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l">PyTorch</see></summary>
+        [<CompiledName("torch__special_laguerre_polynomial_l_n_scalar_out")>]
         static member special_laguerre_polynomial_l_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
             Call.Start(0x3393dae0b9679c54UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
@@ -6212,6 +6442,7 @@ module OperatorsS =
         /// <summary>Evaluates Laguerre's polynomial of degree n at x. It writes into given tensors.
         /// <c>special_laguerre_polynomial_l.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l">PyTorch</see></summary>
+        [<CompiledName("torch__special_laguerre_polynomial_l_out")>]
         static member special_laguerre_polynomial_l_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0x5b80cc2b79179487UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
@@ -6219,12 +6450,14 @@ module OperatorsS =
         /// <summary>Evaluates Laguerre's polynomial of degree n at x.
         /// <c>special_laguerre_polynomial_l.x_scalar(Scalar x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l">PyTorch</see></summary>
+        [<CompiledName("torch__special_laguerre_polynomial_l_x_scalar")>]
         static member special_laguerre_polynomial_l_x_scalar(x: Scalar, n: Tensor) : Tensor =
             Call.Start(0x0f6165707cf22b1fUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Laguerre's polynomial of degree n at x. It writes into given tensors.
         /// <c>special_laguerre_polynomial_l.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.laguerre_polynomial_l">PyTorch</see></summary>
+        [<CompiledName("torch__special_laguerre_polynomial_l_x_scalar_out")>]
         static member special_laguerre_polynomial_l_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0x12720d47a363c964UL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
@@ -6232,18 +6465,21 @@ module OperatorsS =
         /// <summary>Evaluates Legendre's polynomial of degree n at x.
         /// <c>special_legendre_polynomial_p(Tensor x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p">PyTorch</see></summary>
+        [<CompiledName("torch__special_legendre_polynomial_p")>]
         static member special_legendre_polynomial_p(x: Tensor, n: Tensor) : Tensor =
             Call.Start(0x7b47e02409303a9cUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Legendre's polynomial of degree n at x.
         /// <c>special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p">PyTorch</see></summary>
+        [<CompiledName("torch__special_legendre_polynomial_p_n_scalar")>]
         static member special_legendre_polynomial_p_n_scalar(x: Tensor, n: Scalar) : Tensor =
             Call.Start(0x7a959961ee86a6faUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Legendre's polynomial of degree n at x. It writes into given tensors.
         /// <c>special_legendre_polynomial_p.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p">PyTorch</see></summary>
+        [<CompiledName("torch__special_legendre_polynomial_p_n_scalar_out")>]
         static member special_legendre_polynomial_p_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
             Call.Start(0xad58cf9886c2d1f3UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
@@ -6251,6 +6487,7 @@ module OperatorsS =
         /// <summary>Evaluates Legendre's polynomial of degree n at x. It writes into given tensors.
         /// <c>special_legendre_polynomial_p.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p">PyTorch</see></summary>
+        [<CompiledName("torch__special_legendre_polynomial_p_out")>]
         static member special_legendre_polynomial_p_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0x3850658860275e02UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
@@ -6258,12 +6495,14 @@ module OperatorsS =
         /// <summary>Evaluates Legendre's polynomial of degree n at x.
         /// <c>special_legendre_polynomial_p.x_scalar(Scalar x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p">PyTorch</see></summary>
+        [<CompiledName("torch__special_legendre_polynomial_p_x_scalar")>]
         static member special_legendre_polynomial_p_x_scalar(x: Scalar, n: Tensor) : Tensor =
             Call.Start(0x79b90fa42689d75aUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Legendre's polynomial of degree n at x. It writes into given tensors.
         /// <c>special_legendre_polynomial_p.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.legendre_polynomial_p">PyTorch</see></summary>
+        [<CompiledName("torch__special_legendre_polynomial_p_x_scalar_out")>]
         static member special_legendre_polynomial_p_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0x4450d2074aed8a1bUL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
@@ -6271,12 +6510,14 @@ module OperatorsS =
         /// <summary>Takes the logarithm of one plus each element, accurately near zero.
         /// <c>special_log1p(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.log1p">PyTorch</see></summary>
+        [<CompiledName("torch__special_log1p")>]
         static member special_log1p(self: Tensor) : Tensor =
             Call.Start(0x2dc4c8eba9a5d7feUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes the logarithm of one plus each element, accurately near zero. It writes into given tensors.
         /// <c>special_log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.log1p">PyTorch</see></summary>
+        [<CompiledName("torch__special_log1p_out")>]
         static member special_log1p_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xf6baede792f8f688UL).Tensor(self).Tensor(out).Run()
             out
@@ -6284,6 +6525,7 @@ module OperatorsS =
         /// <summary>Finds the log of the standard normal probability of lying below each element.
         /// <c>special_log_ndtr(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.log_ndtr">PyTorch</see></summary>
+        [<CompiledName("torch__special_log_ndtr")>]
         static member special_log_ndtr(self: Tensor) : Tensor =
             Call.Start(0xcae47ce40eb8fea8UL).Tensor(self).Run(1).TakeTensor()
 
@@ -6291,6 +6533,7 @@ module OperatorsS =
         /// tensors.
         /// <c>special_log_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.log_ndtr">PyTorch</see></summary>
+        [<CompiledName("torch__special_log_ndtr_out")>]
         static member special_log_ndtr_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x3188552edd263af6UL).Tensor(self).Tensor(out).Run()
             out
@@ -6300,6 +6543,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.log_softmax">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__special_log_softmax")>]
         static member special_log_softmax(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0x100683567206cab3UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
@@ -6308,6 +6552,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logit">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
+        [<CompiledName("torch__special_logit")>]
         static member special_logit(self: Tensor, ?eps: float) : Tensor =
             Call.Start(0x0d73bc82dfea8db5UL).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
@@ -6316,6 +6561,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logit">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
+        [<CompiledName("torch__special_logit_out")>]
         static member special_logit_out(self: Tensor, out: Tensor, ?eps: float) : Tensor =
             Call.Start(0xf129284a6b1779a9UL).Tensor(self).FloatOrDefault(eps).Tensor(out).Run()
             out
@@ -6325,6 +6571,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__special_logsumexp")>]
         static member special_logsumexp(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x3b9acd7fad5bc6faUL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -6334,6 +6581,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__special_logsumexp_out")>]
         static member special_logsumexp_out(self: Tensor, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x301f17c716086c60UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -6341,12 +6589,14 @@ module OperatorsS =
         /// <summary>Evaluates the modified Bessel function I0 at each element.
         /// <c>special_modified_bessel_i0(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i0">PyTorch</see></summary>
+        [<CompiledName("torch__special_modified_bessel_i0")>]
         static member special_modified_bessel_i0(self: Tensor) : Tensor =
             Call.Start(0x0bde2c6a4b3c8085UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates the modified Bessel function I0 at each element. It writes into given tensors.
         /// <c>special_modified_bessel_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i0">PyTorch</see></summary>
+        [<CompiledName("torch__special_modified_bessel_i0_out")>]
         static member special_modified_bessel_i0_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xde9f0820f316accdUL).Tensor(self).Tensor(out).Run()
             out
@@ -6354,12 +6604,14 @@ module OperatorsS =
         /// <summary>Evaluates the modified Bessel function I1 at each element.
         /// <c>special_modified_bessel_i1(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i1">PyTorch</see></summary>
+        [<CompiledName("torch__special_modified_bessel_i1")>]
         static member special_modified_bessel_i1(self: Tensor) : Tensor =
             Call.Start(0x903f6fe75a86438aUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates the modified Bessel function I1 at each element. It writes into given tensors.
         /// <c>special_modified_bessel_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_i1">PyTorch</see></summary>
+        [<CompiledName("torch__special_modified_bessel_i1_out")>]
         static member special_modified_bessel_i1_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x54b651a9455d5c04UL).Tensor(self).Tensor(out).Run()
             out
@@ -6367,12 +6619,14 @@ module OperatorsS =
         /// <summary>Evaluates the modified Bessel function K0 at each element.
         /// <c>special_modified_bessel_k0(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k0">PyTorch</see></summary>
+        [<CompiledName("torch__special_modified_bessel_k0")>]
         static member special_modified_bessel_k0(self: Tensor) : Tensor =
             Call.Start(0x6674636fbf40cce3UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates the modified Bessel function K0 at each element. It writes into given tensors.
         /// <c>special_modified_bessel_k0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k0">PyTorch</see></summary>
+        [<CompiledName("torch__special_modified_bessel_k0_out")>]
         static member special_modified_bessel_k0_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xf3d62d8752fa1967UL).Tensor(self).Tensor(out).Run()
             out
@@ -6380,12 +6634,14 @@ module OperatorsS =
         /// <summary>Evaluates the modified Bessel function K1 at each element.
         /// <c>special_modified_bessel_k1(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k1">PyTorch</see></summary>
+        [<CompiledName("torch__special_modified_bessel_k1")>]
         static member special_modified_bessel_k1(self: Tensor) : Tensor =
             Call.Start(0xd34862c2f728b1a0UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates the modified Bessel function K1 at each element. It writes into given tensors.
         /// <c>special_modified_bessel_k1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.modified_bessel_k1">PyTorch</see></summary>
+        [<CompiledName("torch__special_modified_bessel_k1_out")>]
         static member special_modified_bessel_k1_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xfaf35855909185feUL).Tensor(self).Tensor(out).Run()
             out
@@ -6393,12 +6649,14 @@ module OperatorsS =
         /// <summary>Takes the log of the p-dimensional gamma function at each element.
         /// <c>special_multigammaln(Tensor self, int p) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.multigammaln">PyTorch</see></summary>
+        [<CompiledName("torch__special_multigammaln")>]
         static member special_multigammaln(self: Tensor, p: int64) : Tensor =
             Call.Start(0xaa25ce8224422e3cUL).Tensor(self).Int(p).Run(1).TakeTensor()
 
         /// <summary>Takes the log of the p-dimensional gamma function at each element. It writes into given tensors.
         /// <c>special_multigammaln.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.multigammaln">PyTorch</see></summary>
+        [<CompiledName("torch__special_multigammaln_out")>]
         static member special_multigammaln_out(self: Tensor, p: int64, out: Tensor) : Tensor =
             Call.Start(0x22671c659d291452UL).Tensor(self).Int(p).Tensor(out).Run()
             out
@@ -6406,12 +6664,14 @@ module OperatorsS =
         /// <summary>Finds the standard normal probability of lying below each element.
         /// <c>special_ndtr(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtr">PyTorch</see></summary>
+        [<CompiledName("torch__special_ndtr")>]
         static member special_ndtr(self: Tensor) : Tensor =
             Call.Start(0xc0935a64a8c5d67fUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Finds the standard normal probability of lying below each element. It writes into given tensors.
         /// <c>special_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtr">PyTorch</see></summary>
+        [<CompiledName("torch__special_ndtr_out")>]
         static member special_ndtr_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x3772d6b95acbfac3UL).Tensor(self).Tensor(out).Run()
             out
@@ -6419,12 +6679,14 @@ module OperatorsS =
         /// <summary>Finds the standard normal quantile of each probability.
         /// <c>special_ndtri(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtri">PyTorch</see></summary>
+        [<CompiledName("torch__special_ndtri")>]
         static member special_ndtri(self: Tensor) : Tensor =
             Call.Start(0x336f437da2ec9eeeUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Finds the standard normal quantile of each probability. It writes into given tensors.
         /// <c>special_ndtri.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.ndtri">PyTorch</see></summary>
+        [<CompiledName("torch__special_ndtri_out")>]
         static member special_ndtri_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x5dbcd93d5949c4f8UL).Tensor(self).Tensor(out).Run()
             out
@@ -6432,12 +6694,14 @@ module OperatorsS =
         /// <summary>Evaluates derivative number n of digamma at each element.
         /// <c>special_polygamma(int n, Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.polygamma">PyTorch</see></summary>
+        [<CompiledName("torch__special_polygamma")>]
         static member special_polygamma(n: int64, self: Tensor) : Tensor =
             Call.Start(0xd15510d1c5e7cefbUL).Int(n).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates derivative number n of digamma at each element. It writes into given tensors.
         /// <c>special_polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.polygamma">PyTorch</see></summary>
+        [<CompiledName("torch__special_polygamma_out")>]
         static member special_polygamma_out(n: int64, self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x57682ea594e20393UL).Int(n).Tensor(self).Tensor(out).Run()
             out
@@ -6445,12 +6709,14 @@ module OperatorsS =
         /// <summary>Evaluates the derivative of log-gamma at each element.
         /// <c>special_psi(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.psi">PyTorch</see></summary>
+        [<CompiledName("torch__special_psi")>]
         static member special_psi(self: Tensor) : Tensor =
             Call.Start(0x8a4489dd7edbe4cdUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Evaluates the derivative of log-gamma at each element. It writes into given tensors.
         /// <c>special_psi.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.psi">PyTorch</see></summary>
+        [<CompiledName("torch__special_psi_out")>]
         static member special_psi_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x89c375aa02524fa5UL).Tensor(self).Tensor(out).Run()
             out
@@ -6460,6 +6726,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.round">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="decimals">Is how many digits stay after the point. By default 0.</param>
+        [<CompiledName("torch__special_round")>]
         static member special_round(self: Tensor, ?decimals: int64) : Tensor =
             Call.Start(0x97a6a2bcd3ec2e76UL).Tensor(self).IntOrDefault(decimals).Run(1).TakeTensor()
 
@@ -6468,6 +6735,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.round">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="decimals">Is how many digits stay after the point. By default 0.</param>
+        [<CompiledName("torch__special_round_out")>]
         static member special_round_out(self: Tensor, out: Tensor, ?decimals: int64) : Tensor =
             Call.Start(0x389d350f5f7ab1dcUL).Tensor(self).IntOrDefault(decimals).Tensor(out).Run()
             out
@@ -6475,12 +6743,14 @@ module OperatorsS =
         /// <summary>Evaluates the modified Bessel function K0 at each x, times exp(x).
         /// <c>special_scaled_modified_bessel_k0(Tensor x) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k0">PyTorch</see></summary>
+        [<CompiledName("torch__special_scaled_modified_bessel_k0")>]
         static member special_scaled_modified_bessel_k0(x: Tensor) : Tensor =
             Call.Start(0x9006db00dd7b4638UL).Tensor(x).Run(1).TakeTensor()
 
         /// <summary>Evaluates the modified Bessel function K0 at each x, times exp(x). It writes into given tensors.
         /// <c>special_scaled_modified_bessel_k0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k0">PyTorch</see></summary>
+        [<CompiledName("torch__special_scaled_modified_bessel_k0_out")>]
         static member special_scaled_modified_bessel_k0_out(x: Tensor, out: Tensor) : Tensor =
             Call.Start(0xdc70412a926fe6b2UL).Tensor(x).Tensor(out).Run()
             out
@@ -6488,12 +6758,14 @@ module OperatorsS =
         /// <summary>Evaluates the modified Bessel function K1 at each x, times exp(x).
         /// <c>special_scaled_modified_bessel_k1(Tensor x) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k1">PyTorch</see></summary>
+        [<CompiledName("torch__special_scaled_modified_bessel_k1")>]
         static member special_scaled_modified_bessel_k1(x: Tensor) : Tensor =
             Call.Start(0x480d1fa3da828af1UL).Tensor(x).Run(1).TakeTensor()
 
         /// <summary>Evaluates the modified Bessel function K1 at each x, times exp(x). It writes into given tensors.
         /// <c>special_scaled_modified_bessel_k1.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.scaled_modified_bessel_k1">PyTorch</see></summary>
+        [<CompiledName("torch__special_scaled_modified_bessel_k1_out")>]
         static member special_scaled_modified_bessel_k1_out(x: Tensor, out: Tensor) : Tensor =
             Call.Start(0xab9b880caffadf4dUL).Tensor(x).Tensor(out).Run()
             out
@@ -6501,18 +6773,21 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial T of degree n at 2x - 1.
         /// <c>special_shifted_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_t")>]
         static member special_shifted_chebyshev_polynomial_t(x: Tensor, n: Tensor) : Tensor =
             Call.Start(0xef1b6005a6fe1451UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial T of degree n at 2x - 1.
         /// <c>special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_t_n_scalar")>]
         static member special_shifted_chebyshev_polynomial_t_n_scalar(x: Tensor, n: Scalar) : Tensor =
             Call.Start(0xc5e4a1c2ae8056bdUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial T of degree n at 2x - 1. It writes into given tensors.
         /// <c>special_shifted_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_t_n_scalar_out")>]
         static member special_shifted_chebyshev_polynomial_t_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
             Call.Start(0x7f60f9a07fac11f6UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
@@ -6520,6 +6795,7 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial T of degree n at 2x - 1. It writes into given tensors.
         /// <c>special_shifted_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_t_out")>]
         static member special_shifted_chebyshev_polynomial_t_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0xdc7fb744571ed5c9UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
@@ -6527,12 +6803,14 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial T of degree n at 2x - 1.
         /// <c>special_shifted_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_t_x_scalar")>]
         static member special_shifted_chebyshev_polynomial_t_x_scalar(x: Scalar, n: Tensor) : Tensor =
             Call.Start(0x0999040375f10191UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial T of degree n at 2x - 1. It writes into given tensors.
         /// <c>special_shifted_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_t">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_t_x_scalar_out")>]
         static member special_shifted_chebyshev_polynomial_t_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0xda1135d43efeb5eaUL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
@@ -6540,18 +6818,21 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial U of degree n at 2x - 1.
         /// <c>special_shifted_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_u")>]
         static member special_shifted_chebyshev_polynomial_u(x: Tensor, n: Tensor) : Tensor =
             Call.Start(0x6808a3e5175818feUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial U of degree n at 2x - 1.
         /// <c>special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_u_n_scalar")>]
         static member special_shifted_chebyshev_polynomial_u_n_scalar(x: Tensor, n: Scalar) : Tensor =
             Call.Start(0x64d7f8df177efaccUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial U of degree n at 2x - 1. It writes into given tensors.
         /// <c>special_shifted_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_u_n_scalar_out")>]
         static member special_shifted_chebyshev_polynomial_u_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
             Call.Start(0x25df8e15e23b2e59UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
@@ -6559,6 +6840,7 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial U of degree n at 2x - 1. It writes into given tensors.
         /// <c>special_shifted_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_u_out")>]
         static member special_shifted_chebyshev_polynomial_u_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0xd7d14aa0be7e4a18UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
@@ -6566,12 +6848,14 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial U of degree n at 2x - 1.
         /// <c>special_shifted_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_u_x_scalar")>]
         static member special_shifted_chebyshev_polynomial_u_x_scalar(x: Scalar, n: Tensor) : Tensor =
             Call.Start(0x0b1cb38383140ac8UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial U of degree n at 2x - 1. It writes into given tensors.
         /// <c>special_shifted_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_u">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_u_x_scalar_out")>]
         static member special_shifted_chebyshev_polynomial_u_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0xa1bd360dfefd045dUL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
@@ -6579,18 +6863,21 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial V of degree n at 2x - 1.
         /// <c>special_shifted_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_v")>]
         static member special_shifted_chebyshev_polynomial_v(x: Tensor, n: Tensor) : Tensor =
             Call.Start(0x5b592b0d4717464bUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial V of degree n at 2x - 1.
         /// <c>special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_v_n_scalar")>]
         static member special_shifted_chebyshev_polynomial_v_n_scalar(x: Tensor, n: Scalar) : Tensor =
             Call.Start(0x00d4f4817eb7d83fUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial V of degree n at 2x - 1. It writes into given tensors.
         /// <c>special_shifted_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_v_n_scalar_out")>]
         static member special_shifted_chebyshev_polynomial_v_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
             Call.Start(0xd41f4af71cf819c4UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
@@ -6598,6 +6885,7 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial V of degree n at 2x - 1. It writes into given tensors.
         /// <c>special_shifted_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_v_out")>]
         static member special_shifted_chebyshev_polynomial_v_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0xc63243a6a499b077UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
@@ -6605,12 +6893,14 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial V of degree n at 2x - 1.
         /// <c>special_shifted_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_v_x_scalar")>]
         static member special_shifted_chebyshev_polynomial_v_x_scalar(x: Scalar, n: Tensor) : Tensor =
             Call.Start(0x941ee073613e234fUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial V of degree n at 2x - 1. It writes into given tensors.
         /// <c>special_shifted_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_v">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_v_x_scalar_out")>]
         static member special_shifted_chebyshev_polynomial_v_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0xe05e251c5c35e8b4UL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
@@ -6618,18 +6908,21 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial W of degree n at 2x - 1.
         /// <c>special_shifted_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_w")>]
         static member special_shifted_chebyshev_polynomial_w(x: Tensor, n: Tensor) : Tensor =
             Call.Start(0x3ad6afdc008256d8UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial W of degree n at 2x - 1.
         /// <c>special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_w_n_scalar")>]
         static member special_shifted_chebyshev_polynomial_w_n_scalar(x: Tensor, n: Scalar) : Tensor =
             Call.Start(0xbcd45430483e65a6UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial W of degree n at 2x - 1. It writes into given tensors.
         /// <c>special_shifted_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_w_n_scalar_out")>]
         static member special_shifted_chebyshev_polynomial_w_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
             Call.Start(0x460a0116e1ba39bfUL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
@@ -6637,6 +6930,7 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial W of degree n at 2x - 1. It writes into given tensors.
         /// <c>special_shifted_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_w_out")>]
         static member special_shifted_chebyshev_polynomial_w_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0x21a907f20032554eUL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
@@ -6644,12 +6938,14 @@ module OperatorsS =
         /// <summary>Evaluates Chebyshev's polynomial W of degree n at 2x - 1.
         /// <c>special_shifted_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_w_x_scalar")>]
         static member special_shifted_chebyshev_polynomial_w_x_scalar(x: Scalar, n: Tensor) : Tensor =
             Call.Start(0x5fc2394ba7053fbeUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// <summary>Evaluates Chebyshev's polynomial W of degree n at 2x - 1. It writes into given tensors.
         /// <c>special_shifted_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.shifted_chebyshev_polynomial_w">PyTorch</see></summary>
+        [<CompiledName("torch__special_shifted_chebyshev_polynomial_w_x_scalar_out")>]
         static member special_shifted_chebyshev_polynomial_w_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
             Call.Start(0xf02767c5e0d906bfUL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
@@ -6657,12 +6953,14 @@ module OperatorsS =
         /// <summary>Maps each x to sin(pi x) / (pi x), and 0 to 1.
         /// <c>special_sinc(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.sinc">PyTorch</see></summary>
+        [<CompiledName("torch__special_sinc")>]
         static member special_sinc(self: Tensor) : Tensor =
             Call.Start(0xba4510779b0f84e0UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Maps each x to sin(pi x) / (pi x), and 0 to 1. It writes into given tensors.
         /// <c>special_sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.sinc">PyTorch</see></summary>
+        [<CompiledName("torch__special_sinc_out")>]
         static member special_sinc_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xe388315c2556cabeUL).Tensor(self).Tensor(out).Run()
             out
@@ -6672,18 +6970,21 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.softmax">PyTorch</see></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__special_softmax")>]
         static member special_softmax(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0xfeb7126d509c4988UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Maps each x to sin(x) / x, and 0 to 1.
         /// <c>special_spherical_bessel_j0(Tensor x) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.spherical_bessel_j0">PyTorch</see></summary>
+        [<CompiledName("torch__special_spherical_bessel_j0")>]
         static member special_spherical_bessel_j0(x: Tensor) : Tensor =
             Call.Start(0x6e7e0f9b153b9f9eUL).Tensor(x).Run(1).TakeTensor()
 
         /// <summary>Maps each x to sin(x) / x, and 0 to 1. It writes into given tensors.
         /// <c>special_spherical_bessel_j0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.spherical_bessel_j0">PyTorch</see></summary>
+        [<CompiledName("torch__special_spherical_bessel_j0_out")>]
         static member special_spherical_bessel_j0_out(x: Tensor, out: Tensor) : Tensor =
             Call.Start(0xaa6edbfe51f6523cUL).Tensor(x).Tensor(out).Run()
             out
@@ -6691,12 +6992,14 @@ module OperatorsS =
         /// <summary>Multiplies self by log1p of other, giving zero where self is zero unless other is NaN.
         /// <c>special_xlog1py(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py">PyTorch</see></summary>
+        [<CompiledName("torch__special_xlog1py")>]
         static member special_xlog1py(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x9c0a2abcba0970feUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Multiplies self by log1p of other, giving zero where self is zero unless other is NaN.
         /// <c>special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py">PyTorch</see></summary>
+        [<CompiledName("torch__special_xlog1py_scalar")>]
         static member special_xlog1py_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x4636fbd4137e59b2UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
@@ -6704,6 +7007,7 @@ module OperatorsS =
         /// into given tensors.
         /// <c>special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py">PyTorch</see></summary>
+        [<CompiledName("torch__special_xlog1py_scalar_out")>]
         static member special_xlog1py_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x2fa7dfd11b0224e5UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -6712,6 +7016,7 @@ module OperatorsS =
         /// into given tensors.
         /// <c>special_xlog1py.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py">PyTorch</see></summary>
+        [<CompiledName("torch__special_xlog1py_out")>]
         static member special_xlog1py_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x9a70060d5efa4860UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -6719,6 +7024,7 @@ module OperatorsS =
         /// <summary>Multiplies self by log1p of other, giving zero where self is zero unless other is NaN.
         /// <c>special_xlog1py.self_scalar(Scalar self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py">PyTorch</see></summary>
+        [<CompiledName("torch__special_xlog1py_scalar_self")>]
         static member special_xlog1py_scalar_self(self: Scalar, other: Tensor) : Tensor =
             Call.Start(0x04b0db7c5c3ae712UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
@@ -6726,6 +7032,7 @@ module OperatorsS =
         /// into given tensors.
         /// <c>special_xlog1py.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.xlog1py">PyTorch</see></summary>
+        [<CompiledName("torch__special_xlog1py_scalar_self_out")>]
         static member special_xlog1py_scalar_self_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x40526cdf76657235UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
@@ -6733,12 +7040,14 @@ module OperatorsS =
         /// <summary>Multiplies self by the log of other, giving zero where self is zero unless other is NaN.
         /// <c>special_xlogy(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy">PyTorch</see></summary>
+        [<CompiledName("torch__special_xlogy")>]
         static member special_xlogy(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x2ccdd1d6e6c31587UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Multiplies self by the log of other, giving zero where self is zero unless other is NaN.
         /// <c>special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy">PyTorch</see></summary>
+        [<CompiledName("torch__special_xlogy_scalar")>]
         static member special_xlogy_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x8d7727add44b9525UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
@@ -6746,6 +7055,7 @@ module OperatorsS =
         /// into given tensors.
         /// <c>special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy">PyTorch</see></summary>
+        [<CompiledName("torch__special_xlogy_scalar_out")>]
         static member special_xlogy_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x99cfc3e79f957234UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -6754,6 +7064,7 @@ module OperatorsS =
         /// into given tensors.
         /// <c>special_xlogy.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy">PyTorch</see></summary>
+        [<CompiledName("torch__special_xlogy_out")>]
         static member special_xlogy_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x38fd3ebce88633ebUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -6761,6 +7072,7 @@ module OperatorsS =
         /// <summary>Multiplies self by the log of other, giving zero where self is zero unless other is NaN.
         /// <c>special_xlogy.self_scalar(Scalar self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy">PyTorch</see></summary>
+        [<CompiledName("torch__special_xlogy_scalar_self")>]
         static member special_xlogy_scalar_self(self: Scalar, other: Tensor) : Tensor =
             Call.Start(0x770a808d8faef663UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
@@ -6768,6 +7080,7 @@ module OperatorsS =
         /// into given tensors.
         /// <c>special_xlogy.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.xlogy">PyTorch</see></summary>
+        [<CompiledName("torch__special_xlogy_scalar_self_out")>]
         static member special_xlogy_scalar_self_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb7cd368d15ffc636UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
@@ -6775,18 +7088,21 @@ module OperatorsS =
         /// <summary>Evaluates Hurwitz's zeta, with exponent self and offset other.
         /// <c>special_zeta(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta">PyTorch</see></summary>
+        [<CompiledName("torch__special_zeta")>]
         static member special_zeta(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xfa3a4600738764e8UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Evaluates Hurwitz's zeta, with exponent self and offset other.
         /// <c>special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta">PyTorch</see></summary>
+        [<CompiledName("torch__special_zeta_scalar")>]
         static member special_zeta_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x610e483dff3f5898UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Evaluates Hurwitz's zeta, with exponent self and offset other. It writes into given tensors.
         /// <c>special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta">PyTorch</see></summary>
+        [<CompiledName("torch__special_zeta_scalar_out")>]
         static member special_zeta_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0xb6a877832dd81effUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -6794,6 +7110,7 @@ module OperatorsS =
         /// <summary>Evaluates Hurwitz's zeta, with exponent self and offset other. It writes into given tensors.
         /// <c>special_zeta.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta">PyTorch</see></summary>
+        [<CompiledName("torch__special_zeta_out")>]
         static member special_zeta_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xe1578df9549c5226UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -6801,12 +7118,14 @@ module OperatorsS =
         /// <summary>Evaluates Hurwitz's zeta, with exponent self and offset other.
         /// <c>special_zeta.self_scalar(Scalar self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta">PyTorch</see></summary>
+        [<CompiledName("torch__special_zeta_scalar_self")>]
         static member special_zeta_scalar_self(self: Scalar, other: Tensor) : Tensor =
             Call.Start(0x7030340903f49facUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Evaluates Hurwitz's zeta, with exponent self and offset other. It writes into given tensors.
         /// <c>special_zeta.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.zeta">PyTorch</see></summary>
+        [<CompiledName("torch__special_zeta_scalar_self_out")>]
         static member special_zeta_scalar_self_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x41cb899ca832ded3UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
@@ -6816,6 +7135,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.split.html">PyTorch</see></summary>
         /// <param name="self"/><param name="split_size"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__split")>]
         static member split(self: Tensor, split_size: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x321fdd4f438bca49UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -6824,6 +7144,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.split.html">PyTorch</see></summary>
         /// <param name="self"/><param name="split_size"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__split_sizes")>]
         static member split_sizes(self: Tensor, split_size: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0xb2162b9672a9b691UL).Tensor(self).IntList(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -6831,6 +7152,7 @@ module OperatorsS =
         /// <c>split_copy.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]</c></summary>
         /// <param name="self"/><param name="split_size"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__split_copy")>]
         static member split_copy(self: Tensor, split_size: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x65cf133ddce20f27UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -6838,6 +7160,7 @@ module OperatorsS =
         /// <c>split_copy.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()</c></summary>
         /// <param name="self"/><param name="split_size"/><param name="out"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__split_copy_out")>]
         static member split_copy_out(self: Tensor, split_size: int64, out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0x39493c737dbd3ed8UL).Tensor(self).Int(split_size).IntOrDefault(dim).TensorList(out).Run()
 
@@ -6845,6 +7168,7 @@ module OperatorsS =
         /// <c>split_with_sizes(Tensor(a -> *) self, int[] split_sizes, int dim=0) -> Tensor(a)[]</c></summary>
         /// <param name="self"/><param name="split_sizes"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__split_with_sizes")>]
         static member split_with_sizes(self: Tensor, split_sizes: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0x34cf11c71fb61e8eUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -6852,6 +7176,7 @@ module OperatorsS =
         /// <c>split_with_sizes_copy(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]</c></summary>
         /// <param name="self"/><param name="split_sizes"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__split_with_sizes_copy")>]
         static member split_with_sizes_copy(self: Tensor, split_sizes: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0xc890932a72acceb8UL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -6859,18 +7184,21 @@ module OperatorsS =
         /// <c>split_with_sizes_copy.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()</c></summary>
         /// <param name="self"/><param name="split_sizes"/><param name="out"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__split_with_sizes_copy_out")>]
         static member split_with_sizes_copy_out(self: Tensor, split_sizes: Ints, out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0xfc5841b3fe27647aUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).TensorList(out).Run()
 
         /// <summary>Takes each element's square root.
         /// <c>sqrt(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sqrt.html">PyTorch</see></summary>
+        [<CompiledName("torch__sqrt")>]
         static member sqrt(self: Tensor) : Tensor =
             Call.Start(0xf3b18d63a2b73f7dUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's square root. It writes into given tensors.
         /// <c>sqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sqrt.html">PyTorch</see></summary>
+        [<CompiledName("torch__sqrt_out")>]
         static member sqrt_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xa88955089cee9f95UL).Tensor(self).Tensor(out).Run()
             out
@@ -6878,6 +7206,7 @@ module OperatorsS =
         /// <summary>Takes each element's square root. It works in place.
         /// <c>sqrt_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sqrt.html">PyTorch</see></summary>
+        [<CompiledName("torch__sqrt_")>]
         static member sqrt_(self: Tensor) : Tensor =
             Call.Start(0x69ee0aac6b6b9adfUL).Tensor(self).Run()
             self
@@ -6885,12 +7214,14 @@ module OperatorsS =
         /// <summary>Multiplies each element by itself.
         /// <c>square(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.square.html">PyTorch</see></summary>
+        [<CompiledName("torch__square")>]
         static member square(self: Tensor) : Tensor =
             Call.Start(0xb24b70be8d6489f4UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Multiplies each element by itself. It writes into given tensors.
         /// <c>square.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.square.html">PyTorch</see></summary>
+        [<CompiledName("torch__square_out")>]
         static member square_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x08a3e98195f56382UL).Tensor(self).Tensor(out).Run()
             out
@@ -6898,6 +7229,7 @@ module OperatorsS =
         /// <summary>Multiplies each element by itself. It works in place.
         /// <c>square_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.square.html">PyTorch</see></summary>
+        [<CompiledName("torch__square_")>]
         static member square_(self: Tensor) : Tensor =
             Call.Start(0x9b3731a079d420a0UL).Tensor(self).Run()
             self
@@ -6905,24 +7237,28 @@ module OperatorsS =
         /// <summary>Drops dimensions of size one, keeping the same memory.
         /// <c>squeeze(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html">PyTorch</see></summary>
+        [<CompiledName("torch__squeeze")>]
         static member squeeze(self: Tensor) : Tensor =
             Call.Start(0x435e18abe90a1e25UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Drops dimensions of size one, keeping the same memory.
         /// <c>squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html">PyTorch</see></summary>
+        [<CompiledName("torch__squeeze_dim")>]
         static member squeeze_dim(self: Tensor, dim: int64) : Tensor =
             Call.Start(0x5f738f66317ccab8UL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// <summary>Drops dimensions of size one, keeping the same memory.
         /// <c>squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html">PyTorch</see></summary>
+        [<CompiledName("torch__squeeze_dims")>]
         static member squeeze_dims(self: Tensor, dim: Ints) : Tensor =
             Call.Start(0x400276c45e112982UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// <summary>Drops dimensions of size one, keeping the same memory. It works in place.
         /// <c>squeeze_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html">PyTorch</see></summary>
+        [<CompiledName("torch__squeeze_")>]
         static member squeeze_(self: Tensor) : Tensor =
             Call.Start(0xf38351c3419e6387UL).Tensor(self).Run()
             self
@@ -6930,6 +7266,7 @@ module OperatorsS =
         /// <summary>Drops dimensions of size one, keeping the same memory. It works in place.
         /// <c>squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html">PyTorch</see></summary>
+        [<CompiledName("torch__squeeze_dim_")>]
         static member squeeze_dim_(self: Tensor, dim: int64) : Tensor =
             Call.Start(0x57c8b65ee19a463aUL).Tensor(self).Int(dim).Run()
             self
@@ -6937,39 +7274,46 @@ module OperatorsS =
         /// <summary>Drops dimensions of size one, keeping the same memory. It works in place.
         /// <c>squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html">PyTorch</see></summary>
+        [<CompiledName("torch__squeeze_dims_")>]
         static member squeeze_dims_(self: Tensor, dim: Ints) : Tensor =
             Call.Start(0xf5e560e91c48b238UL).Tensor(self).IntList(dim).Run()
             self
 
         /// <summary>Gives what squeeze does, but in new memory.
         /// <c>squeeze_copy(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__squeeze_copy")>]
         static member squeeze_copy(self: Tensor) : Tensor =
             Call.Start(0x6769326863ab19b3UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what squeeze does, but in new memory.
         /// <c>squeeze_copy.dim(Tensor self, int dim) -> Tensor</c></summary>
+        [<CompiledName("torch__squeeze_copy_dim")>]
         static member squeeze_copy_dim(self: Tensor, dim: int64) : Tensor =
             Call.Start(0xa015657d81d0783aUL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// <summary>Gives what squeeze does, but in new memory. It writes into given tensors.
         /// <c>squeeze_copy.dim_out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__squeeze_copy_dim_out")>]
         static member squeeze_copy_dim_out(self: Tensor, dim: int64, out: Tensor) : Tensor =
             Call.Start(0x8594b5312a11e03fUL).Tensor(self).Int(dim).Tensor(out).Run()
             out
 
         /// <summary>Gives what squeeze does, but in new memory.
         /// <c>squeeze_copy.dims(Tensor self, int[] dim) -> Tensor</c></summary>
+        [<CompiledName("torch__squeeze_copy_dims")>]
         static member squeeze_copy_dims(self: Tensor, dim: Ints) : Tensor =
             Call.Start(0xabdb047cc1f63848UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// <summary>Gives what squeeze does, but in new memory. It writes into given tensors.
         /// <c>squeeze_copy.dims_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__squeeze_copy_dims_out")>]
         static member squeeze_copy_dims_out(self: Tensor, dim: Ints, out: Tensor) : Tensor =
             Call.Start(0x7649585d5756bc8bUL).Tensor(self).IntList(dim).Tensor(out).Run()
             out
 
         /// <summary>Gives what squeeze does, but in new memory. It writes into given tensors.
         /// <c>squeeze_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__squeeze_copy_out")>]
         static member squeeze_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x3d2a4254da396d77UL).Tensor(self).Tensor(out).Run()
             out
@@ -6980,6 +7324,7 @@ module OperatorsS =
         /// <param name="self"/><param name="mat1"/><param name="mat2"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__sspaddmm")>]
         static member sspaddmm(self: Tensor, mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x72837fc520c04e09UL)
                 .Tensor(self)
@@ -6996,6 +7341,7 @@ module OperatorsS =
         /// <param name="self"/><param name="mat1"/><param name="mat2"/><param name="out"/>
         /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
         /// <param name="alpha">Multiplies the product. By default 1.</param>
+        [<CompiledName("torch__sspaddmm_out")>]
         static member sspaddmm_out
             (
                 self: Tensor,
@@ -7020,6 +7366,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.stack.html">PyTorch</see></summary>
         /// <param name="tensors"/>
         /// <param name="dim">Is the place of the new dimension. By default 0.</param>
+        [<CompiledName("torch__stack")>]
         static member stack(tensors: seq<Tensor>, ?dim: int64) : Tensor =
             Call.Start(0xc66e0cca3da7deabUL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -7028,6 +7375,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.stack.html">PyTorch</see></summary>
         /// <param name="tensors"/><param name="out"/>
         /// <param name="dim">Is the place of the new dimension. By default 0.</param>
+        [<CompiledName("torch__stack_out")>]
         static member stack_out(tensors: seq<Tensor>, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xd7681dba7b5620fbUL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -7037,6 +7385,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        [<CompiledName("torch__std_unbiased")>]
         static member std_unbiased(self: Tensor, ?unbiased: bool) : Tensor =
             Call.Start(0x3d76ed862f788e1fUL).Tensor(self).BoolOrDefault(unbiased).Run(1).TakeTensor()
 
@@ -7047,6 +7396,7 @@ module OperatorsS =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__std")>]
         static member std(self: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x05f6a1149a960501UL)
                 .Tensor(self)
@@ -7063,6 +7413,7 @@ module OperatorsS =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__std_out")>]
         static member std_out(self: Tensor, out: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x5bc911faffa922eeUL)
                 .Tensor(self)
@@ -7079,6 +7430,7 @@ module OperatorsS =
         /// <param name="self"/><param name="dim"/>
         /// <param name="unbiased">Divides by one less than the count. By default true.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__std_dim")>]
         static member std_dim(self: Tensor, dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
@@ -7094,6 +7446,7 @@ module OperatorsS =
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="unbiased">Divides by one less than the count. By default true.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__std_dim_out")>]
         static member std_dim_out
             (
                 self: Tensor,
@@ -7116,6 +7469,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        [<CompiledName("torch__std_mean_unbiased")>]
         static member std_mean_unbiased(self: Tensor, ?unbiased: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x3abbe0210dfe66c0UL).Tensor(self).BoolOrDefault(unbiased).Run(2)
@@ -7129,6 +7483,7 @@ module OperatorsS =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__std_mean")>]
         static member std_mean(self: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xa38fd7ef26306636UL)
@@ -7148,6 +7503,7 @@ module OperatorsS =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__std_mean_out")>]
         static member std_mean_out
             (
                 self: Tensor,
@@ -7173,6 +7529,7 @@ module OperatorsS =
         /// <param name="self"/><param name="dim"/>
         /// <param name="unbiased">Divides by one less than the count. By default true.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__std_mean_dim")>]
         static member std_mean_dim
             (
                 self: Tensor,
@@ -7201,6 +7558,7 @@ module OperatorsS =
         /// <param name="onesided">Has only the half of the spectrum that a real signal needs. By default None.</param>
         /// <param name="return_complex">Gives a complex result. By default None.</param>
         /// <param name="align_to_window">Places frames by the window's length, not by n_fft. By default None.</param>
+        [<CompiledName("torch__stft_uncentered")>]
         static member stft_uncentered
             (
                 self: Tensor,
@@ -7239,6 +7597,7 @@ module OperatorsS =
         /// <param name="onesided">Has only the half of the spectrum that a real signal needs. By default None.</param>
         /// <param name="return_complex">Gives a complex result. By default None.</param>
         /// <param name="align_to_window">Places frames by the window's length, not by n_fft. By default None.</param>
+        [<CompiledName("torch__stft")>]
         static member stft
             (
                 self: Tensor,
@@ -7271,12 +7630,14 @@ module OperatorsS =
         /// <summary>Tells how many elements into its storage a tensor starts.
         /// <c>storage_offset(Tensor self) -> int</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.storage_offset.html">PyTorch</see></summary>
+        [<CompiledName("torch__storage_offset")>]
         static member storage_offset(self: Tensor) : int64 =
             Call.Start(0xd784eb975b6ba818UL).Tensor(self).Run(1).TakeInt()
 
         /// <summary>Tells how many elements apart a dimension's neighbours lie in memory.
         /// <c>stride.int(Tensor self, int dim) -> int</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.stride.html">PyTorch</see></summary>
+        [<CompiledName("torch__stride")>]
         static member stride(self: Tensor, dim: int64) : int64 =
             Call.Start(0x87233e6329f4c762UL).Tensor(self).Int(dim).Run(1).TakeInt()
 
@@ -7285,6 +7646,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__sub_scalar")>]
         static member sub_scalar(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x1cea785223a48f59UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
@@ -7293,6 +7655,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/><param name="out"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__sub_scalar_out")>]
         static member sub_scalar_out(self: Tensor, other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x8d4869924eb7019aUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -7302,6 +7665,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__sub")>]
         static member sub(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xb866f8cb5ef457ffUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
@@ -7310,6 +7674,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/><param name="out"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__sub_out")>]
         static member sub_out(self: Tensor, other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x54b75aff5d5bdb40UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -7319,6 +7684,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__sub_scalar_")>]
         static member sub_scalar_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x424dca0810f1bc49UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
@@ -7328,6 +7694,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__sub_")>]
         static member sub_(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x6fc07f4038d8d24fUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
@@ -7337,6 +7704,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__subtract_scalar")>]
         static member subtract_scalar(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x3438033105bfb6adUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
@@ -7345,6 +7713,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__subtract")>]
         static member subtract(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xd6ea213c64dc35e3UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
@@ -7353,6 +7722,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/><param name="out"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__subtract_out")>]
         static member subtract_out(self: Tensor, other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x9c0d8cf5e13ba134UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -7362,6 +7732,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__subtract_scalar_")>]
         static member subtract_scalar_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xfc349f3a3dd6accdUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
@@ -7371,6 +7742,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
         /// <param name="self"/><param name="other"/>
         /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
+        [<CompiledName("torch__subtract_")>]
         static member subtract_(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xa9046361ba0ff323UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
@@ -7380,6 +7752,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__sum")>]
         static member sum(self: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0xca322612ebe927f8UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
@@ -7389,6 +7762,7 @@ module OperatorsS =
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__sum_dim_out")>]
         static member sum_dim_out
             (
                 self: Tensor,
@@ -7412,6 +7786,7 @@ module OperatorsS =
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__sum_dim")>]
         static member sum_dim(self: Tensor, dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
@@ -7426,6 +7801,7 @@ module OperatorsS =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="dtype">Is the element type to compute in. By default None.</param>
+        [<CompiledName("torch__sum_out")>]
         static member sum_out(self: Tensor, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0xcc4dbce6bf1d8046UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -7433,6 +7809,7 @@ module OperatorsS =
         /// <summary>Undoes broadcasting by summing down to a shape.
         /// <c>sum_to_size(Tensor self, int[] size) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sum_to_size.html">PyTorch</see></summary>
+        [<CompiledName("torch__sum_to_size")>]
         static member sum_to_size(self: Tensor, size: Ints) : Tensor =
             Call.Start(0xe2fe4fe620dcdc4dUL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
@@ -7442,6 +7819,7 @@ module OperatorsS =
         /// <param name="self"/>
         /// <param name="some">Computes only as many singular vectors as values. By default true.</param>
         /// <param name="compute_uv">Also computes the singular vectors. By default true.</param>
+        [<CompiledName("torch__svd")>]
         static member svd(self: Tensor, ?some: bool, ?compute_uv: bool) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0x40f934126487b0e1UL).Tensor(self).BoolOrDefault(some).BoolOrDefault(compute_uv).Run(3)
@@ -7455,6 +7833,7 @@ module OperatorsS =
         /// <param name="self"/><param name="u"/><param name="s"/><param name="v"/>
         /// <param name="some">Computes only as many singular vectors as values. By default true.</param>
         /// <param name="compute_uv">Also computes the singular vectors. By default true.</param>
+        [<CompiledName("torch__svd_out")>]
         static member svd_out
             (
                 self: Tensor,
@@ -7477,12 +7856,14 @@ module OperatorsS =
         /// <summary>Exchanges two dimensions, keeping the same memory.
         /// <c>swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.swapaxes.html">PyTorch</see></summary>
+        [<CompiledName("torch__swapaxes")>]
         static member swapaxes(self: Tensor, axis0: int64, axis1: int64) : Tensor =
             Call.Start(0xb30c48aa60e18cdeUL).Tensor(self).Int(axis0).Int(axis1).Run(1).TakeTensor()
 
         /// <summary>Exchanges two dimensions, keeping the same memory. It works in place.
         /// <c>swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.swapaxes.html">PyTorch</see></summary>
+        [<CompiledName("torch__swapaxes_")>]
         static member swapaxes_(self: Tensor, axis0: int64, axis1: int64) : Tensor =
             Call.Start(0x2ef7af37b4d0555cUL).Tensor(self).Int(axis0).Int(axis1).Run()
             self
@@ -7490,12 +7871,14 @@ module OperatorsS =
         /// <summary>Exchanges two dimensions, keeping the same memory.
         /// <c>swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.swapdims.html">PyTorch</see></summary>
+        [<CompiledName("torch__swapdims")>]
         static member swapdims(self: Tensor, dim0: int64, dim1: int64) : Tensor =
             Call.Start(0x6b045b9bbb28706eUL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
 
         /// <summary>Exchanges two dimensions, keeping the same memory. It works in place.
         /// <c>swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.swapdims.html">PyTorch</see></summary>
+        [<CompiledName("torch__swapdims_")>]
         static member swapdims_(self: Tensor, dim0: int64, dim1: int64) : Tensor =
             Call.Start(0x0667a58526cca878UL).Tensor(self).Int(dim0).Int(dim1).Run()
             self
@@ -7505,6 +7888,7 @@ module OperatorsS =
         /// <param name="size"/>
         /// <param name="min">Is the lower bound. By default None.</param>
         /// <param name="max">Is the upper bound. By default None.</param>
+        [<CompiledName("torch__sym_constrain_range")>]
         static member sym_constrain_range(size: Scalar, ?min: int64, ?max: int64) : unit =
             Call.Start(0xacb3e5694e8c69b3UL).Scalar(size).IntOrDefault(min).IntOrDefault(max).Run()
 
@@ -7513,6 +7897,7 @@ module OperatorsS =
         /// <param name="size"/>
         /// <param name="min">Is the lower bound. By default None.</param>
         /// <param name="max">Is the upper bound. By default None.</param>
+        [<CompiledName("torch__sym_constrain_range_for_size")>]
         static member sym_constrain_range_for_size(size: Scalar, ?min: int64, ?max: int64) : unit =
             Call.Start(0x1777fdabf3afa607UL).Scalar(size).IntOrDefault(min).IntOrDefault(max).Run()
 
@@ -7520,26 +7905,31 @@ module OperatorsS =
         /// <c>sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> bool</c></summary>
         /// <param name="self"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default contiguous.</param>
+        [<CompiledName("torch__sym_is_contiguous")>]
         static member sym_is_contiguous(self: Tensor, ?memory_format: MemoryFormat) : bool =
             Call.Start(0xbbb552f0f17aa82fUL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeBool()
 
         /// <summary>The operator sym_numel.
         /// <c>sym_numel(Tensor self) -> int</c></summary>
+        [<CompiledName("torch__sym_numel")>]
         static member sym_numel(self: Tensor) : int64 =
             Call.Start(0x37cd44ca15f1d3deUL).Tensor(self).Run(1).TakeInt()
 
         /// <summary>The operator sym_size.int.
         /// <c>sym_size.int(Tensor self, int dim) -> int</c></summary>
+        [<CompiledName("torch__sym_size")>]
         static member sym_size(self: Tensor, dim: int64) : int64 =
             Call.Start(0xdbba6d41e54ff13aUL).Tensor(self).Int(dim).Run(1).TakeInt()
 
         /// <summary>The operator sym_storage_offset.
         /// <c>sym_storage_offset(Tensor self) -> int</c></summary>
+        [<CompiledName("torch__sym_storage_offset")>]
         static member sym_storage_offset(self: Tensor) : int64 =
             Call.Start(0x325011dd5c34dc5cUL).Tensor(self).Run(1).TakeInt()
 
         /// <summary>The operator sym_stride.int.
         /// <c>sym_stride.int(Tensor self, int dim) -> int</c></summary>
+        [<CompiledName("torch__sym_stride")>]
         static member sym_stride(self: Tensor, dim: int64) : int64 =
             Call.Start(0xa60976f2a3a37446UL).Tensor(self).Int(dim).Run(1).TakeInt()
 

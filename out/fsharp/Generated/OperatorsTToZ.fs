@@ -2105,23 +2105,27 @@ module OperatorsTToZ =
         /// <summary>Exchanges a matrix's rows and columns, keeping the same memory.
         /// <c>t(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.t.html">PyTorch</see></summary>
+        [<CompiledName("torch__t")>]
         static member t(self: Tensor) : Tensor =
             Call.Start(0xa241a8314773fa61UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Exchanges a matrix's rows and columns, keeping the same memory. It works in place.
         /// <c>t_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.t.html">PyTorch</see></summary>
+        [<CompiledName("torch__t_")>]
         static member t_(self: Tensor) : Tensor =
             Call.Start(0x2daf9184e31825d3UL).Tensor(self).Run()
             self
 
         /// <summary>Gives what t does, but in new memory.
         /// <c>t_copy(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__t_copy")>]
         static member t_copy(self: Tensor) : Tensor =
             Call.Start(0xaf2a624ce64c8917UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what t does, but in new memory. It writes into given tensors.
         /// <c>t_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__t_copy_out")>]
         static member t_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x75841ff4d5c603cbUL).Tensor(self).Tensor(out).Run()
             out
@@ -2129,12 +2133,14 @@ module OperatorsTToZ =
         /// <summary>Picks elements by indices into the flattened tensor.
         /// <c>take(Tensor self, Tensor index) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.take.html">PyTorch</see></summary>
+        [<CompiledName("torch__take")>]
         static member take(self: Tensor, index: Tensor) : Tensor =
             Call.Start(0xb9a09414f34e478dUL).Tensor(self).Tensor(index).Run(1).TakeTensor()
 
         /// <summary>Picks elements by indices into the flattened tensor. It writes into given tensors.
         /// <c>take.out(Tensor self, Tensor index, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.take.html">PyTorch</see></summary>
+        [<CompiledName("torch__take_out")>]
         static member take_out(self: Tensor, index: Tensor, out: Tensor) : Tensor =
             Call.Start(0x5646be043d771221UL).Tensor(self).Tensor(index).Tensor(out).Run()
             out
@@ -2144,6 +2150,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html">PyTorch</see></summary>
         /// <param name="self"/><param name="indices"/>
         /// <param name="dim">Is the dimension to work along. By default None.</param>
+        [<CompiledName("torch__take_along_dim")>]
         static member take_along_dim(self: Tensor, indices: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x91b1cf2e12a04ec5UL).Tensor(self).Tensor(indices).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -2152,6 +2159,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html">PyTorch</see></summary>
         /// <param name="self"/><param name="indices"/><param name="out"/>
         /// <param name="dim">Is the dimension to work along. By default None.</param>
+        [<CompiledName("torch__take_along_dim_out")>]
         static member take_along_dim_out(self: Tensor, indices: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x91c2eac1256d22f5UL).Tensor(self).Tensor(indices).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -2159,12 +2167,14 @@ module OperatorsTToZ =
         /// <summary>Takes the tangent of angles in radians.
         /// <c>tan(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tan.html">PyTorch</see></summary>
+        [<CompiledName("torch__tan")>]
         static member tan(self: Tensor) : Tensor =
             Call.Start(0x1b45e25de3d268feUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes the tangent of angles in radians. It writes into given tensors.
         /// <c>tan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tan.html">PyTorch</see></summary>
+        [<CompiledName("torch__tan_out")>]
         static member tan_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xf67204ebf19db988UL).Tensor(self).Tensor(out).Run()
             out
@@ -2172,6 +2182,7 @@ module OperatorsTToZ =
         /// <summary>Takes the tangent of angles in radians. It works in place.
         /// <c>tan_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tan.html">PyTorch</see></summary>
+        [<CompiledName("torch__tan_")>]
         static member tan_(self: Tensor) : Tensor =
             Call.Start(0xad2b812fd0591cbaUL).Tensor(self).Run()
             self
@@ -2179,12 +2190,14 @@ module OperatorsTToZ =
         /// <summary>Takes each element's hyperbolic tangent, which lies between -1 and 1.
         /// <c>tanh(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tanh.html">PyTorch</see></summary>
+        [<CompiledName("torch__tanh")>]
         static member tanh(self: Tensor) : Tensor =
             Call.Start(0x6f4458279b3f2e46UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Takes each element's hyperbolic tangent, which lies between -1 and 1. It writes into given tensors.
         /// <c>tanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tanh.html">PyTorch</see></summary>
+        [<CompiledName("torch__tanh_out")>]
         static member tanh_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xef3ebbd0e3047fc0UL).Tensor(self).Tensor(out).Run()
             out
@@ -2192,17 +2205,20 @@ module OperatorsTToZ =
         /// <summary>Takes each element's hyperbolic tangent, which lies between -1 and 1. It works in place.
         /// <c>tanh_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tanh.html">PyTorch</see></summary>
+        [<CompiledName("torch__tanh_")>]
         static member tanh_(self: Tensor) : Tensor =
             Call.Start(0x790d6460d7064622UL).Tensor(self).Run()
             self
 
         /// <summary>The operator tanh_backward.
         /// <c>tanh_backward(Tensor grad_output, Tensor output) -> Tensor</c></summary>
+        [<CompiledName("torch__tanh_backward")>]
         static member tanh_backward(grad_output: Tensor, output: Tensor) : Tensor =
             Call.Start(0x560402eb1e60f524UL).Tensor(grad_output).Tensor(output).Run(1).TakeTensor()
 
         /// <summary>The operator tanh_backward.grad_input.
         /// <c>tanh_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__tanh_backward_out")>]
         static member tanh_backward_out(grad_output: Tensor, output: Tensor, grad_input: Tensor) : Tensor =
             Call.Start(0xc05a9c539543e8e8UL).Tensor(grad_output).Tensor(output).Tensor(grad_input).Run()
             grad_input
@@ -2212,6 +2228,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
         /// <param name="self"/><param name="indices"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__tensor_split_indices")>]
         static member tensor_split_indices(self: Tensor, indices: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0x65b09215fc67dec7UL).Tensor(self).IntList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -2220,6 +2237,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
         /// <param name="self"/><param name="sections"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__tensor_split")>]
         static member tensor_split(self: Tensor, sections: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x8483f2f0d29d4068UL).Tensor(self).Int(sections).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -2228,6 +2246,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
         /// <param name="self"/><param name="tensor_indices_or_sections"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__tensor_split_tensor")>]
         static member tensor_split_tensor(self: Tensor, tensor_indices_or_sections: Tensor, ?dim: int64) : Tensor[] =
             Call.Start(0xad47d070332bfb6cUL)
                 .Tensor(self)
@@ -2239,6 +2258,7 @@ module OperatorsTToZ =
         /// <summary>Multiplies two tensors and sums over chosen pairs of dimensions.
         /// <c>tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensordot.html">PyTorch</see></summary>
+        [<CompiledName("torch__tensordot")>]
         static member tensordot(self: Tensor, other: Tensor, dims_self: Ints, dims_other: Ints) : Tensor =
             Call.Start(0xa0c74058bb4388beUL)
                 .Tensor(self)
@@ -2251,6 +2271,7 @@ module OperatorsTToZ =
         /// <summary>Multiplies two tensors and sums over chosen pairs of dimensions. It writes into given tensors.
         /// <c>tensordot.out(Tensor self, Tensor other, int[] dims_self, int[] dims_other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensordot.html">PyTorch</see></summary>
+        [<CompiledName("torch__tensordot_out")>]
         static member tensordot_out
             (
                 self: Tensor,
@@ -2274,6 +2295,7 @@ module OperatorsTToZ =
         /// <param name="bias">Is added to each channel of the result. By default None.</param>
         /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        [<CompiledName("torch__thnn_conv2d")>]
         static member thnn_conv2d
             (
                 self: Tensor,
@@ -2299,6 +2321,7 @@ module OperatorsTToZ =
         /// <param name="bias">Is added to each channel of the result. By default None.</param>
         /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
         /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        [<CompiledName("torch__thnn_conv2d_out")>]
         static member thnn_conv2d_out
             (
                 self: Tensor,
@@ -2323,12 +2346,14 @@ module OperatorsTToZ =
         /// <summary>Puts value in place of the elements that do not exceed threshold.
         /// <c>threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.threshold.html">PyTorch</see></summary>
+        [<CompiledName("torch__threshold")>]
         static member threshold(self: Tensor, threshold: Scalar, value: Scalar) : Tensor =
             Call.Start(0x51d9ffe6df4690eeUL).Tensor(self).Scalar(threshold).Scalar(value).Run(1).TakeTensor()
 
         /// <summary>Puts value in place of the elements that do not exceed threshold. It writes into given tensors.
         /// <c>threshold.out(Tensor self, Scalar threshold, Scalar value, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.threshold.html">PyTorch</see></summary>
+        [<CompiledName("torch__threshold_out")>]
         static member threshold_out(self: Tensor, threshold: Scalar, value: Scalar, out: Tensor) : Tensor =
             Call.Start(0x4fbe5d7450f6bbc0UL).Tensor(self).Scalar(threshold).Scalar(value).Tensor(out).Run()
             out
@@ -2336,17 +2361,20 @@ module OperatorsTToZ =
         /// <summary>Puts value in place of the elements that do not exceed threshold. It works in place.
         /// <c>threshold_(Tensor(a!) self, Scalar threshold, Scalar value) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.threshold.html">PyTorch</see></summary>
+        [<CompiledName("torch__threshold_")>]
         static member threshold_(self: Tensor, threshold: Scalar, value: Scalar) : Tensor =
             Call.Start(0x7f3a88a291cc25beUL).Tensor(self).Scalar(threshold).Scalar(value).Run()
             self
 
         /// <summary>The operator threshold_backward.
         /// <c>threshold_backward(Tensor grad_output, Tensor self, Scalar threshold) -> Tensor</c></summary>
+        [<CompiledName("torch__threshold_backward")>]
         static member threshold_backward(grad_output: Tensor, self: Tensor, threshold: Scalar) : Tensor =
             Call.Start(0x218671f1fa1687b2UL).Tensor(grad_output).Tensor(self).Scalar(threshold).Run(1).TakeTensor()
 
         /// <summary>The operator threshold_backward.grad_input.
         /// <c>threshold_backward.grad_input(Tensor grad_output, Tensor self, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__threshold_backward_out")>]
         static member threshold_backward_out
             (
                 grad_output: Tensor,
@@ -2360,6 +2388,7 @@ module OperatorsTToZ =
         /// <summary>Copies the whole tensor a given number of times along its last dimensions.
         /// <c>tile(Tensor self, int[] dims) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tile.html">PyTorch</see></summary>
+        [<CompiledName("torch__tile")>]
         static member tile(self: Tensor, dims: Ints) : Tensor =
             Call.Start(0x7c1657312bcfed82UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
 
@@ -2370,6 +2399,7 @@ module OperatorsTToZ =
         /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__to_device_dtype")>]
         static member to_device_dtype
             (
                 self: Tensor,
@@ -2396,6 +2426,7 @@ module OperatorsTToZ =
         /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__to_dtype")>]
         static member to_dtype
             (
                 self: Tensor,
@@ -2424,6 +2455,7 @@ module OperatorsTToZ =
         /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__to")>]
         static member ``to``
             (
                 self: Tensor,
@@ -2454,6 +2486,7 @@ module OperatorsTToZ =
         /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__to_other")>]
         static member to_other
             (
                 self: Tensor,
@@ -2477,6 +2510,7 @@ module OperatorsTToZ =
         /// <param name="self"/>
         /// <param name="dtype">Is the result's element type. By default None.</param>
         /// <param name="masked_grad">Gives a gradient only to the stored elements. By default None.</param>
+        [<CompiledName("torch__to_dense")>]
         static member to_dense(self: Tensor, ?dtype: ScalarType, ?masked_grad: bool) : Tensor =
             Call.Start(0x1ebfc200d56d20c5UL)
                 .Tensor(self)
@@ -2489,6 +2523,7 @@ module OperatorsTToZ =
         /// <c>to_dense_backward(Tensor grad, Tensor input, bool? masked_grad=None) -> Tensor</c></summary>
         /// <param name="grad"/><param name="input"/>
         /// <param name="masked_grad">Gives a gradient only to the stored elements. By default None.</param>
+        [<CompiledName("torch__to_dense_backward")>]
         static member to_dense_backward(grad: Tensor, input: Tensor, ?masked_grad: bool) : Tensor =
             Call.Start(0x6dfc6f58b717af20UL).Tensor(grad).Tensor(input).BoolOrDefault(masked_grad).Run(1).TakeTensor()
 
@@ -2497,6 +2532,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="dtype">Is the result's element type. By default None.</param>
+        [<CompiledName("torch__to_mkldnn")>]
         static member to_mkldnn(self: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x363b401ea4c165e7UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
@@ -2505,12 +2541,14 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="dtype">Is the result's element type. By default None.</param>
+        [<CompiledName("torch__to_mkldnn_out")>]
         static member to_mkldnn_out(self: Tensor, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x529804990514195bUL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// <summary>The operator to_mkldnn_backward.
         /// <c>to_mkldnn_backward(Tensor grad, Tensor input) -> Tensor</c></summary>
+        [<CompiledName("torch__to_mkldnn_backward")>]
         static member to_mkldnn_backward(grad: Tensor, input: Tensor) : Tensor =
             Call.Start(0xa3ae713524a187f0UL).Tensor(grad).Tensor(input).Run(1).TakeTensor()
 
@@ -2518,6 +2556,7 @@ module OperatorsTToZ =
         /// <c>to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor</c></summary>
         /// <param name="self"/><param name="padding"/>
         /// <param name="output_size">Is the size of the result. By default None.</param>
+        [<CompiledName("torch__to_padded_tensor")>]
         static member to_padded_tensor(self: Tensor, padding: float, ?output_size: Ints) : Tensor =
             Call.Start(0x39f79ce14626a508UL)
                 .Tensor(self)
@@ -2530,6 +2569,7 @@ module OperatorsTToZ =
         /// <c>to_padded_tensor.out(Tensor self, float padding, int[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="padding"/><param name="out"/>
         /// <param name="output_size">Is the size of the result. By default None.</param>
+        [<CompiledName("torch__to_padded_tensor_out")>]
         static member to_padded_tensor_out(self: Tensor, padding: float, out: Tensor, ?output_size: Ints) : Tensor =
             Call.Start(0x192b4bb0856a1802UL).Tensor(self).Float(padding).IntListOrDefault(output_size).Tensor(out).Run()
             out
@@ -2541,6 +2581,7 @@ module OperatorsTToZ =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="blocksize">Is the rows and columns of each stored block. By default None.</param>
         /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
+        [<CompiledName("torch__to_sparse")>]
         static member to_sparse(self: Tensor, ?layout: Layout, ?blocksize: Ints, ?dense_dim: int64) : Tensor =
             Call.Start(0xef97d91a1418d7c3UL)
                 .Tensor(self)
@@ -2553,6 +2594,7 @@ module OperatorsTToZ =
         /// <summary>Converts to a sparse layout, by default that of coordinates.
         /// <c>to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html">PyTorch</see></summary>
+        [<CompiledName("torch__to_sparse_dim")>]
         static member to_sparse_dim(self: Tensor, sparse_dim: int64) : Tensor =
             Call.Start(0x34e3af207c909372UL).Tensor(self).Int(sparse_dim).Run(1).TakeTensor()
 
@@ -2561,6 +2603,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html">PyTorch</see></summary>
         /// <param name="self"/><param name="blocksize"/>
         /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
+        [<CompiledName("torch__to_sparse_bsc")>]
         static member to_sparse_bsc(self: Tensor, blocksize: Ints, ?dense_dim: int64) : Tensor =
             Call.Start(0x2d6b01cc351ae9a6UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
@@ -2569,6 +2612,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html">PyTorch</see></summary>
         /// <param name="self"/><param name="blocksize"/>
         /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
+        [<CompiledName("torch__to_sparse_bsr")>]
         static member to_sparse_bsr(self: Tensor, blocksize: Ints, ?dense_dim: int64) : Tensor =
             Call.Start(0x707854316c0b1f9dUL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
@@ -2577,6 +2621,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csc.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
+        [<CompiledName("torch__to_sparse_csc")>]
         static member to_sparse_csc(self: Tensor, ?dense_dim: int64) : Tensor =
             Call.Start(0x28333c4614f40785UL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
@@ -2585,6 +2630,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csr.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
+        [<CompiledName("torch__to_sparse_csr")>]
         static member to_sparse_csr(self: Tensor, ?dense_dim: int64) : Tensor =
             Call.Start(0xaee555d101b27794UL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
@@ -2595,6 +2641,7 @@ module OperatorsTToZ =
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="largest">Can be false to take the smallest. By default true.</param>
         /// <param name="sorted">Puts the results in order. By default true.</param>
+        [<CompiledName("torch__topk")>]
         static member topk(self: Tensor, k: int64, ?dim: int64, ?largest: bool, ?sorted: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x5d443335033d63c6UL)
@@ -2615,6 +2662,7 @@ module OperatorsTToZ =
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
         /// <param name="largest">Can be false to take the smallest. By default true.</param>
         /// <param name="sorted">Puts the results in order. By default true.</param>
+        [<CompiledName("torch__topk_out")>]
         static member topk_out
             (
                 self: Tensor,
@@ -2639,41 +2687,48 @@ module OperatorsTToZ =
         /// <summary>Adds up a matrix's main diagonal.
         /// <c>trace(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trace.html">PyTorch</see></summary>
+        [<CompiledName("torch__trace")>]
         static member trace(self: Tensor) : Tensor =
             Call.Start(0x450a158a1ebfe28cUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Adds up a matrix's main diagonal. It writes into given tensors.
         /// <c>trace.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trace.html">PyTorch</see></summary>
+        [<CompiledName("torch__trace_out")>]
         static member trace_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x608d3875a936b9eaUL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator trace_backward.
         /// <c>trace_backward(Tensor grad, int[] sizes) -> Tensor</c></summary>
+        [<CompiledName("torch__trace_backward")>]
         static member trace_backward(grad: Tensor, sizes: Ints) : Tensor =
             Call.Start(0x4c1607c7e3ab85e2UL).Tensor(grad).IntList(sizes).Run(1).TakeTensor()
 
         /// <summary>Exchanges two dimensions, keeping the same memory.
         /// <c>transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.transpose.html">PyTorch</see></summary>
+        [<CompiledName("torch__transpose")>]
         static member transpose(self: Tensor, dim0: int64, dim1: int64) : Tensor =
             Call.Start(0x38934a90ed4b1ad8UL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
 
         /// <summary>Exchanges two dimensions, keeping the same memory. It works in place.
         /// <c>transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.transpose.html">PyTorch</see></summary>
+        [<CompiledName("torch__transpose_")>]
         static member transpose_(self: Tensor, dim0: int64, dim1: int64) : Tensor =
             Call.Start(0x1ec6b7ae6edb7ea3UL).Tensor(self).Int(dim0).Int(dim1).Run()
             self
 
         /// <summary>Gives what transpose does, but in new memory.
         /// <c>transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor</c></summary>
+        [<CompiledName("torch__transpose_copy")>]
         static member transpose_copy(self: Tensor, dim0: int64, dim1: int64) : Tensor =
             Call.Start(0x3a0308265fc2ddccUL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
 
         /// <summary>Gives what transpose does, but in new memory. It writes into given tensors.
         /// <c>transpose_copy.int_out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__transpose_copy_out")>]
         static member transpose_copy_out(self: Tensor, dim0: int64, dim1: int64, out: Tensor) : Tensor =
             Call.Start(0xaeb3959d335a73a5UL).Tensor(self).Int(dim0).Int(dim1).Tensor(out).Run()
             out
@@ -2684,6 +2739,7 @@ module OperatorsTToZ =
         /// <param name="y"/>
         /// <param name="dx">Is the distance between samples. By default 1.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        [<CompiledName("torch__trapezoid")>]
         static member trapezoid(y: Tensor, ?dx: Scalar, ?dim: int64) : Tensor =
             Call.Start(0x8e9d81767fa0a50fUL).Tensor(y).ScalarOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -2692,6 +2748,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html">PyTorch</see></summary>
         /// <param name="y"/><param name="x"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        [<CompiledName("torch__trapezoid_x")>]
         static member trapezoid_x(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xbf6817b798d74382UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -2701,6 +2758,7 @@ module OperatorsTToZ =
         /// <param name="y"/>
         /// <param name="dx">Is the distance between samples. By default 1.0.</param>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        [<CompiledName("torch__trapz")>]
         static member trapz(y: Tensor, ?dx: float, ?dim: int64) : Tensor =
             Call.Start(0x1bd54c04c9df76eaUL).Tensor(y).FloatOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -2709,6 +2767,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trapz.html">PyTorch</see></summary>
         /// <param name="y"/><param name="x"/>
         /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        [<CompiledName("torch__trapz_x")>]
         static member trapz_x(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x11fbf11648ce7a49UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -2719,6 +2778,7 @@ module OperatorsTToZ =
         /// <param name="upper">Uses the upper triangle, not the lower. By default true.</param>
         /// <param name="transpose">Transposes the matrix first. By default false.</param>
         /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
+        [<CompiledName("torch__triangular_solve")>]
         static member triangular_solve
             (
                 self: Tensor,
@@ -2745,6 +2805,7 @@ module OperatorsTToZ =
         /// <param name="upper">Uses the upper triangle, not the lower. By default true.</param>
         /// <param name="transpose">Transposes the matrix first. By default false.</param>
         /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
+        [<CompiledName("torch__triangular_solve_out")>]
         static member triangular_solve_out
             (
                 self: Tensor,
@@ -2771,6 +2832,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tril.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        [<CompiledName("torch__tril")>]
         static member tril(self: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0x5b80bb6ed0af4be2UL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
@@ -2779,6 +2841,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tril.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        [<CompiledName("torch__tril_out")>]
         static member tril_out(self: Tensor, out: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0x4c9c9703a01cefecUL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
@@ -2788,6 +2851,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tril.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        [<CompiledName("torch__tril_")>]
         static member tril_(self: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0x0ea2ca05fada4b28UL).Tensor(self).IntOrDefault(diagonal).Run()
             self
@@ -2801,6 +2865,7 @@ module OperatorsTToZ =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__tril_indices")>]
         static member tril_indices
             (
                 row: int64,
@@ -2827,6 +2892,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html">PyTorch</see></summary>
         /// <param name="row"/><param name="col"/><param name="out"/>
         /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        [<CompiledName("torch__tril_indices_out")>]
         static member tril_indices_out(row: int64, col: int64, out: Tensor, ?offset: int64) : Tensor =
             Call.Start(0xcbf4e72a24077a39UL).Int(row).Int(col).IntOrDefault(offset).Tensor(out).Run()
             out
@@ -2840,6 +2906,7 @@ module OperatorsTToZ =
         /// <param name="eps">Is added to each difference. By default 1e-06.</param>
         /// <param name="swap">Takes the nearer of anchor and positive to the negative. By default false.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        [<CompiledName("torch__triplet_margin_loss")>]
         static member triplet_margin_loss
             (
                 anchor: Tensor,
@@ -2868,6 +2935,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triu.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        [<CompiledName("torch__triu")>]
         static member triu(self: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0xced1f7fdf19a5e0fUL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
@@ -2876,6 +2944,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triu.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        [<CompiledName("torch__triu_out")>]
         static member triu_out(self: Tensor, out: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0x4202ecd48864d52bUL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
@@ -2885,6 +2954,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triu.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        [<CompiledName("torch__triu_")>]
         static member triu_(self: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0xe3f4641693af83efUL).Tensor(self).IntOrDefault(diagonal).Run()
             self
@@ -2898,6 +2968,7 @@ module OperatorsTToZ =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__triu_indices")>]
         static member triu_indices
             (
                 row: int64,
@@ -2924,6 +2995,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html">PyTorch</see></summary>
         /// <param name="row"/><param name="col"/><param name="out"/>
         /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        [<CompiledName("torch__triu_indices_out")>]
         static member triu_indices_out(row: int64, col: int64, out: Tensor, ?offset: int64) : Tensor =
             Call.Start(0x187b614e3b506896UL).Int(row).Int(col).IntOrDefault(offset).Tensor(out).Run()
             out
@@ -2931,18 +3003,21 @@ module OperatorsTToZ =
         /// <summary>Divides element by element, giving floats even for integers.
         /// <c>true_divide.Scalar(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__true_divide_scalar")>]
         static member true_divide_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xce35472f5a4db6a9UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Divides element by element, giving floats even for integers.
         /// <c>true_divide.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__true_divide")>]
         static member true_divide(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x95d5cd967063ffbbUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Divides element by element, giving floats even for integers. It writes into given tensors.
         /// <c>true_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__true_divide_out")>]
         static member true_divide_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xf4009c1f9365197aUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -2950,6 +3025,7 @@ module OperatorsTToZ =
         /// <summary>Divides element by element, giving floats even for integers. It works in place.
         /// <c>true_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__true_divide_scalar_")>]
         static member true_divide_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x9f2cbeb831a95087UL).Tensor(self).Scalar(other).Run()
             self
@@ -2957,6 +3033,7 @@ module OperatorsTToZ =
         /// <summary>Divides element by element, giving floats even for integers. It works in place.
         /// <c>true_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.true_divide.html">PyTorch</see></summary>
+        [<CompiledName("torch__true_divide_")>]
         static member true_divide_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x128f2ac8b2ea68a1UL).Tensor(self).Tensor(other).Run()
             self
@@ -2964,12 +3041,14 @@ module OperatorsTToZ =
         /// <summary>Drops each element's fraction, rounding toward zero.
         /// <c>trunc(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trunc.html">PyTorch</see></summary>
+        [<CompiledName("torch__trunc")>]
         static member trunc(self: Tensor) : Tensor =
             Call.Start(0x49b7470c4add6573UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Drops each element's fraction, rounding toward zero. It writes into given tensors.
         /// <c>trunc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trunc.html">PyTorch</see></summary>
+        [<CompiledName("torch__trunc_out")>]
         static member trunc_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x10cfbb281fe114b7UL).Tensor(self).Tensor(out).Run()
             out
@@ -2977,6 +3056,7 @@ module OperatorsTToZ =
         /// <summary>Drops each element's fraction, rounding toward zero. It works in place.
         /// <c>trunc_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trunc.html">PyTorch</see></summary>
+        [<CompiledName("torch__trunc_")>]
         static member trunc_(self: Tensor) : Tensor =
             Call.Start(0x9e0ddb7dc19d766dUL).Tensor(self).Run()
             self
@@ -2984,6 +3064,7 @@ module OperatorsTToZ =
         /// <summary>Converts to other's dtype and device.
         /// <c>type_as(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.type_as.html">PyTorch</see></summary>
+        [<CompiledName("torch__type_as")>]
         static member type_as(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x96c269693867f657UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -2992,6 +3073,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unbind.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__unbind")>]
         static member unbind(self: Tensor, ?dim: int64) : Tensor[] =
             Call.Start(0xdef1d7e7a1a047daUL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -2999,6 +3081,7 @@ module OperatorsTToZ =
         /// <c>unbind_copy.int(Tensor self, int dim=0) -> Tensor[]</c></summary>
         /// <param name="self"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__unbind_copy")>]
         static member unbind_copy(self: Tensor, ?dim: int64) : Tensor[] =
             Call.Start(0xebeb198a7dcfcce4UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -3006,28 +3089,33 @@ module OperatorsTToZ =
         /// <c>unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()</c></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__unbind_copy_out")>]
         static member unbind_copy_out(self: Tensor, out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0x050fcadd1c85bbebUL).Tensor(self).IntOrDefault(dim).TensorList(out).Run()
 
         /// <summary>Views one dimension as several.
         /// <c>unflatten.int(Tensor(a) self, int dim, int[] sizes) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unflatten.html">PyTorch</see></summary>
+        [<CompiledName("torch__unflatten")>]
         static member unflatten(self: Tensor, dim: int64, sizes: Ints) : Tensor =
             Call.Start(0x68c4a7ec5615f070UL).Tensor(self).Int(dim).IntList(sizes).Run(1).TakeTensor()
 
         /// <summary>The operator unflatten_dense_tensors.
         /// <c>unflatten_dense_tensors(Tensor flat, Tensor[] tensors) -> Tensor[]</c></summary>
+        [<CompiledName("torch__unflatten_dense_tensors")>]
         static member unflatten_dense_tensors(flat: Tensor, tensors: seq<Tensor>) : Tensor[] =
             Call.Start(0x924a13f888689043UL).Tensor(flat).TensorList(tensors).Run(1).TakeTensorList()
 
         /// <summary>Views the sliding windows along a dimension, adding a last dimension for their contents.
         /// <c>unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.unfold.html">PyTorch</see></summary>
+        [<CompiledName("torch__unfold")>]
         static member unfold(self: Tensor, dimension: int64, size: int64, step: int64) : Tensor =
             Call.Start(0x21a35bc90a2ceff7UL).Tensor(self).Int(dimension).Int(size).Int(step).Run(1).TakeTensor()
 
         /// <summary>The operator unfold_backward.
         /// <c>unfold_backward(Tensor grad_in, int[] input_sizes, int dim, int size, int step) -> Tensor</c></summary>
+        [<CompiledName("torch__unfold_backward")>]
         static member unfold_backward
             (
                 grad_in: Tensor,
@@ -3047,6 +3135,7 @@ module OperatorsTToZ =
 
         /// <summary>The operator unfold_backward.out.
         /// <c>unfold_backward.out(Tensor grad_in, int[] input_sizes, int dim, int size, int step, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__unfold_backward_out")>]
         static member unfold_backward_out
             (
                 grad_in: Tensor,
@@ -3068,11 +3157,13 @@ module OperatorsTToZ =
 
         /// <summary>Gives what unfold does, but in new memory.
         /// <c>unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor</c></summary>
+        [<CompiledName("torch__unfold_copy")>]
         static member unfold_copy(self: Tensor, dimension: int64, size: int64, step: int64) : Tensor =
             Call.Start(0xb20b91cfe7047ef9UL).Tensor(self).Int(dimension).Int(size).Int(step).Run(1).TakeTensor()
 
         /// <summary>Gives what unfold does, but in new memory. It writes into given tensors.
         /// <c>unfold_copy.out(Tensor self, int dimension, int size, int step, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__unfold_copy_out")>]
         static member unfold_copy_out(self: Tensor, dimension: int64, size: int64, step: int64, out: Tensor) : Tensor =
             Call.Start(0x6712a29d7a75734dUL).Tensor(self).Int(dimension).Int(size).Int(step).Tensor(out).Run()
             out
@@ -3084,6 +3175,7 @@ module OperatorsTToZ =
         /// <param name="from">Is the lower bound. By default 0.0.</param>
         /// <param name="to">Is the upper bound. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__uniform")>]
         static member uniform(self: Tensor, ?from: float, ?``to``: float, ?generator: Generator) : Tensor =
             Call.Start(0xc9768c9dc7373badUL)
                 .Tensor(self)
@@ -3100,6 +3192,7 @@ module OperatorsTToZ =
         /// <param name="from">Is the lower bound. By default 0.0.</param>
         /// <param name="to">Is the upper bound. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__uniform_out")>]
         static member uniform_out
             (
                 self: Tensor,
@@ -3124,6 +3217,7 @@ module OperatorsTToZ =
         /// <param name="from">Is the lower bound. By default 0.0.</param>
         /// <param name="to">Is the upper bound. By default 1.0.</param>
         /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        [<CompiledName("torch__uniform_")>]
         static member uniform_(self: Tensor, ?from: float, ?``to``: float, ?generator: Generator) : Tensor =
             Call.Start(0xf64d6b87eb49e7f9UL)
                 .Tensor(self)
@@ -3140,6 +3234,7 @@ module OperatorsTToZ =
         /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
         /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
         /// <param name="dim">Is the dimension to work along. By default None.</param>
+        [<CompiledName("torch__unique_consecutive")>]
         static member unique_consecutive
             (
                 self: Tensor,
@@ -3164,6 +3259,7 @@ module OperatorsTToZ =
         /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
         /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
         /// <param name="dim">Is the dimension to work along. By default None.</param>
+        [<CompiledName("torch__unique_consecutive_out")>]
         static member unique_consecutive_out
             (
                 self: Tensor,
@@ -3192,6 +3288,7 @@ module OperatorsTToZ =
         /// <param name="sorted">Puts the results in order. By default true.</param>
         /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
         /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
+        [<CompiledName("torch__unique_dim")>]
         static member unique_dim
             (
                 self: Tensor,
@@ -3220,6 +3317,7 @@ module OperatorsTToZ =
         /// <param name="sorted">Puts the results in order. By default true.</param>
         /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
         /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
+        [<CompiledName("torch__unique_dim_out")>]
         static member unique_dim_out
             (
                 self: Tensor,
@@ -3248,6 +3346,7 @@ module OperatorsTToZ =
         /// <param name="self"/><param name="dim"/>
         /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
         /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
+        [<CompiledName("torch__unique_dim_consecutive")>]
         static member unique_dim_consecutive
             (
                 self: Tensor,
@@ -3271,6 +3370,7 @@ module OperatorsTToZ =
         /// <param name="out2"/>
         /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
         /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
+        [<CompiledName("torch__unique_dim_consecutive_out")>]
         static member unique_dim_consecutive_out
             (
                 self: Tensor,
@@ -3296,6 +3396,7 @@ module OperatorsTToZ =
         /// <c>unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]</c></summary>
         /// <param name="self"/><param name="chunks"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__unsafe_chunk")>]
         static member unsafe_chunk(self: Tensor, chunks: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x120bd4e751e80c90UL).Tensor(self).Int(chunks).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -3303,6 +3404,7 @@ module OperatorsTToZ =
         /// <c>unsafe_split.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]</c></summary>
         /// <param name="self"/><param name="split_size"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__unsafe_split")>]
         static member unsafe_split(self: Tensor, split_size: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x13d6df5728f5c190UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -3310,6 +3412,7 @@ module OperatorsTToZ =
         /// <c>unsafe_split.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()</c></summary>
         /// <param name="self"/><param name="split_size"/><param name="out"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__unsafe_split_out")>]
         static member unsafe_split_out(self: Tensor, split_size: int64, out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0x1e9067d51b2a5d95UL).Tensor(self).Int(split_size).IntOrDefault(dim).TensorList(out).Run()
 
@@ -3317,6 +3420,7 @@ module OperatorsTToZ =
         /// <c>unsafe_split_with_sizes(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]</c></summary>
         /// <param name="self"/><param name="split_sizes"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__unsafe_split_with_sizes")>]
         static member unsafe_split_with_sizes(self: Tensor, split_sizes: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0x978f84bba9b92cffUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -3324,6 +3428,7 @@ module OperatorsTToZ =
         /// <c>unsafe_split_with_sizes.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()</c></summary>
         /// <param name="self"/><param name="split_sizes"/><param name="out"/>
         /// <param name="dim">Is the dimension to cut along. By default 0.</param>
+        [<CompiledName("torch__unsafe_split_with_sizes_out")>]
         static member unsafe_split_with_sizes_out
             (
                 self: Tensor,
@@ -3336,23 +3441,27 @@ module OperatorsTToZ =
         /// <summary>Inserts a dimension of size one, keeping the same memory.
         /// <c>unsqueeze(Tensor(a) self, int dim) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unsqueeze.html">PyTorch</see></summary>
+        [<CompiledName("torch__unsqueeze")>]
         static member unsqueeze(self: Tensor, dim: int64) : Tensor =
             Call.Start(0x391fa15795541f69UL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// <summary>Inserts a dimension of size one, keeping the same memory. It works in place.
         /// <c>unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unsqueeze.html">PyTorch</see></summary>
+        [<CompiledName("torch__unsqueeze_")>]
         static member unsqueeze_(self: Tensor, dim: int64) : Tensor =
             Call.Start(0xee456a8674ff20fdUL).Tensor(self).Int(dim).Run()
             self
 
         /// <summary>Gives what unsqueeze does, but in new memory.
         /// <c>unsqueeze_copy(Tensor self, int dim) -> Tensor</c></summary>
+        [<CompiledName("torch__unsqueeze_copy")>]
         static member unsqueeze_copy(self: Tensor, dim: int64) : Tensor =
             Call.Start(0xa29194cf04a21f7dUL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// <summary>Gives what unsqueeze does, but in new memory. It writes into given tensors.
         /// <c>unsqueeze_copy.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__unsqueeze_copy_out")>]
         static member unsqueeze_copy_out(self: Tensor, dim: int64, out: Tensor) : Tensor =
             Call.Start(0x55a3db02d23a3cedUL).Tensor(self).Int(dim).Tensor(out).Run()
             out
@@ -3363,6 +3472,7 @@ module OperatorsTToZ =
         /// <param name="self"/><param name="output_size"/><param name="align_corners"/>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_bicubic2d")>]
         static member upsample_bicubic2d
             (
                 self: Tensor,
@@ -3386,6 +3496,7 @@ module OperatorsTToZ =
         /// <param name="self"/><param name="output_size"/><param name="align_corners"/><param name="out"/>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_bicubic2d_out")>]
         static member upsample_bicubic2d_out
             (
                 self: Tensor,
@@ -3408,6 +3519,7 @@ module OperatorsTToZ =
         /// <summary>Resizes images by bicubic interpolation.
         /// <c>upsample_bicubic2d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        [<CompiledName("torch__upsample_bicubic2d_vec")>]
         static member upsample_bicubic2d_vec
             (
                 input: Tensor,
@@ -3428,6 +3540,7 @@ module OperatorsTToZ =
         /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_bicubic2d_backward")>]
         static member upsample_bicubic2d_backward
             (
                 grad_output: Tensor,
@@ -3453,6 +3566,7 @@ module OperatorsTToZ =
         /// <param name="grad_input"/>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_bicubic2d_backward_out")>]
         static member upsample_bicubic2d_backward_out
             (
                 grad_output: Tensor,
@@ -3480,6 +3594,7 @@ module OperatorsTToZ =
         /// <param name="self"/><param name="output_size"/><param name="align_corners"/>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_bilinear2d")>]
         static member upsample_bilinear2d
             (
                 self: Tensor,
@@ -3503,6 +3618,7 @@ module OperatorsTToZ =
         /// <param name="self"/><param name="output_size"/><param name="align_corners"/><param name="out"/>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_bilinear2d_out")>]
         static member upsample_bilinear2d_out
             (
                 self: Tensor,
@@ -3525,6 +3641,7 @@ module OperatorsTToZ =
         /// <summary>Resizes images by bilinear interpolation.
         /// <c>upsample_bilinear2d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        [<CompiledName("torch__upsample_bilinear2d_vec")>]
         static member upsample_bilinear2d_vec
             (
                 input: Tensor,
@@ -3543,6 +3660,7 @@ module OperatorsTToZ =
         /// <summary>Resizes images by bilinear interpolation. It writes into given tensors.
         /// <c>upsample_bilinear2d.vec_out(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        [<CompiledName("torch__upsample_bilinear2d_vec_out")>]
         static member upsample_bilinear2d_vec_out
             (
                 input: Tensor,
@@ -3565,6 +3683,7 @@ module OperatorsTToZ =
         /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_bilinear2d_backward")>]
         static member upsample_bilinear2d_backward
             (
                 grad_output: Tensor,
@@ -3590,6 +3709,7 @@ module OperatorsTToZ =
         /// <param name="grad_input"/>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_bilinear2d_backward_out")>]
         static member upsample_bilinear2d_backward_out
             (
                 grad_output: Tensor,
@@ -3616,6 +3736,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
         /// <param name="self"/><param name="output_size"/><param name="align_corners"/>
         /// <param name="scales">Is the exact factor on the length. By default None.</param>
+        [<CompiledName("torch__upsample_linear1d")>]
         static member upsample_linear1d(self: Tensor, output_size: Ints, align_corners: bool, ?scales: float) : Tensor =
             Call.Start(0x084927cc83b154c6UL)
                 .Tensor(self)
@@ -3630,6 +3751,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
         /// <param name="self"/><param name="output_size"/><param name="align_corners"/><param name="out"/>
         /// <param name="scales">Is the exact factor on the length. By default None.</param>
+        [<CompiledName("torch__upsample_linear1d_out")>]
         static member upsample_linear1d_out
             (
                 self: Tensor,
@@ -3650,6 +3772,7 @@ module OperatorsTToZ =
         /// <summary>Resizes 1-d data by linear interpolation.
         /// <c>upsample_linear1d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        [<CompiledName("torch__upsample_linear1d_vec")>]
         static member upsample_linear1d_vec
             (
                 input: Tensor,
@@ -3669,6 +3792,7 @@ module OperatorsTToZ =
         /// <c>upsample_linear1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None) -> Tensor</c></summary>
         /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
         /// <param name="scales">Is the exact factor on the length. By default None.</param>
+        [<CompiledName("torch__upsample_linear1d_backward")>]
         static member upsample_linear1d_backward
             (
                 grad_output: Tensor,
@@ -3691,6 +3815,7 @@ module OperatorsTToZ =
         /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
         /// <param name="grad_input"/>
         /// <param name="scales">Is the exact factor on the length. By default None.</param>
+        [<CompiledName("torch__upsample_linear1d_backward_out")>]
         static member upsample_linear1d_backward_out
             (
                 grad_output: Tensor,
@@ -3715,6 +3840,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
         /// <param name="self"/><param name="output_size"/>
         /// <param name="scales">Is the exact factor on the length. By default None.</param>
+        [<CompiledName("torch__upsample_nearest1d")>]
         static member upsample_nearest1d(self: Tensor, output_size: Ints, ?scales: float) : Tensor =
             Call.Start(0x9e16475052217b69UL)
                 .Tensor(self)
@@ -3728,6 +3854,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
         /// <param name="self"/><param name="output_size"/><param name="out"/>
         /// <param name="scales">Is the exact factor on the length. By default None.</param>
+        [<CompiledName("torch__upsample_nearest1d_out")>]
         static member upsample_nearest1d_out(self: Tensor, output_size: Ints, out: Tensor, ?scales: float) : Tensor =
             Call.Start(0x344c92c370a3141dUL).Tensor(self).IntList(output_size).FloatOrDefault(scales).Tensor(out).Run()
             out
@@ -3735,6 +3862,7 @@ module OperatorsTToZ =
         /// <summary>Resizes 1-d data by repeating the nearest element.
         /// <c>upsample_nearest1d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        [<CompiledName("torch__upsample_nearest1d_vec")>]
         static member upsample_nearest1d_vec
             (
                 input: Tensor,
@@ -3752,6 +3880,7 @@ module OperatorsTToZ =
         /// <c>upsample_nearest1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None) -> Tensor</c></summary>
         /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/>
         /// <param name="scales">Is the exact factor on the length. By default None.</param>
+        [<CompiledName("torch__upsample_nearest1d_backward")>]
         static member upsample_nearest1d_backward
             (
                 grad_output: Tensor,
@@ -3771,6 +3900,7 @@ module OperatorsTToZ =
         /// <c>upsample_nearest1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
         /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="grad_input"/>
         /// <param name="scales">Is the exact factor on the length. By default None.</param>
+        [<CompiledName("torch__upsample_nearest1d_backward_out")>]
         static member upsample_nearest1d_backward_out
             (
                 grad_output: Tensor,
@@ -3794,6 +3924,7 @@ module OperatorsTToZ =
         /// <param name="self"/><param name="output_size"/>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_nearest2d")>]
         static member upsample_nearest2d(self: Tensor, output_size: Ints, ?scales_h: float, ?scales_w: float) : Tensor =
             Call.Start(0xff3bc5fb7a6db045UL)
                 .Tensor(self)
@@ -3809,6 +3940,7 @@ module OperatorsTToZ =
         /// <param name="self"/><param name="output_size"/><param name="out"/>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_nearest2d_out")>]
         static member upsample_nearest2d_out
             (
                 self: Tensor,
@@ -3829,6 +3961,7 @@ module OperatorsTToZ =
         /// <summary>Resizes 2-d data by repeating the nearest element.
         /// <c>upsample_nearest2d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        [<CompiledName("torch__upsample_nearest2d_vec")>]
         static member upsample_nearest2d_vec
             (
                 input: Tensor,
@@ -3845,6 +3978,7 @@ module OperatorsTToZ =
         /// <summary>Resizes 2-d data by repeating the nearest element. It writes into given tensors.
         /// <c>upsample_nearest2d.vec_out(Tensor input, int[]? output_size, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        [<CompiledName("torch__upsample_nearest2d_vec_out")>]
         static member upsample_nearest2d_vec_out
             (
                 input: Tensor,
@@ -3865,6 +3999,7 @@ module OperatorsTToZ =
         /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_nearest2d_backward")>]
         static member upsample_nearest2d_backward
             (
                 grad_output: Tensor,
@@ -3887,6 +4022,7 @@ module OperatorsTToZ =
         /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="grad_input"/>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_nearest2d_backward_out")>]
         static member upsample_nearest2d_backward_out
             (
                 grad_output: Tensor,
@@ -3913,6 +4049,7 @@ module OperatorsTToZ =
         /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_nearest3d")>]
         static member upsample_nearest3d
             (
                 self: Tensor,
@@ -3937,6 +4074,7 @@ module OperatorsTToZ =
         /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_nearest3d_out")>]
         static member upsample_nearest3d_out
             (
                 self: Tensor,
@@ -3959,6 +4097,7 @@ module OperatorsTToZ =
         /// <summary>Resizes 3-d data by repeating the nearest element.
         /// <c>upsample_nearest3d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        [<CompiledName("torch__upsample_nearest3d_vec")>]
         static member upsample_nearest3d_vec
             (
                 input: Tensor,
@@ -3978,6 +4117,7 @@ module OperatorsTToZ =
         /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_nearest3d_backward")>]
         static member upsample_nearest3d_backward
             (
                 grad_output: Tensor,
@@ -4003,6 +4143,7 @@ module OperatorsTToZ =
         /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_nearest3d_backward_out")>]
         static member upsample_nearest3d_backward_out
             (
                 grad_output: Tensor,
@@ -4031,6 +4172,7 @@ module OperatorsTToZ =
         /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_trilinear3d")>]
         static member upsample_trilinear3d
             (
                 self: Tensor,
@@ -4057,6 +4199,7 @@ module OperatorsTToZ =
         /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_trilinear3d_out")>]
         static member upsample_trilinear3d_out
             (
                 self: Tensor,
@@ -4081,6 +4224,7 @@ module OperatorsTToZ =
         /// <summary>Resizes volumes by trilinear interpolation.
         /// <c>upsample_trilinear3d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        [<CompiledName("torch__upsample_trilinear3d_vec")>]
         static member upsample_trilinear3d_vec
             (
                 input: Tensor,
@@ -4102,6 +4246,7 @@ module OperatorsTToZ =
         /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_trilinear3d_backward")>]
         static member upsample_trilinear3d_backward
             (
                 grad_output: Tensor,
@@ -4130,6 +4275,7 @@ module OperatorsTToZ =
         /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
         /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
         /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
+        [<CompiledName("torch__upsample_trilinear3d_backward_out")>]
         static member upsample_trilinear3d_backward_out
             (
                 grad_output: Tensor,
@@ -4155,6 +4301,7 @@ module OperatorsTToZ =
 
         /// <summary>The operator value_selecting_reduction_backward.
         /// <c>value_selecting_reduction_backward(Tensor grad, int dim, Tensor indices, int[] sizes, bool keepdim) -> Tensor</c></summary>
+        [<CompiledName("torch__value_selecting_reduction_backward")>]
         static member value_selecting_reduction_backward
             (
                 grad: Tensor,
@@ -4175,16 +4322,19 @@ module OperatorsTToZ =
         /// <summary>Views the entries that a sparse or nested tensor stores.
         /// <c>values(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.values.html">PyTorch</see></summary>
+        [<CompiledName("torch__values")>]
         static member values(self: Tensor) : Tensor =
             Call.Start(0x377aa570010fb469UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what values does, but in new memory.
         /// <c>values_copy(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__values_copy")>]
         static member values_copy(self: Tensor) : Tensor =
             Call.Start(0xbdf08da4395d79bfUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what values does, but in new memory. It writes into given tensors.
         /// <c>values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__values_copy_out")>]
         static member values_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xbdb5c70607e56483UL).Tensor(self).Tensor(out).Run()
             out
@@ -4195,6 +4345,7 @@ module OperatorsTToZ =
         /// <param name="x"/>
         /// <param name="n">Is the number of columns. By default None.</param>
         /// <param name="increasing">Orders the powers from low to high. By default false.</param>
+        [<CompiledName("torch__vander")>]
         static member vander(x: Tensor, ?n: int64, ?increasing: bool) : Tensor =
             Call.Start(0x33b5fb8f15849efaUL).Tensor(x).IntOrDefault(n).BoolOrDefault(increasing).Run(1).TakeTensor()
 
@@ -4203,6 +4354,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        [<CompiledName("torch__var_unbiased")>]
         static member var_unbiased(self: Tensor, ?unbiased: bool) : Tensor =
             Call.Start(0xc695cdff3f69f203UL).Tensor(self).BoolOrDefault(unbiased).Run(1).TakeTensor()
 
@@ -4213,6 +4365,7 @@ module OperatorsTToZ =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__var")>]
         static member var(self: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x7dceaa9c342edb05UL)
                 .Tensor(self)
@@ -4229,6 +4382,7 @@ module OperatorsTToZ =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__var_out")>]
         static member var_out(self: Tensor, out: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x37568624361d10c2UL)
                 .Tensor(self)
@@ -4245,6 +4399,7 @@ module OperatorsTToZ =
         /// <param name="self"/><param name="dim"/>
         /// <param name="unbiased">Divides by one less than the count. By default true.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__var_dim")>]
         static member var_dim(self: Tensor, dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
@@ -4260,6 +4415,7 @@ module OperatorsTToZ =
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="unbiased">Divides by one less than the count. By default true.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__var_dim_out")>]
         static member var_dim_out
             (
                 self: Tensor,
@@ -4282,6 +4438,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
         /// <param name="self"/>
         /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        [<CompiledName("torch__var_mean_unbiased")>]
         static member var_mean_unbiased(self: Tensor, ?unbiased: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x1c1d8e7c5f0e7a64UL).Tensor(self).BoolOrDefault(unbiased).Run(2)
@@ -4295,6 +4452,7 @@ module OperatorsTToZ =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__var_mean")>]
         static member var_mean(self: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xbc3dd74520b8d5caUL)
@@ -4313,6 +4471,7 @@ module OperatorsTToZ =
         /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__var_mean_out")>]
         static member var_mean_out
             (
                 self: Tensor,
@@ -4338,6 +4497,7 @@ module OperatorsTToZ =
         /// <param name="self"/><param name="dim"/>
         /// <param name="unbiased">Divides by one less than the count. By default true.</param>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<CompiledName("torch__var_mean_dim")>]
         static member var_mean_dim
             (
                 self: Tensor,
@@ -4358,12 +4518,14 @@ module OperatorsTToZ =
         /// <summary>Sums the products of two vectors' elements, conjugating the first.
         /// <c>vdot(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.vdot.html">PyTorch</see></summary>
+        [<CompiledName("torch__vdot")>]
         static member vdot(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x92a52431d29f23e9UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Sums the products of two vectors' elements, conjugating the first. It writes into given tensors.
         /// <c>vdot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.vdot.html">PyTorch</see></summary>
+        [<CompiledName("torch__vdot_out")>]
         static member vdot_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x5824bda7d803b489UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -4371,34 +4533,40 @@ module OperatorsTToZ =
         /// <summary>Sees the same memory in another shape or dtype, and fails if the strides do not allow it.
         /// <c>view(Tensor(a) self, int[] size) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view.html">PyTorch</see></summary>
+        [<CompiledName("torch__view")>]
         static member view(self: Tensor, size: Ints) : Tensor =
             Call.Start(0xda9d1841418a41b5UL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// <summary>Sees the same memory in another shape or dtype, and fails if the strides do not allow it.
         /// <c>view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view.html">PyTorch</see></summary>
+        [<CompiledName("torch__view_dtype")>]
         static member view_dtype(self: Tensor, dtype: ScalarType) : Tensor =
             Call.Start(0x6897293ce34d7eabUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
 
         /// <summary>Sees the same memory in other's shape, and fails if the strides do not allow it.
         /// <c>view_as(Tensor(a) self, Tensor other) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view_as.html">PyTorch</see></summary>
+        [<CompiledName("torch__view_as")>]
         static member view_as(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xdc905ba3b5448d56UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Sees a last dimension of two floats as complex numbers.
         /// <c>view_as_complex(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.view_as_complex.html">PyTorch</see></summary>
+        [<CompiledName("torch__view_as_complex")>]
         static member view_as_complex(self: Tensor) : Tensor =
             Call.Start(0x0ceba7e37878e0c4UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what view_as_complex does, but in new memory.
         /// <c>view_as_complex_copy(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__view_as_complex_copy")>]
         static member view_as_complex_copy(self: Tensor) : Tensor =
             Call.Start(0x1a152a6a8d6c9970UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what view_as_complex does, but in new memory. It writes into given tensors.
         /// <c>view_as_complex_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__view_as_complex_copy_out")>]
         static member view_as_complex_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x06e30a5564222a4eUL).Tensor(self).Tensor(out).Run()
             out
@@ -4406,38 +4574,45 @@ module OperatorsTToZ =
         /// <summary>Sees complex numbers as a last dimension of two floats.
         /// <c>view_as_real(Tensor(a) self) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.view_as_real.html">PyTorch</see></summary>
+        [<CompiledName("torch__view_as_real")>]
         static member view_as_real(self: Tensor) : Tensor =
             Call.Start(0xd0cd5541394cf744UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what view_as_real does, but in new memory.
         /// <c>view_as_real_copy(Tensor self) -> Tensor</c></summary>
+        [<CompiledName("torch__view_as_real_copy")>]
         static member view_as_real_copy(self: Tensor) : Tensor =
             Call.Start(0x90f948f362424cf0UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Gives what view_as_real does, but in new memory. It writes into given tensors.
         /// <c>view_as_real_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__view_as_real_copy_out")>]
         static member view_as_real_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xa1c014d6857b7cceUL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>Gives what view does, but in new memory.
         /// <c>view_copy(Tensor self, int[] size) -> Tensor</c></summary>
+        [<CompiledName("torch__view_copy")>]
         static member view_copy(self: Tensor, size: Ints) : Tensor =
             Call.Start(0x12cf93091127a531UL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// <summary>Gives what view does, but in new memory.
         /// <c>view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor</c></summary>
+        [<CompiledName("torch__view_copy_dtype")>]
         static member view_copy_dtype(self: Tensor, dtype: ScalarType) : Tensor =
             Call.Start(0x0040d3b038ee3c5fUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
 
         /// <summary>Gives what view does, but in new memory. It writes into given tensors.
         /// <c>view_copy.dtype_out(Tensor self, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__view_copy_dtype_out")>]
         static member view_copy_dtype_out(self: Tensor, dtype: ScalarType, out: Tensor) : Tensor =
             Call.Start(0x9e2e504d07e7dd84UL).Tensor(self).ScalarType(dtype).Tensor(out).Run()
             out
 
         /// <summary>Gives what view does, but in new memory. It writes into given tensors.
         /// <c>view_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        [<CompiledName("torch__view_copy_out")>]
         static member view_copy_out(self: Tensor, size: Ints, out: Tensor) : Tensor =
             Call.Start(0xa14dbaf9863a9e81UL).Tensor(self).IntList(size).Tensor(out).Run()
             out
@@ -4445,24 +4620,28 @@ module OperatorsTToZ =
         /// <summary>Cuts the rows into views.
         /// <c>vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.vsplit.html">PyTorch</see></summary>
+        [<CompiledName("torch__vsplit_indices")>]
         static member vsplit_indices(self: Tensor, indices: Ints) : Tensor[] =
             Call.Start(0x4ba64f88e275eb14UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// <summary>Cuts the rows into views.
         /// <c>vsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.vsplit.html">PyTorch</see></summary>
+        [<CompiledName("torch__vsplit")>]
         static member vsplit(self: Tensor, sections: int64) : Tensor[] =
             Call.Start(0x72bad62d07933ba8UL).Tensor(self).Int(sections).Run(1).TakeTensorList()
 
         /// <summary>Joins tensors along the first dimension, taking vectors as rows.
         /// <c>vstack(Tensor[] tensors) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.vstack.html">PyTorch</see></summary>
+        [<CompiledName("torch__vstack")>]
         static member vstack(tensors: seq<Tensor>) : Tensor =
             Call.Start(0x5a04fe80b44efc26UL).TensorList(tensors).Run(1).TakeTensor()
 
         /// <summary>Joins tensors along the first dimension, taking vectors as rows. It writes into given tensors.
         /// <c>vstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.vstack.html">PyTorch</see></summary>
+        [<CompiledName("torch__vstack_out")>]
         static member vstack_out(tensors: seq<Tensor>, out: Tensor) : Tensor =
             Call.Start(0xc20ce3616236909cUL).TensorList(tensors).Tensor(out).Run()
             out
@@ -4470,30 +4649,35 @@ module OperatorsTToZ =
         /// <summary>Picks from self where condition holds and from other elsewhere, or lists where it holds.
         /// <c>where(Tensor condition) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.where.html">PyTorch</see></summary>
+        [<CompiledName("torch__where_indices")>]
         static member where_indices(condition: Tensor) : Tensor[] =
             Call.Start(0x83f7e35ea47e8508UL).Tensor(condition).Run(1).TakeTensorList()
 
         /// <summary>Picks from self where condition holds and from other elsewhere, or lists where it holds.
         /// <c>where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.where.html">PyTorch</see></summary>
+        [<CompiledName("torch__where_scalar")>]
         static member where_scalar(condition: Tensor, self: Scalar, other: Scalar) : Tensor =
             Call.Start(0xdbdb63b4cbca42adUL).Tensor(condition).Scalar(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Picks from self where condition holds and from other elsewhere, or lists where it holds.
         /// <c>where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.where.html">PyTorch</see></summary>
+        [<CompiledName("torch__where_scalar_other")>]
         static member where_scalar_other(condition: Tensor, self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x2b2c7d7a1e740d00UL).Tensor(condition).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Picks from self where condition holds and from other elsewhere, or lists where it holds.
         /// <c>where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.where.html">PyTorch</see></summary>
+        [<CompiledName("torch__where_scalar_self")>]
         static member where_scalar_self(condition: Tensor, self: Scalar, other: Tensor) : Tensor =
             Call.Start(0x7bdc1d5d5727663aUL).Tensor(condition).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Picks from self where condition holds and from other elsewhere, or lists where it holds.
         /// <c>where.self(Tensor condition, Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.where.html">PyTorch</see></summary>
+        [<CompiledName("torch__where")>]
         static member where(condition: Tensor, self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x5d91dc557a671dadUL).Tensor(condition).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -4501,6 +4685,7 @@ module OperatorsTToZ =
         /// into given tensors.
         /// <c>where.self_out(Tensor condition, Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.where.html">PyTorch</see></summary>
+        [<CompiledName("torch__where_out")>]
         static member where_out(condition: Tensor, self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x7da858b34b8707aaUL).Tensor(condition).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -4509,6 +4694,7 @@ module OperatorsTToZ =
         /// into given tensors.
         /// <c>xlogy.OutScalar_Other(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html">PyTorch</see></summary>
+        [<CompiledName("torch__xlogy_scalar_out")>]
         static member xlogy_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0xb15e40d7636872ddUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
@@ -4517,6 +4703,7 @@ module OperatorsTToZ =
         /// into given tensors.
         /// <c>xlogy.OutScalar_Self(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html">PyTorch</see></summary>
+        [<CompiledName("torch__xlogy_scalar_self_out")>]
         static member xlogy_scalar_self_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb55bc890f5cd0a69UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
@@ -4525,6 +4712,7 @@ module OperatorsTToZ =
         /// into given tensors.
         /// <c>xlogy.OutTensor(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html">PyTorch</see></summary>
+        [<CompiledName("torch__xlogy_out")>]
         static member xlogy_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x969290fb2227c022UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
@@ -4532,18 +4720,21 @@ module OperatorsTToZ =
         /// <summary>Multiplies self by the log of other, giving zero where self is zero unless other is NaN.
         /// <c>xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html">PyTorch</see></summary>
+        [<CompiledName("torch__xlogy_scalar")>]
         static member xlogy_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0xbb7e6a816de2d517UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// <summary>Multiplies self by the log of other, giving zero where self is zero unless other is NaN.
         /// <c>xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html">PyTorch</see></summary>
+        [<CompiledName("torch__xlogy_scalar_self")>]
         static member xlogy_scalar_self(self: Scalar, other: Tensor) : Tensor =
             Call.Start(0x2256ca00ef93949bUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Multiplies self by the log of other, giving zero where self is zero unless other is NaN.
         /// <c>xlogy.Tensor(Tensor self, Tensor other) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html">PyTorch</see></summary>
+        [<CompiledName("torch__xlogy")>]
         static member xlogy(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x0a18f1315fd138aeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
@@ -4551,6 +4742,7 @@ module OperatorsTToZ =
         /// in place.
         /// <c>xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html">PyTorch</see></summary>
+        [<CompiledName("torch__xlogy_scalar_")>]
         static member xlogy_scalar_(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x496adc2bcee40823UL).Tensor(self).Scalar(other).Run()
             self
@@ -4559,6 +4751,7 @@ module OperatorsTToZ =
         /// in place.
         /// <c>xlogy_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.xlogy.html">PyTorch</see></summary>
+        [<CompiledName("torch__xlogy_")>]
         static member xlogy_(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xf1fa7353761737b6UL).Tensor(self).Tensor(other).Run()
             self
@@ -4566,12 +4759,14 @@ module OperatorsTToZ =
         /// <summary>Sets every element to zero.
         /// <c>zero(Tensor self) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.zero_.html">PyTorch</see></summary>
+        [<CompiledName("torch__zero")>]
         static member zero(self: Tensor) : Tensor =
             Call.Start(0x3c3b5bfdc2999bc1UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Sets every element to zero. It writes into given tensors.
         /// <c>zero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.zero_.html">PyTorch</see></summary>
+        [<CompiledName("torch__zero_out")>]
         static member zero_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x46d63730134ffe99UL).Tensor(self).Tensor(out).Run()
             out
@@ -4579,6 +4774,7 @@ module OperatorsTToZ =
         /// <summary>Sets every element to zero. It works in place.
         /// <c>zero_(Tensor(a!) self) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.zero_.html">PyTorch</see></summary>
+        [<CompiledName("torch__zero_")>]
         static member zero_(self: Tensor) : Tensor =
             Call.Start(0x47bc4be023a53b73UL).Tensor(self).Run()
             self
@@ -4591,6 +4787,7 @@ module OperatorsTToZ =
         /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        [<CompiledName("torch__zeros")>]
         static member zeros
             (
                 size: Ints,
@@ -4611,6 +4808,7 @@ module OperatorsTToZ =
         /// <summary>Makes a tensor of zeros. It writes into given tensors.
         /// <c>zeros.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.zeros.html">PyTorch</see></summary>
+        [<CompiledName("torch__zeros_out")>]
         static member zeros_out(size: Ints, out: Tensor) : Tensor =
             Call.Start(0xa583d58d45fd7e42UL).IntList(size).Tensor(out).Run()
             out
@@ -4624,6 +4822,7 @@ module OperatorsTToZ =
         /// <param name="device">Is where the result lives. By default None.</param>
         /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__zeros_like")>]
         static member zeros_like
             (
                 self: Tensor,
@@ -4648,6 +4847,7 @@ module OperatorsTToZ =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html">PyTorch</see></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
+        [<CompiledName("torch__zeros_like_out")>]
         static member zeros_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x94cd2621b7f77c2dUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out

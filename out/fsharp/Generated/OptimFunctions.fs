@@ -17,6 +17,7 @@ module OptimFunctions =
         /// <param name="backoff_factor">Multiplies the scale after an overflow. By default 0.5.</param>
         /// <param name="growth_interval">Is how many steps without overflow raise the scale. By default 2000.</param>
         /// <param name="enabled">Can be false to make the scaler do nothing. By default true.</param>
+        [<CompiledName("optim__new_grad_scaler")>]
         static member new_grad_scaler
             (
                 ?device: string,
@@ -49,6 +50,7 @@ module OptimFunctions =
         /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
         /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
         /// <param name="fused">Is accepted, but the step is the usual one. By default None.</param>
+        [<CompiledName("optim__SGD")>]
         static member SGD
             (
                 ``params``: seq<Tensor>,
@@ -92,6 +94,7 @@ module OptimFunctions =
         /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
         /// <param name="fused">Takes the whole step in one kernel. By default None.</param>
         /// <param name="decoupled_weight_decay">Shrinks the weights directly, not through the gradient. By default false.</param>
+        [<CompiledName("optim__Adam")>]
         static member Adam
             (
                 ``params``: seq<Tensor>,
@@ -138,6 +141,7 @@ module OptimFunctions =
         /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
         /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
         /// <param name="fused">Takes the whole step in one kernel. By default None.</param>
+        [<CompiledName("optim__AdamW")>]
         static member AdamW
             (
                 ``params``: seq<Tensor>,
@@ -182,6 +186,7 @@ module OptimFunctions =
         /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
         /// <param name="maximize">Climbs the gradient instead. By default false.</param>
         /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
+        [<CompiledName("optim__RMSprop")>]
         static member RMSprop
             (
                 ``params``: seq<Tensor>,
@@ -225,6 +230,7 @@ module OptimFunctions =
         /// <param name="maximize">Climbs the gradient instead. By default false.</param>
         /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
         /// <param name="fused">Is accepted, but the step is the usual one. By default None.</param>
+        [<CompiledName("optim__Adagrad")>]
         static member Adagrad
             (
                 ``params``: seq<Tensor>,
@@ -265,6 +271,7 @@ module OptimFunctions =
         /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
         /// <param name="maximize">Climbs the gradient instead. By default false.</param>
         /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
+        [<CompiledName("optim__Adadelta")>]
         static member Adadelta
             (
                 ``params``: seq<Tensor>,
@@ -303,6 +310,7 @@ module OptimFunctions =
         /// <param name="maximize">Climbs the gradient instead. By default false.</param>
         /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
         /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
+        [<CompiledName("optim__Adamax")>]
         static member Adamax
             (
                 ``params``: seq<Tensor>,
@@ -343,6 +351,7 @@ module OptimFunctions =
         /// <param name="maximize">Climbs the gradient instead. By default false.</param>
         /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
         /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
+        [<CompiledName("optim__NAdam")>]
         static member NAdam
             (
                 ``params``: seq<Tensor>,
@@ -386,6 +395,7 @@ module OptimFunctions =
         /// <param name="maximize">Climbs the gradient instead. By default false.</param>
         /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
         /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
+        [<CompiledName("optim__RAdam")>]
         static member RAdam
             (
                 ``params``: seq<Tensor>,
@@ -421,6 +431,7 @@ module OptimFunctions =
         /// <param name="betas">Are the decays of the two running moments. By default [0.9, 0.999].</param>
         /// <param name="eps">Keeps the divisor from zero. By default 1e-08.</param>
         /// <param name="maximize">Climbs the gradient instead. By default false.</param>
+        [<CompiledName("optim__SparseAdam")>]
         static member SparseAdam
             (
                 ``params``: seq<Tensor>,
@@ -452,6 +463,7 @@ module OptimFunctions =
         /// <param name="maximize">Climbs the gradient instead. By default false.</param>
         /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
         /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
+        [<CompiledName("optim__ASGD")>]
         static member ASGD
             (
                 ``params``: seq<Tensor>,
@@ -491,6 +503,7 @@ module OptimFunctions =
         /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
         /// <param name="maximize">Climbs the gradient instead. By default false.</param>
         /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
+        [<CompiledName("optim__Rprop")>]
         static member Rprop
             (
                 ``params``: seq<Tensor>,
@@ -525,6 +538,7 @@ module OptimFunctions =
         /// <param name="weight_decay">Is how strongly the weights are pulled to zero. By default 0.0.</param>
         /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
         /// <param name="maximize">Climbs the gradient instead. By default false.</param>
+        [<CompiledName("optim__Adafactor")>]
         static member Adafactor
             (
                 ``params``: seq<Tensor>,
@@ -561,6 +575,7 @@ module OptimFunctions =
         /// <param name="eps">Keeps the divisor from zero. By default 1e-07.</param>
         /// <param name="ns_steps">Is the number of passes that orthogonalise an update. By default 5.</param>
         /// <param name="adjust_lr_fn">Names the rule that fits the rate to a matrix's shape. By default None.</param>
+        [<CompiledName("optim__Muon")>]
         static member Muon
             (
                 ``params``: seq<Tensor>,
@@ -599,6 +614,7 @@ module OptimFunctions =
         /// <param name="history_size">Is how many past updates are remembered. By default 100.</param>
         /// <param name="line_search_fn">Is "strong_wolfe" to search for each step's length. By default None.</param>
         /// <param name="maximize">Climbs the gradient instead. By default false.</param>
+        [<CompiledName("optim__LBFGS")>]
         static member LBFGS
             (
                 ``params``: seq<Tensor>,
@@ -626,23 +642,28 @@ module OptimFunctions =
 
     type optim.GradScaler with
         /// <summary>Returns the loss multiplied by the current scale.</summary>
+        [<CompiledName("GradScaler__scale")>]
         member self.scale(loss: Tensor) : Tensor =
             Call.Start(0x7fa160c13f0b6e4eUL).GradScaler(self).Tensor(loss).Run(1).TakeTensor()
 
         /// <summary>Divides the gradients by the scale ahead of step, so that they can be clipped.</summary>
+        [<CompiledName("GradScaler__unscale")>]
         member self.unscale(optimizer: optim.Optimizer) : unit =
             Call.Start(0xb373fdbc2c4aaab2UL).GradScaler(self).Optimizer(optimizer).Run()
 
         /// <summary>Takes the optimiser's step on unscaled gradients if they are all finite, and tells whether it did.</summary>
+        [<CompiledName("GradScaler__step")>]
         member self.step(optimizer: optim.Optimizer) : bool =
             Call.Start(0xd145d9a22fe41a23UL).GradScaler(self).Optimizer(optimizer).Run(1).TakeBool()
 
         /// <summary>Ends an iteration. It lowers the scale after an overflow, and raises it after a run without one.</summary>
         /// <param name="new_scale">Sets the scale outright. By default None.</param>
+        [<CompiledName("GradScaler__update")>]
         member self.update(?new_scale: float) : unit =
             Call.Start(0xff4a41c10242282cUL).GradScaler(self).FloatOrDefault(new_scale).Run()
 
         /// <summary>Returns the scale.</summary>
+        [<CompiledName("GradScaler__current_scale")>]
         member self.current_scale() : float =
             Call.Start(0x8680752cc600bdfbUL).GradScaler(self).Run(1).TakeFloat()
 
@@ -650,29 +671,40 @@ module OptimFunctions =
         member self.is_enabled: bool =
             Call.Start(0xc8d2985dc999dcf5UL).GradScaler(self).Run(1).TakeBool()
 
+        /// <summary>Tells whether the scaler does anything.</summary>
+        [<CompiledName("GradScaler__is_enabled")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.GradScaler__is_enabled() : bool =
+            Call.Start(0xc8d2985dc999dcf5UL).GradScaler(self).Run(1).TakeBool()
+
         /// <summary>Returns the state in Python's layout.</summary>
+        [<CompiledName("GradScaler__state_dict")>]
         member self.state_dict() : Value =
             Call.Start(0x8f1aea85effda9b9UL).GradScaler(self).Run(1).TakeAny()
 
         /// <summary>Takes what state_dict returned, here or in Python. If it fails, nothing has changed.</summary>
+        [<CompiledName("GradScaler__load_state_dict")>]
         member self.load_state_dict(state: Value) : unit =
             Call.Start(0x953e842adaa8b075UL).GradScaler(self).Any(state).Run()
 
     type optim.Optimizer with
         /// <summary>Updates each parameter that has a gradient.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.step.html">PyTorch</see></summary>
+        [<CompiledName("Optimizer__step")>]
         member self.step() : unit =
             Call.Start(0x68957c70d98263e3UL).Optimizer(self).Run()
 
         /// <summary>Takes a step on the gradients that closure computes, and returns its first loss. LBFGS calls it
         /// several times.
         /// `closure` clears the gradients, computes the loss, calls backward on it, and returns it.</summary>
+        [<CompiledName("Optimizer__step_with_closure")>]
         member self.step_with_closure(closure: (unit -> Tensor)) : Tensor =
             Call.Start(0x0808fc0f68d52d55UL).Optimizer(self).LossClosure(closure).Run(1).TakeTensor()
 
         /// <summary>Drops the gradient of each parameter, or fills it with zeros. By default set_to_none = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.zero_grad.html">PyTorch</see></summary>
         /// <param name="set_to_none">Drops the gradients, instead of zeroing them. By default true.</param>
+        [<CompiledName("Optimizer__zero_grad")>]
         member self.zero_grad(?set_to_none: bool) : unit =
             Call.Start(0xdc7e1374fd5d4d1bUL).Optimizer(self).BoolOrDefault(set_to_none).Run()
 
@@ -680,6 +712,7 @@ module OptimFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.add_param_group.html">PyTorch</see></summary>
         /// <param name="params"/>
         /// <param name="options">Has the group's own values, by name. By default None.</param>
+        [<CompiledName("Optimizer__add_param_group")>]
         member self.add_param_group(``params``: seq<Tensor>, ?options: seq<KeyValuePair<string, Value>>) : unit =
             Call.Start(0x737711d70f88c62eUL)
                 .Optimizer(self)
@@ -691,40 +724,53 @@ module OptimFunctions =
         member self.group_count: int64 =
             Call.Start(0x41591d4b7ee22407UL).Optimizer(self).Run(1).TakeInt()
 
+        /// <summary>Counts the groups of parameters.</summary>
+        [<CompiledName("Optimizer__group_count")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.Optimizer__group_count() : int64 =
+            Call.Start(0x41591d4b7ee22407UL).Optimizer(self).Run(1).TakeInt()
+
         /// <summary>Returns the parameters of a group. By default group = 0.</summary>
         /// <param name="group">Is the index of the group. By default 0.</param>
+        [<CompiledName("Optimizer__group_params")>]
         member self.group_params(?group: int64) : Tensor[] =
             Call.Start(0xe282b9ca0c9b8d9dUL).Optimizer(self).IntOrDefault(group).Run(1).TakeTensorList()
 
         /// <summary>Returns the learning rate of a group. By default group = 0.</summary>
         /// <param name="group">Is the index of the group. By default 0.</param>
+        [<CompiledName("Optimizer__lr")>]
         member self.lr(?group: int64) : float =
             Call.Start(0x860315e5d6416241UL).Optimizer(self).IntOrDefault(group).Run(1).TakeFloat()
 
         /// <summary>Sets the learning rate of one group, or of all.</summary>
         /// <param name="lr"/>
         /// <param name="group">Is the index of the one group to change. By default None.</param>
+        [<CompiledName("Optimizer__set_lr")>]
         member self.set_lr(lr: float, ?group: int64) : unit =
             Call.Start(0x61db1381fc5663b7UL).Optimizer(self).Float(lr).IntOrDefault(group).Run()
 
         /// <summary>Returns an option of a group, such as weight_decay. By default group = 0.</summary>
         /// <param name="name"/>
         /// <param name="group">Is the index of the group. By default 0.</param>
+        [<CompiledName("Optimizer__option")>]
         member self.option(name: string, ?group: int64) : Value =
             Call.Start(0x9db4ba9e13d10fd0UL).Optimizer(self).String(name).IntOrDefault(group).Run(1).TakeAny()
 
         /// <summary>Sets an option of one group, or of all.</summary>
         /// <param name="name"/><param name="value"/>
         /// <param name="group">Is the index of the one group to change. By default None.</param>
+        [<CompiledName("Optimizer__set_option")>]
         member self.set_option(name: string, value: Value, ?group: int64) : unit =
             Call.Start(0x2881438a9360b587UL).Optimizer(self).String(name).Any(value).IntOrDefault(group).Run()
 
         /// <summary>Returns the state and the options in Python's layout. Later steps change its tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.state_dict.html">PyTorch</see></summary>
+        [<CompiledName("Optimizer__state_dict")>]
         member self.state_dict() : Value =
             Call.Start(0x071eda15574862b5UL).Optimizer(self).Run(1).TakeAny()
 
         /// <summary>Copies in what state_dict returned, here or in Python. If it fails, nothing has changed.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.load_state_dict.html">PyTorch</see></summary>
+        [<CompiledName("Optimizer__load_state_dict")>]
         member self.load_state_dict(state: Value) : unit =
             Call.Start(0x3e6ce5d95aac964dUL).Optimizer(self).Any(state).Run()

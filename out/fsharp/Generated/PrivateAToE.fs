@@ -10,74 +10,90 @@ module PrivateAToE =
 
     type torch with
         /// <summary>The operator _adaptive_avg_pool2d.</summary>
+        [<CompiledName("torch___adaptive_avg_pool2d")>]
         static member _adaptive_avg_pool2d(self: Tensor, output_size: Ints) : Tensor =
             Call.Start(0xbbb42caaef652b31UL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// <summary>The operator _adaptive_avg_pool2d.out.</summary>
+        [<CompiledName("torch___adaptive_avg_pool2d_out")>]
         static member _adaptive_avg_pool2d_out(self: Tensor, output_size: Ints, out: Tensor) : Tensor =
             Call.Start(0x10c367b7e11c79d5UL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
 
         /// <summary>The operator _adaptive_avg_pool2d_backward.</summary>
+        [<CompiledName("torch___adaptive_avg_pool2d_backward")>]
         static member _adaptive_avg_pool2d_backward(grad_output: Tensor, self: Tensor) : Tensor =
             Call.Start(0x5b0f1a6e5d2eb579UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _adaptive_avg_pool2d_backward.out.</summary>
+        [<CompiledName("torch___adaptive_avg_pool2d_backward_out")>]
         static member _adaptive_avg_pool2d_backward_out(grad_output: Tensor, self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x17b69979e5732089UL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _adaptive_avg_pool3d.</summary>
+        [<CompiledName("torch___adaptive_avg_pool3d")>]
         static member _adaptive_avg_pool3d(self: Tensor, output_size: Ints) : Tensor =
             Call.Start(0x4ce473417db9baaeUL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// <summary>The operator _adaptive_avg_pool3d.out.</summary>
+        [<CompiledName("torch___adaptive_avg_pool3d_out")>]
         static member _adaptive_avg_pool3d_out(self: Tensor, output_size: Ints, out: Tensor) : Tensor =
             Call.Start(0x9bf9477696951aa4UL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
 
         /// <summary>The operator _adaptive_avg_pool3d_backward.</summary>
+        [<CompiledName("torch___adaptive_avg_pool3d_backward")>]
         static member _adaptive_avg_pool3d_backward(grad_output: Tensor, self: Tensor) : Tensor =
             Call.Start(0xd9cdd2d3d033f0acUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _adaptive_avg_pool3d_backward.out.</summary>
+        [<CompiledName("torch___adaptive_avg_pool3d_backward_out")>]
         static member _adaptive_avg_pool3d_backward_out(grad_output: Tensor, self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xe1256a6a48fded5aUL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _add_batch_dim.</summary>
+        [<CompiledName("torch___add_batch_dim")>]
         static member _add_batch_dim(self: Tensor, batch_dim: int64, level: int64) : Tensor =
             Call.Start(0xce7560036b54b646UL).Tensor(self).Int(batch_dim).Int(level).Run(1).TakeTensor()
 
         /// <summary>The operator _add_relu.Scalar. By default alpha = 1.</summary>
+        [<CompiledName("torch___add_relu_scalar")>]
         static member _add_relu_scalar(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x8b19352f9134afa6UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>The operator _add_relu.Scalar_out. By default alpha = 1.</summary>
+        [<CompiledName("torch___add_relu_scalar_out")>]
         static member _add_relu_scalar_out(self: Tensor, other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x0d19c237e68dfef7UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// <summary>The operator _add_relu.Tensor. By default alpha = 1.</summary>
+        [<CompiledName("torch___add_relu_tensor")>]
         static member _add_relu_tensor(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xa0890f1e763f69c4UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>The operator _add_relu.out. By default alpha = 1.</summary>
+        [<CompiledName("torch___add_relu_out")>]
         static member _add_relu_out(self: Tensor, other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xc6be0bdf6bab5847UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// <summary>The operator _add_relu_.Scalar. By default alpha = 1.</summary>
+        [<CompiledName("torch___add_relu_scalar_")>]
         static member _add_relu_scalar_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xfbe09116fbe8e738UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// <summary>The operator _add_relu_.Tensor. By default alpha = 1.</summary>
+        [<CompiledName("torch___add_relu_tensor_")>]
         static member _add_relu_tensor_(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xa75f44d2d8b33e0eUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
 
         /// <summary>The operator _addmm_activation. By default beta = 1, alpha = 1, use_gelu = false.</summary>
+        [<CompiledName("torch___addmm_activation")>]
         static member _addmm_activation
             (
                 self: Tensor,
@@ -98,6 +114,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _addmm_activation.out. By default beta = 1, alpha = 1, use_gelu = false.</summary>
+        [<CompiledName("torch___addmm_activation_out")>]
         static member _addmm_activation_out
             (
                 self: Tensor,
@@ -120,6 +137,7 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _aminmax.</summary>
+        [<CompiledName("torch___aminmax")>]
         static member _aminmax(self: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0x5b808869a893630aUL).Tensor(self).Run(2)
@@ -127,6 +145,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _aminmax.dim. By default keepdim = false.</summary>
+        [<CompiledName("torch___aminmax_dim")>]
         static member _aminmax_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x8ab752bbac019bc0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -134,6 +153,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _aminmax.dim_out. By default keepdim = false.</summary>
+        [<CompiledName("torch___aminmax_dim_out")>]
         static member _aminmax_dim_out
             (
                 self: Tensor,
@@ -152,11 +172,13 @@ module PrivateAToE =
             out0, out1
 
         /// <summary>The operator _aminmax.out.</summary>
+        [<CompiledName("torch___aminmax_out")>]
         static member _aminmax_out(self: Tensor, out0: Tensor, out1: Tensor) : Tensor * Tensor =
             Call.Start(0x3fabe3889ad26bfdUL).Tensor(self).Tensor(out0).Tensor(out1).Run()
             out0, out1
 
         /// <summary>The operator _amp_foreach_non_finite_check_and_unscale.</summary>
+        [<CompiledName("torch___amp_foreach_non_finite_check_and_unscale")>]
         static member _amp_foreach_non_finite_check_and_unscale
             (
                 self: seq<Tensor>,
@@ -169,6 +191,7 @@ module PrivateAToE =
             call'.TakeTensorList(), call'.TakeTensor()
 
         /// <summary>The operator _amp_foreach_non_finite_check_and_unscale.out.</summary>
+        [<CompiledName("torch___amp_foreach_non_finite_check_and_unscale_out")>]
         static member _amp_foreach_non_finite_check_and_unscale_out
             (
                 self: seq<Tensor>,
@@ -179,6 +202,7 @@ module PrivateAToE =
             Call.Start(0x3c176ac24ebd47e8UL).TensorList(self).Tensor(found_inf).Tensor(inv_scale).TensorList(out).Run()
 
         /// <summary>The operator _amp_foreach_non_finite_check_and_unscale_.</summary>
+        [<CompiledName("torch___amp_foreach_non_finite_check_and_unscale_")>]
         static member _amp_foreach_non_finite_check_and_unscale_
             (
                 self: seq<Tensor>,
@@ -188,6 +212,7 @@ module PrivateAToE =
             Call.Start(0xc0b7d12e97effa85UL).TensorList(self).Tensor(found_inf).Tensor(inv_scale).Run()
 
         /// <summary>The operator _amp_update_scale.</summary>
+        [<CompiledName("torch___amp_update_scale")>]
         static member _amp_update_scale
             (
                 self: Tensor,
@@ -210,6 +235,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _amp_update_scale.out.</summary>
+        [<CompiledName("torch___amp_update_scale_out")>]
         static member _amp_update_scale_out
             (
                 self: Tensor,
@@ -232,6 +258,7 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _amp_update_scale_.</summary>
+        [<CompiledName("torch___amp_update_scale_")>]
         static member _amp_update_scale_
             (
                 self: Tensor,
@@ -252,18 +279,22 @@ module PrivateAToE =
             self
 
         /// <summary>The operator _assert_async.</summary>
+        [<CompiledName("torch___assert_async")>]
         static member _assert_async(self: Tensor) : unit =
             Call.Start(0x05f8c6e2bea3b3caUL).Tensor(self).Run()
 
         /// <summary>The operator _assert_async.msg.</summary>
+        [<CompiledName("torch___assert_async_msg")>]
         static member _assert_async_msg(self: Tensor, assert_msg: string) : unit =
             Call.Start(0x4d19fcd891b46716UL).Tensor(self).String(assert_msg).Run()
 
         /// <summary>The operator _assert_scalar.</summary>
+        [<CompiledName("torch___assert_scalar")>]
         static member _assert_scalar(self: Scalar, assert_msg: string) : unit =
             Call.Start(0x5132a6e0e168f412UL).Scalar(self).String(assert_msg).Run()
 
         /// <summary>The operator _assert_tensor_metadata.</summary>
+        [<CompiledName("torch___assert_tensor_metadata")>]
         static member _assert_tensor_metadata
             (
                 a: Tensor,
@@ -283,10 +314,12 @@ module PrivateAToE =
                 .Run()
 
         /// <summary>The operator _autocast_to_full_precision.</summary>
+        [<CompiledName("torch___autocast_to_full_precision")>]
         static member _autocast_to_full_precision(self: Tensor, cuda_enabled: bool, cpu_enabled: bool) : Tensor =
             Call.Start(0x9db38afd683095d6UL).Tensor(self).Bool(cuda_enabled).Bool(cpu_enabled).Run(1).TakeTensor()
 
         /// <summary>The operator _autocast_to_reduced_precision.</summary>
+        [<CompiledName("torch___autocast_to_reduced_precision")>]
         static member _autocast_to_reduced_precision
             (
                 self: Tensor,
@@ -305,6 +338,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _backward. By default create_graph = false.</summary>
+        [<CompiledName("torch___backward")>]
         static member _backward
             (
                 self: Tensor,
@@ -322,6 +356,7 @@ module PrivateAToE =
                 .Run()
 
         /// <summary>The operator _batch_norm_impl_index.</summary>
+        [<CompiledName("torch___batch_norm_impl_index")>]
         static member _batch_norm_impl_index
             (
                 input: Tensor,
@@ -350,6 +385,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeInt()
 
         /// <summary>The operator _batch_norm_impl_index_backward.</summary>
+        [<CompiledName("torch___batch_norm_impl_index_backward")>]
         static member _batch_norm_impl_index_backward
             (
                 impl_index: int64,
@@ -384,6 +420,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _batch_norm_no_update.</summary>
+        [<CompiledName("torch___batch_norm_no_update")>]
         static member _batch_norm_no_update
             (
                 input: Tensor,
@@ -408,6 +445,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _batch_norm_no_update.out.</summary>
+        [<CompiledName("torch___batch_norm_no_update_out")>]
         static member _batch_norm_no_update_out
             (
                 input: Tensor,
@@ -438,6 +476,7 @@ module PrivateAToE =
             out0, out1, out2, out3
 
         /// <summary>The operator _batch_norm_with_update.</summary>
+        [<CompiledName("torch___batch_norm_with_update")>]
         static member _batch_norm_with_update
             (
                 input: Tensor,
@@ -462,6 +501,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _batch_norm_with_update.out.</summary>
+        [<CompiledName("torch___batch_norm_with_update_out")>]
         static member _batch_norm_with_update_out
             (
                 input: Tensor,
@@ -492,6 +532,7 @@ module PrivateAToE =
             out, save_mean, save_invstd, reserve
 
         /// <summary>The operator _batch_norm_with_update_functional.</summary>
+        [<CompiledName("torch___batch_norm_with_update_functional")>]
         static member _batch_norm_with_update_functional
             (
                 input: Tensor,
@@ -516,38 +557,47 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _cast_Byte. By default non_blocking = false.</summary>
+        [<CompiledName("torch___cast_byte")>]
         static member _cast_byte(self: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0x39e7b0865207fb75UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// <summary>The operator _cast_Char. By default non_blocking = false.</summary>
+        [<CompiledName("torch___cast_char")>]
         static member _cast_char(self: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0x9106b2540527ecfbUL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// <summary>The operator _cast_Double. By default non_blocking = false.</summary>
+        [<CompiledName("torch___cast_double")>]
         static member _cast_double(self: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0xbd6d8bf226bd6ec6UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// <summary>The operator _cast_Float. By default non_blocking = false.</summary>
+        [<CompiledName("torch___cast_float")>]
         static member _cast_float(self: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0xfe770d2d2f2d6b95UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// <summary>The operator _cast_Half. By default non_blocking = false.</summary>
+        [<CompiledName("torch___cast_half")>]
         static member _cast_half(self: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0xf3806060e43ac66eUL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// <summary>The operator _cast_Int. By default non_blocking = false.</summary>
+        [<CompiledName("torch___cast_int")>]
         static member _cast_int(self: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0x12c20ec4fb15dd8aUL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// <summary>The operator _cast_Long. By default non_blocking = false.</summary>
+        [<CompiledName("torch___cast_long")>]
         static member _cast_long(self: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0xbd158c99c6962ca1UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// <summary>The operator _cast_Short. By default non_blocking = false.</summary>
+        [<CompiledName("torch___cast_short")>]
         static member _cast_short(self: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0x5c06744dd18244a1UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// <summary>The operator _cdist_backward.</summary>
+        [<CompiledName("torch___cdist_backward")>]
         static member _cdist_backward(grad_output: Tensor, x1: Tensor, x2: Tensor, p: float, cdist: Tensor) : Tensor =
             Call.Start(0x24c0d7fb981cb2caUL)
                 .Tensor(grad_output)
@@ -559,6 +609,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _cdist_backward.out.</summary>
+        [<CompiledName("torch___cdist_backward_out")>]
         static member _cdist_backward_out
             (
                 grad_output: Tensor,
@@ -579,10 +630,12 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _cdist_forward.</summary>
+        [<CompiledName("torch___cdist_forward")>]
         static member _cdist_forward(x1: Tensor, x2: Tensor, p: float, compute_mode: Optional<int64>) : Tensor =
             Call.Start(0xc67b6b6886780daeUL).Tensor(x1).Tensor(x2).Float(p).IntOrNone(compute_mode).Run(1).TakeTensor()
 
         /// <summary>The operator _cdist_forward.out.</summary>
+        [<CompiledName("torch___cdist_forward_out")>]
         static member _cdist_forward_out
             (
                 x1: Tensor,
@@ -595,15 +648,18 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _cholesky_solve_helper.</summary>
+        [<CompiledName("torch___cholesky_solve_helper")>]
         static member _cholesky_solve_helper(self: Tensor, a: Tensor, upper: bool) : Tensor =
             Call.Start(0x1a44fcd7c98542a9UL).Tensor(self).Tensor(a).Bool(upper).Run(1).TakeTensor()
 
         /// <summary>The operator _cholesky_solve_helper.out.</summary>
+        [<CompiledName("torch___cholesky_solve_helper_out")>]
         static member _cholesky_solve_helper_out(self: Tensor, a: Tensor, upper: bool, out: Tensor) : Tensor =
             Call.Start(0xd969328804cf0931UL).Tensor(self).Tensor(a).Bool(upper).Tensor(out).Run()
             out
 
         /// <summary>The operator _choose_qparams_per_tensor. By default reduce_range = false.</summary>
+        [<CompiledName("torch___choose_qparams_per_tensor")>]
         static member _choose_qparams_per_tensor(self: Tensor, ?reduce_range: bool) : float * int64 =
             let call' =
                 Call.Start(0xff7aea35a475fd1fUL).Tensor(self).BoolOrDefault(reduce_range).Run(2)
@@ -611,69 +667,84 @@ module PrivateAToE =
             call'.TakeFloat(), call'.TakeInt()
 
         /// <summary>The operator _chunk_cat.</summary>
+        [<CompiledName("torch___chunk_cat")>]
         static member _chunk_cat(tensors: seq<Tensor>, dim: int64, num_chunks: int64) : Tensor =
             Call.Start(0x0d289cbeb9d498caUL).TensorList(tensors).Int(dim).Int(num_chunks).Run(1).TakeTensor()
 
         /// <summary>The operator _chunk_cat.out.</summary>
+        [<CompiledName("torch___chunk_cat_out")>]
         static member _chunk_cat_out(tensors: seq<Tensor>, dim: int64, num_chunks: int64, out: Tensor) : Tensor =
             Call.Start(0xc71ba1cfbca0c504UL).TensorList(tensors).Int(dim).Int(num_chunks).Tensor(out).Run()
             out
 
         /// <summary>The operator _coalesce.</summary>
+        [<CompiledName("torch___coalesce")>]
         static member _coalesce(self: Tensor) : Tensor =
             Call.Start(0x521957137c93e5efUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _coalesce.out.</summary>
+        [<CompiledName("torch___coalesce_out")>]
         static member _coalesce_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x081cb26ace9fbff3UL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _coalesced.</summary>
+        [<CompiledName("torch___coalesced")>]
         static member _coalesced(self: Tensor, coalesced: bool) : Tensor =
             Call.Start(0xde135d47ffe67678UL).Tensor(self).Bool(coalesced).Run(1).TakeTensor()
 
         /// <summary>The operator _coalesced.out.</summary>
+        [<CompiledName("torch___coalesced_out")>]
         static member _coalesced_out(self: Tensor, coalesced: bool, out: Tensor) : Tensor =
             Call.Start(0x4a6e36ae55acbb12UL).Tensor(self).Bool(coalesced).Tensor(out).Run()
             out
 
         /// <summary>The operator _coalesced_.</summary>
+        [<CompiledName("torch___coalesced_")>]
         static member _coalesced_(self: Tensor, coalesced: bool) : Tensor =
             Call.Start(0xba7aa2451e70de6cUL).Tensor(self).Bool(coalesced).Run()
             self
 
         /// <summary>The operator _compute_linear_combination.</summary>
+        [<CompiledName("torch___compute_linear_combination")>]
         static member _compute_linear_combination(input: Tensor, coefficients: Tensor) : Tensor =
             Call.Start(0x0cc4574b94a4066aUL).Tensor(input).Tensor(coefficients).Run(1).TakeTensor()
 
         /// <summary>The operator _compute_linear_combination.out.</summary>
+        [<CompiledName("torch___compute_linear_combination_out")>]
         static member _compute_linear_combination_out(input: Tensor, coefficients: Tensor, out: Tensor) : Tensor =
             Call.Start(0xcbebc9d6c280d664UL).Tensor(input).Tensor(coefficients).Tensor(out).Run()
             out
 
         /// <summary>The operator _conj.</summary>
+        [<CompiledName("torch___conj")>]
         static member _conj(self: Tensor) : Tensor =
             Call.Start(0x3227c6480989de6eUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _conj_copy.</summary>
+        [<CompiledName("torch___conj_copy")>]
         static member _conj_copy(self: Tensor) : Tensor =
             Call.Start(0x48b073607362d2aaUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _conj_copy.out.</summary>
+        [<CompiledName("torch___conj_copy_out")>]
         static member _conj_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x21f5f851ddb76ba4UL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _conj_physical.</summary>
+        [<CompiledName("torch___conj_physical")>]
         static member _conj_physical(self: Tensor) : Tensor =
             Call.Start(0x405381f4e65791e6UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _conj_physical.out.</summary>
+        [<CompiledName("torch___conj_physical_out")>]
         static member _conj_physical_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x890ea2e285912660UL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _conv_depthwise2d.</summary>
+        [<CompiledName("torch___conv_depthwise2d")>]
         static member _conv_depthwise2d
             (
                 self: Tensor,
@@ -696,6 +767,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _conv_depthwise2d.out.</summary>
+        [<CompiledName("torch___conv_depthwise2d_out")>]
         static member _conv_depthwise2d_out
             (
                 self: Tensor,
@@ -720,10 +792,12 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _convert_indices_from_coo_to_csr. By default out_int32 = false.</summary>
+        [<CompiledName("torch___convert_indices_from_coo_to_csr")>]
         static member _convert_indices_from_coo_to_csr(self: Tensor, size: int64, ?out_int32: bool) : Tensor =
             Call.Start(0xc1925807eb24e7a0UL).Tensor(self).Int(size).BoolOrDefault(out_int32).Run(1).TakeTensor()
 
         /// <summary>The operator _convert_indices_from_coo_to_csr.out. By default out_int32 = false.</summary>
+        [<CompiledName("torch___convert_indices_from_coo_to_csr_out")>]
         static member _convert_indices_from_coo_to_csr_out
             (
                 self: Tensor,
@@ -735,6 +809,7 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _convert_indices_from_csr_to_coo. By default out_int32 = false, transpose = false.</summary>
+        [<CompiledName("torch___convert_indices_from_csr_to_coo")>]
         static member _convert_indices_from_csr_to_coo
             (
                 crow_indices: Tensor,
@@ -751,6 +826,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _convert_indices_from_csr_to_coo.out. By default out_int32 = false, transpose = false.</summary>
+        [<CompiledName("torch___convert_indices_from_csr_to_coo_out")>]
         static member _convert_indices_from_csr_to_coo_out
             (
                 crow_indices: Tensor,
@@ -769,14 +845,17 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _convert_weight_to_int4pack.</summary>
+        [<CompiledName("torch___convert_weight_to_int4pack")>]
         static member _convert_weight_to_int4pack(self: Tensor, inner_k_tiles: int64) : Tensor =
             Call.Start(0x49d64e56d731cdd2UL).Tensor(self).Int(inner_k_tiles).Run(1).TakeTensor()
 
         /// <summary>The operator _convert_weight_to_int4pack_for_cpu.</summary>
+        [<CompiledName("torch___convert_weight_to_int4pack_for_cpu")>]
         static member _convert_weight_to_int4pack_for_cpu(self: Tensor, inner_k_tiles: int64) : Tensor =
             Call.Start(0x6b744ed73cd9a4a7UL).Tensor(self).Int(inner_k_tiles).Run(1).TakeTensor()
 
         /// <summary>The operator _convolution.</summary>
+        [<CompiledName("torch___convolution")>]
         static member _convolution
             (
                 input: Tensor,
@@ -811,6 +890,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _convolution.deprecated.</summary>
+        [<CompiledName("torch___convolution_deprecated")>]
         static member _convolution_deprecated
             (
                 input: Tensor,
@@ -843,6 +923,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _convolution.out.</summary>
+        [<CompiledName("torch___convolution_out")>]
         static member _convolution_out
             (
                 input: Tensor,
@@ -879,6 +960,7 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _convolution_double_backward.</summary>
+        [<CompiledName("torch___convolution_double_backward")>]
         static member _convolution_double_backward
             (
                 gg_i: Optional<Tensor>,
@@ -915,6 +997,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _convolution_mode.</summary>
+        [<CompiledName("torch___convolution_mode")>]
         static member _convolution_mode
             (
                 input: Tensor,
@@ -937,29 +1020,35 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _copy_from. By default non_blocking = false.</summary>
+        [<CompiledName("torch___copy_from")>]
         static member _copy_from(self: Tensor, dst: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0xed8066e0023e6ac5UL).Tensor(self).Tensor(dst).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// <summary>The operator _copy_from.out. By default non_blocking = false.</summary>
+        [<CompiledName("torch___copy_from_out")>]
         static member _copy_from_out(self: Tensor, dst: Tensor, out: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0x85b50045bd011139UL).Tensor(self).Tensor(dst).BoolOrDefault(non_blocking).Tensor(out).Run()
             out
 
         /// <summary>The operator _copy_from_and_resize.</summary>
+        [<CompiledName("torch___copy_from_and_resize")>]
         static member _copy_from_and_resize(self: Tensor, dst: Tensor) : Tensor =
             Call.Start(0x2ca3d38b7b5c7367UL).Tensor(self).Tensor(dst).Run(1).TakeTensor()
 
         /// <summary>The operator _copy_from_and_resize.out.</summary>
+        [<CompiledName("torch___copy_from_and_resize_out")>]
         static member _copy_from_and_resize_out(self: Tensor, dst: Tensor, out: Tensor) : Tensor =
             Call.Start(0xcc65f819c6e60ad7UL).Tensor(self).Tensor(dst).Tensor(out).Run()
             out
 
         /// <summary>The operator _cslt_compress.</summary>
+        [<CompiledName("torch___cslt_compress")>]
         static member _cslt_compress(input: Tensor) : Tensor =
             Call.Start(0xcec255f5864bfbcbUL).Tensor(input).Run(1).TakeTensor()
 
         /// <summary>The operator _cslt_sparse_mm. By default transpose_result = false, alg_id = 0, split_k = 1,
         /// split_k_mode = -1.</summary>
+        [<CompiledName("torch___cslt_sparse_mm")>]
         static member _cslt_sparse_mm
             (
                 compressed_a: Tensor,
@@ -986,6 +1075,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _cslt_sparse_mm_search. By default transpose_result = false.</summary>
+        [<CompiledName("torch___cslt_sparse_mm_search")>]
         static member _cslt_sparse_mm_search
             (
                 compressed_a: Tensor,
@@ -1006,6 +1096,7 @@ module PrivateAToE =
                 .TakeInt()
 
         /// <summary>The operator _ctc_loss. By default blank = 0, zero_infinity = false.</summary>
+        [<CompiledName("torch___ctc_loss")>]
         static member _ctc_loss
             (
                 log_probs: Tensor,
@@ -1028,6 +1119,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _ctc_loss.Tensor. By default blank = 0, zero_infinity = false.</summary>
+        [<CompiledName("torch___ctc_loss_tensor")>]
         static member _ctc_loss_tensor
             (
                 log_probs: Tensor,
@@ -1050,6 +1142,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _ctc_loss.Tensor_out. By default blank = 0, zero_infinity = false.</summary>
+        [<CompiledName("torch___ctc_loss_tensor_out")>]
         static member _ctc_loss_tensor_out
             (
                 log_probs: Tensor,
@@ -1074,6 +1167,7 @@ module PrivateAToE =
             out0, out1
 
         /// <summary>The operator _ctc_loss.out. By default blank = 0, zero_infinity = false.</summary>
+        [<CompiledName("torch___ctc_loss_out")>]
         static member _ctc_loss_out
             (
                 log_probs: Tensor,
@@ -1098,6 +1192,7 @@ module PrivateAToE =
             out0, out1
 
         /// <summary>The operator _ctc_loss_backward. By default zero_infinity = false.</summary>
+        [<CompiledName("torch___ctc_loss_backward")>]
         static member _ctc_loss_backward
             (
                 grad: Tensor,
@@ -1124,6 +1219,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _ctc_loss_backward.Tensor. By default zero_infinity = false.</summary>
+        [<CompiledName("torch___ctc_loss_backward_tensor")>]
         static member _ctc_loss_backward_tensor
             (
                 grad: Tensor,
@@ -1150,6 +1246,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _ctc_loss_backward.out. By default zero_infinity = false.</summary>
+        [<CompiledName("torch___ctc_loss_backward_out")>]
         static member _ctc_loss_backward_out
             (
                 grad: Tensor,
@@ -1178,6 +1275,7 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _cudnn_attention_backward.</summary>
+        [<CompiledName("torch___cudnn_attention_backward")>]
         static member _cudnn_attention_backward
             (
                 grad_out: Tensor,
@@ -1221,6 +1319,7 @@ module PrivateAToE =
 
         /// <summary>The operator _cudnn_attention_forward. By default dropout_p = 0.0, is_causal = false,
         /// return_debug_mask = false.</summary>
+        [<CompiledName("torch___cudnn_attention_forward")>]
         static member _cudnn_attention_forward
             (
                 query: Tensor,
@@ -1261,6 +1360,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeInt(), call'.TakeInt(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _cudnn_ctc_loss.</summary>
+        [<CompiledName("torch___cudnn_ctc_loss")>]
         static member _cudnn_ctc_loss
             (
                 log_probs: Tensor,
@@ -1285,6 +1385,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _cudnn_ctc_loss.Tensor.</summary>
+        [<CompiledName("torch___cudnn_ctc_loss_tensor")>]
         static member _cudnn_ctc_loss_tensor
             (
                 log_probs: Tensor,
@@ -1309,6 +1410,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _cudnn_ctc_loss.out.</summary>
+        [<CompiledName("torch___cudnn_ctc_loss_out")>]
         static member _cudnn_ctc_loss_out
             (
                 log_probs: Tensor,
@@ -1335,6 +1437,7 @@ module PrivateAToE =
             out0, out1
 
         /// <summary>The operator _cudnn_init_dropout_state. By default pin_memory = false.</summary>
+        [<CompiledName("torch___cudnn_init_dropout_state")>]
         static member _cudnn_init_dropout_state
             (
                 dropout: float,
@@ -1357,6 +1460,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _cudnn_init_dropout_state.out.</summary>
+        [<CompiledName("torch___cudnn_init_dropout_state_out")>]
         static member _cudnn_init_dropout_state_out
             (
                 dropout: float,
@@ -1368,6 +1472,7 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _cudnn_rnn.</summary>
+        [<CompiledName("torch___cudnn_rnn")>]
         static member _cudnn_rnn
             (
                 input: Tensor,
@@ -1410,6 +1515,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _cudnn_rnn.out.</summary>
+        [<CompiledName("torch___cudnn_rnn_out")>]
         static member _cudnn_rnn_out
             (
                 input: Tensor,
@@ -1460,6 +1566,7 @@ module PrivateAToE =
             out0, out1, out2, out3, out4
 
         /// <summary>The operator _cudnn_rnn_backward.</summary>
+        [<CompiledName("torch___cudnn_rnn_backward")>]
         static member _cudnn_rnn_backward
             (
                 input: Tensor,
@@ -1514,6 +1621,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensorList()
 
         /// <summary>The operator _cudnn_rnn_backward.out.</summary>
+        [<CompiledName("torch___cudnn_rnn_backward_out")>]
         static member _cudnn_rnn_backward_out
             (
                 input: Tensor,
@@ -1573,6 +1681,7 @@ module PrivateAToE =
                 .Run()
 
         /// <summary>The operator _cudnn_rnn_flatten_weight.</summary>
+        [<CompiledName("torch___cudnn_rnn_flatten_weight")>]
         static member _cudnn_rnn_flatten_weight
             (
                 weight_arr: seq<Tensor>,
@@ -1599,6 +1708,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _cudnn_rnn_flatten_weight.out.</summary>
+        [<CompiledName("torch___cudnn_rnn_flatten_weight_out")>]
         static member _cudnn_rnn_flatten_weight_out
             (
                 weight_arr: seq<Tensor>,
@@ -1627,55 +1737,68 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _cufft_clear_plan_cache.</summary>
+        [<CompiledName("torch___cufft_clear_plan_cache")>]
         static member _cufft_clear_plan_cache(device_index: int64) : unit =
             Call.Start(0xaca3b37659f89abbUL).Int(device_index).Run()
 
         /// <summary>The operator _cufft_get_plan_cache_max_size.</summary>
+        [<CompiledName("torch___cufft_get_plan_cache_max_size")>]
         static member _cufft_get_plan_cache_max_size(device_index: int64) : int64 =
             Call.Start(0x1655d6f364757d76UL).Int(device_index).Run(1).TakeInt()
 
         /// <summary>The operator _cufft_get_plan_cache_size.</summary>
+        [<CompiledName("torch___cufft_get_plan_cache_size")>]
         static member _cufft_get_plan_cache_size(device_index: int64) : int64 =
             Call.Start(0xd720c9a6e1ac8f21UL).Int(device_index).Run(1).TakeInt()
 
         /// <summary>The operator _cufft_set_plan_cache_max_size.</summary>
+        [<CompiledName("torch___cufft_set_plan_cache_max_size")>]
         static member _cufft_set_plan_cache_max_size(device_index: int64, max_size: int64) : unit =
             Call.Start(0x81bd08f4bc445b0cUL).Int(device_index).Int(max_size).Run()
 
         /// <summary>The operator _cummax_helper.</summary>
+        [<CompiledName("torch___cummax_helper")>]
         static member _cummax_helper(self: Tensor, values: Tensor, indices: Tensor, dim: int64) : unit =
             Call.Start(0xed4971b631c1d4e7UL).Tensor(self).Tensor(values).Tensor(indices).Int(dim).Run()
 
         /// <summary>The operator _cummin_helper.</summary>
+        [<CompiledName("torch___cummin_helper")>]
         static member _cummin_helper(self: Tensor, values: Tensor, indices: Tensor, dim: int64) : unit =
             Call.Start(0x9152ddfb8b7b47adUL).Tensor(self).Tensor(values).Tensor(indices).Int(dim).Run()
 
         /// <summary>The operator _debug_has_internal_overlap.</summary>
+        [<CompiledName("torch___debug_has_internal_overlap")>]
         static member _debug_has_internal_overlap(self: Tensor) : int64 =
             Call.Start(0xf9f10eccc942fa46UL).Tensor(self).Run(1).TakeInt()
 
         /// <summary>The operator _dimI.</summary>
+        [<CompiledName("torch___dim_i")>]
         static member _dim_i(self: Tensor) : int64 =
             Call.Start(0xd0c2e17132214dc9UL).Tensor(self).Run(1).TakeInt()
 
         /// <summary>The operator _dimV.</summary>
+        [<CompiledName("torch___dim_v")>]
         static member _dim_v(self: Tensor) : int64 =
             Call.Start(0x2d4923b38799046aUL).Tensor(self).Run(1).TakeInt()
 
         /// <summary>The operator _dim_arange.</summary>
+        [<CompiledName("torch___dim_arange")>]
         static member _dim_arange(like: Tensor, dim: int64) : Tensor =
             Call.Start(0xf419f6146bb055c9UL).Tensor(like).Int(dim).Run(1).TakeTensor()
 
         /// <summary>The operator _dirichlet_grad.</summary>
+        [<CompiledName("torch___dirichlet_grad")>]
         static member _dirichlet_grad(x: Tensor, alpha: Tensor, total: Tensor) : Tensor =
             Call.Start(0x145da74eccd26d93UL).Tensor(x).Tensor(alpha).Tensor(total).Run(1).TakeTensor()
 
         /// <summary>The operator _dirichlet_grad.out.</summary>
+        [<CompiledName("torch___dirichlet_grad_out")>]
         static member _dirichlet_grad_out(x: Tensor, alpha: Tensor, total: Tensor, out: Tensor) : Tensor =
             Call.Start(0x40e1907cbdab1ae7UL).Tensor(x).Tensor(alpha).Tensor(total).Tensor(out).Run()
             out
 
         /// <summary>The operator _dyn_quant_matmul_4bit.</summary>
+        [<CompiledName("torch___dyn_quant_matmul_4bit")>]
         static member _dyn_quant_matmul_4bit
             (
                 inp: Tensor,
@@ -1694,6 +1817,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _dyn_quant_pack_4bit_weight.</summary>
+        [<CompiledName("torch___dyn_quant_pack_4bit_weight")>]
         static member _dyn_quant_pack_4bit_weight
             (
                 weights: Tensor,
@@ -1714,6 +1838,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _efficient_attention_backward. By default shared_storage_dqdkdv = false.</summary>
+        [<CompiledName("torch___efficient_attention_backward")>]
         static member _efficient_attention_backward
             (
                 grad_out: Tensor,
@@ -1764,6 +1889,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _efficient_attention_forward. By default compute_log_sumexp = false.</summary>
+        [<CompiledName("torch___efficient_attention_forward")>]
         static member _efficient_attention_forward
             (
                 query: Tensor,
@@ -1802,6 +1928,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeInt(), call'.TakeInt()
 
         /// <summary>The operator _efficientzerotensor.</summary>
+        [<CompiledName("torch___efficientzerotensor")>]
         static member _efficientzerotensor
             (
                 size: Ints,
@@ -1820,12 +1947,14 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _efficientzerotensor.out.</summary>
+        [<CompiledName("torch___efficientzerotensor_out")>]
         static member _efficientzerotensor_out(size: Ints, out: Tensor) : Tensor =
             Call.Start(0xd249c8df2ff44c7cUL).IntList(size).Tensor(out).Run()
             out
 
         /// <summary>The operator _embedding_bag. By default scale_grad_by_freq = false, mode = 0, sparse = false,
         /// include_last_offset = false, padding_idx = -1.</summary>
+        [<CompiledName("torch___embedding_bag")>]
         static member _embedding_bag
             (
                 weight: Tensor,
@@ -1855,6 +1984,7 @@ module PrivateAToE =
 
         /// <summary>The operator _embedding_bag.out. By default scale_grad_by_freq = false, mode = 0, sparse = false,
         /// include_last_offset = false, padding_idx = -1.</summary>
+        [<CompiledName("torch___embedding_bag_out")>]
         static member _embedding_bag_out
             (
                 weight: Tensor,
@@ -1889,6 +2019,7 @@ module PrivateAToE =
             out0, out1, out2, out3
 
         /// <summary>The operator _embedding_bag_backward. By default padding_idx = -1.</summary>
+        [<CompiledName("torch___embedding_bag_backward")>]
         static member _embedding_bag_backward
             (
                 grad: Tensor,
@@ -1921,6 +2052,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _embedding_bag_dense_backward. By default padding_idx = -1.</summary>
+        [<CompiledName("torch___embedding_bag_dense_backward")>]
         static member _embedding_bag_dense_backward
             (
                 grad: Tensor,
@@ -1949,6 +2081,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _embedding_bag_dense_backward.out. By default padding_idx = -1.</summary>
+        [<CompiledName("torch___embedding_bag_dense_backward_out")>]
         static member _embedding_bag_dense_backward_out
             (
                 grad: Tensor,
@@ -1980,6 +2113,7 @@ module PrivateAToE =
 
         /// <summary>The operator _embedding_bag_forward_only. By default scale_grad_by_freq = false, mode = 0, sparse =
         /// false, include_last_offset = false, padding_idx = -1.</summary>
+        [<CompiledName("torch___embedding_bag_forward_only")>]
         static member _embedding_bag_forward_only
             (
                 weight: Tensor,
@@ -2009,6 +2143,7 @@ module PrivateAToE =
 
         /// <summary>The operator _embedding_bag_forward_only.out. By default scale_grad_by_freq = false, mode = 0,
         /// sparse = false, include_last_offset = false, padding_idx = -1.</summary>
+        [<CompiledName("torch___embedding_bag_forward_only_out")>]
         static member _embedding_bag_forward_only_out
             (
                 weight: Tensor,
@@ -2043,6 +2178,7 @@ module PrivateAToE =
             out0, out1, out2, out3
 
         /// <summary>The operator _embedding_bag_per_sample_weights_backward. By default padding_idx = -1.</summary>
+        [<CompiledName("torch___embedding_bag_per_sample_weights_backward")>]
         static member _embedding_bag_per_sample_weights_backward
             (
                 grad: Tensor,
@@ -2065,6 +2201,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _embedding_bag_per_sample_weights_backward.out. By default padding_idx = -1.</summary>
+        [<CompiledName("torch___embedding_bag_per_sample_weights_backward_out")>]
         static member _embedding_bag_per_sample_weights_backward_out
             (
                 grad: Tensor,
@@ -2089,6 +2226,7 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _embedding_bag_sparse_backward. By default padding_idx = -1.</summary>
+        [<CompiledName("torch___embedding_bag_sparse_backward")>]
         static member _embedding_bag_sparse_backward
             (
                 grad: Tensor,
@@ -2118,6 +2256,7 @@ module PrivateAToE =
 
         /// <summary>The operator _empty_affine_quantized. By default scale = 1.0, zero_point = 0, memory_format =
         /// contiguous.</summary>
+        [<CompiledName("torch___empty_affine_quantized")>]
         static member _empty_affine_quantized
             (
                 size: Ints,
@@ -2143,6 +2282,7 @@ module PrivateAToE =
 
         /// <summary>The operator _empty_affine_quantized.out. By default scale = 1.0, zero_point = 0, memory_format =
         /// contiguous.</summary>
+        [<CompiledName("torch___empty_affine_quantized_out")>]
         static member _empty_affine_quantized_out
             (
                 size: Ints,
@@ -2161,6 +2301,7 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _empty_per_channel_affine_quantized. By default memory_format = contiguous.</summary>
+        [<CompiledName("torch___empty_per_channel_affine_quantized")>]
         static member _empty_per_channel_affine_quantized
             (
                 size: Ints,
@@ -2187,6 +2328,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _empty_per_channel_affine_quantized.out. By default memory_format = contiguous.</summary>
+        [<CompiledName("torch___empty_per_channel_affine_quantized_out")>]
         static member _empty_per_channel_affine_quantized_out
             (
                 size: Ints,
@@ -2207,10 +2349,12 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _euclidean_dist.</summary>
+        [<CompiledName("torch___euclidean_dist")>]
         static member _euclidean_dist(x1: Tensor, x2: Tensor) : Tensor =
             Call.Start(0xb0176d50cf8f4763UL).Tensor(x1).Tensor(x2).Run(1).TakeTensor()
 
         /// <summary>The operator _euclidean_dist.out.</summary>
+        [<CompiledName("torch___euclidean_dist_out")>]
         static member _euclidean_dist_out(x1: Tensor, x2: Tensor, out: Tensor) : Tensor =
             Call.Start(0xc7431cca84aead37UL).Tensor(x1).Tensor(x2).Tensor(out).Run()
             out

@@ -10,6 +10,7 @@ module PrivateF =
 
     type torch with
         /// <summary>The operator _fake_quantize_learnable_per_channel_affine. By default grad_factor = 1.0.</summary>
+        [<CompiledName("torch___fake_quantize_learnable_per_channel_affine")>]
         static member _fake_quantize_learnable_per_channel_affine
             (
                 self: Tensor,
@@ -32,6 +33,7 @@ module PrivateF =
                 .TakeTensor()
 
         /// <summary>The operator _fake_quantize_learnable_per_channel_affine.out. By default grad_factor = 1.0.</summary>
+        [<CompiledName("torch___fake_quantize_learnable_per_channel_affine_out")>]
         static member _fake_quantize_learnable_per_channel_affine_out
             (
                 self: Tensor,
@@ -56,6 +58,7 @@ module PrivateF =
             out
 
         /// <summary>The operator _fake_quantize_learnable_per_channel_affine_backward. By default grad_factor = 1.0.</summary>
+        [<CompiledName("torch___fake_quantize_learnable_per_channel_affine_backward")>]
         static member _fake_quantize_learnable_per_channel_affine_backward
             (
                 grad: Tensor,
@@ -82,6 +85,7 @@ module PrivateF =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _fake_quantize_learnable_per_tensor_affine. By default grad_factor = 1.0.</summary>
+        [<CompiledName("torch___fake_quantize_learnable_per_tensor_affine")>]
         static member _fake_quantize_learnable_per_tensor_affine
             (
                 self: Tensor,
@@ -102,6 +106,7 @@ module PrivateF =
                 .TakeTensor()
 
         /// <summary>The operator _fake_quantize_learnable_per_tensor_affine.out. By default grad_factor = 1.0.</summary>
+        [<CompiledName("torch___fake_quantize_learnable_per_tensor_affine_out")>]
         static member _fake_quantize_learnable_per_tensor_affine_out
             (
                 self: Tensor,
@@ -124,6 +129,7 @@ module PrivateF =
             out
 
         /// <summary>The operator _fake_quantize_learnable_per_tensor_affine_backward. By default grad_factor = 1.0.</summary>
+        [<CompiledName("torch___fake_quantize_learnable_per_tensor_affine_backward")>]
         static member _fake_quantize_learnable_per_tensor_affine_backward
             (
                 grad: Tensor,
@@ -148,6 +154,7 @@ module PrivateF =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _fake_quantize_per_tensor_affine_cachemask_tensor_qparams.</summary>
+        [<CompiledName("torch___fake_quantize_per_tensor_affine_cachemask_tensor_qparams")>]
         static member _fake_quantize_per_tensor_affine_cachemask_tensor_qparams
             (
                 self: Tensor,
@@ -170,6 +177,7 @@ module PrivateF =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _fake_quantize_per_tensor_affine_cachemask_tensor_qparams.out.</summary>
+        [<CompiledName("torch___fake_quantize_per_tensor_affine_cachemask_tensor_qparams_out")>]
         static member _fake_quantize_per_tensor_affine_cachemask_tensor_qparams_out
             (
                 self: Tensor,
@@ -194,6 +202,7 @@ module PrivateF =
             out0, out1
 
         /// <summary>The operator _fft_c2c.</summary>
+        [<CompiledName("torch___fft_c2c")>]
         static member _fft_c2c(self: Tensor, dim: Ints, normalization: int64, forward: bool) : Tensor =
             Call.Start(0x764273663601f0e0UL)
                 .Tensor(self)
@@ -204,6 +213,7 @@ module PrivateF =
                 .TakeTensor()
 
         /// <summary>The operator _fft_c2c.out.</summary>
+        [<CompiledName("torch___fft_c2c_out")>]
         static member _fft_c2c_out(self: Tensor, dim: Ints, normalization: int64, forward: bool, out: Tensor) : Tensor =
             Call.Start(0x56db93c173663f32UL)
                 .Tensor(self)
@@ -215,6 +225,7 @@ module PrivateF =
             out
 
         /// <summary>The operator _fft_c2r.</summary>
+        [<CompiledName("torch___fft_c2r")>]
         static member _fft_c2r(self: Tensor, dim: Ints, normalization: int64, last_dim_size: int64) : Tensor =
             Call.Start(0x81df510b4695e758UL)
                 .Tensor(self)
@@ -225,6 +236,7 @@ module PrivateF =
                 .TakeTensor()
 
         /// <summary>The operator _fft_c2r.out.</summary>
+        [<CompiledName("torch___fft_c2r_out")>]
         static member _fft_c2r_out
             (
                 self: Tensor,
@@ -243,6 +255,7 @@ module PrivateF =
             out
 
         /// <summary>The operator _fft_r2c.</summary>
+        [<CompiledName("torch___fft_r2c")>]
         static member _fft_r2c(self: Tensor, dim: Ints, normalization: int64, onesided: bool) : Tensor =
             Call.Start(0xba8b57eaf97244d5UL)
                 .Tensor(self)
@@ -253,6 +266,7 @@ module PrivateF =
                 .TakeTensor()
 
         /// <summary>The operator _fft_r2c.out.</summary>
+        [<CompiledName("torch___fft_r2c_out")>]
         static member _fft_r2c_out
             (
                 self: Tensor,
@@ -271,11 +285,13 @@ module PrivateF =
             out
 
         /// <summary>The operator _fill_mem_eff_dropout_mask_.</summary>
+        [<CompiledName("torch___fill_mem_eff_dropout_mask_")>]
         static member _fill_mem_eff_dropout_mask_(self: Tensor, dropout_p: float, seed: int64, offset: int64) : Tensor =
             Call.Start(0x3bd341b24660e092UL).Tensor(self).Float(dropout_p).Int(seed).Int(offset).Run()
             self
 
         /// <summary>The operator _flash_attention_backward.</summary>
+        [<CompiledName("torch___flash_attention_backward")>]
         static member _flash_attention_backward
             (
                 grad_out: Tensor,
@@ -320,6 +336,7 @@ module PrivateF =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _flash_attention_forward.</summary>
+        [<CompiledName("torch___flash_attention_forward")>]
         static member _flash_attention_forward
             (
                 query: Tensor,
@@ -364,6 +381,7 @@ module PrivateF =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _flash_attention_forward.quantized.</summary>
+        [<CompiledName("torch___flash_attention_forward_quantized")>]
         static member _flash_attention_forward_quantized
             (
                 query: Tensor,
@@ -410,6 +428,7 @@ module PrivateF =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _flash_attention_forward_no_dropout_inplace.</summary>
+        [<CompiledName("torch___flash_attention_forward_no_dropout_inplace")>]
         static member _flash_attention_forward_no_dropout_inplace
             (
                 out: Tensor,
@@ -454,6 +473,7 @@ module PrivateF =
                 .TakeTensor()
 
         /// <summary>The operator _foobar. By default arg1 = true, arg2 = true, arg3 = true.</summary>
+        [<CompiledName("torch___foobar")>]
         static member _foobar(self: Tensor, ?arg1: bool, ?arg2: bool, ?arg3: bool) : Tensor =
             Call.Start(0xae090215129cf96fUL)
                 .Tensor(self)
@@ -464,6 +484,7 @@ module PrivateF =
                 .TakeTensor()
 
         /// <summary>The operator _foobar.out. By default arg1 = true, arg2 = true, arg3 = true.</summary>
+        [<CompiledName("torch___foobar_out")>]
         static member _foobar_out(self: Tensor, out: Tensor, ?arg1: bool, ?arg2: bool, ?arg3: bool) : Tensor =
             Call.Start(0x665d041e26853bcbUL)
                 .Tensor(self)
@@ -475,30 +496,37 @@ module PrivateF =
             out
 
         /// <summary>The operator _foreach_abs.</summary>
+        [<CompiledName("torch___foreach_abs")>]
         static member _foreach_abs(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x4cc60ddbf0a84579UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_abs.out.</summary>
+        [<CompiledName("torch___foreach_abs_out")>]
         static member _foreach_abs_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x4fde66e37d6ecc71UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_abs_.</summary>
+        [<CompiledName("torch___foreach_abs_")>]
         static member _foreach_abs_(self: seq<Tensor>) : unit =
             Call.Start(0xd237a633aec0b642UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_acos.</summary>
+        [<CompiledName("torch___foreach_acos")>]
         static member _foreach_acos(self: seq<Tensor>) : Tensor[] =
             Call.Start(0xc0edd4fa669aa9cdUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_acos.out.</summary>
+        [<CompiledName("torch___foreach_acos_out")>]
         static member _foreach_acos_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x033654bec4a9926dUL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_acos_.</summary>
+        [<CompiledName("torch___foreach_acos_")>]
         static member _foreach_acos_(self: seq<Tensor>) : unit =
             Call.Start(0x185774630508e38eUL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_add.List. By default alpha = 1.</summary>
+        [<CompiledName("torch___foreach_add")>]
         static member _foreach_add(self: seq<Tensor>, other: seq<Tensor>, ?alpha: Scalar) : Tensor[] =
             Call.Start(0x33281abd7883fdf8UL)
                 .TensorList(self)
@@ -508,6 +536,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_add.List_out. By default alpha = 1.</summary>
+        [<CompiledName("torch___foreach_add_out")>]
         static member _foreach_add_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>, ?alpha: Scalar) : unit =
             Call.Start(0xbac725bb15274df3UL)
                 .TensorList(self)
@@ -517,22 +546,27 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_add.Scalar.</summary>
+        [<CompiledName("torch___foreach_add_scalar")>]
         static member _foreach_add_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
             Call.Start(0xa76aa664b39ad56aUL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_add.ScalarList.</summary>
+        [<CompiledName("torch___foreach_add_scalar_list")>]
         static member _foreach_add_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
             Call.Start(0xcbc7176fa8bf9856UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_add.ScalarList_out.</summary>
+        [<CompiledName("torch___foreach_add_scalar_list_out")>]
         static member _foreach_add_scalar_list_out(self: seq<Tensor>, scalars: seq<Scalar>, out: seq<Tensor>) : unit =
             Call.Start(0x1ab0c3ff015f7defUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// <summary>The operator _foreach_add.Scalar_out.</summary>
+        [<CompiledName("torch___foreach_add_scalar_out")>]
         static member _foreach_add_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
             Call.Start(0xfa87c7f987960cefUL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// <summary>The operator _foreach_add.Tensor. By default alpha = 1.</summary>
+        [<CompiledName("torch___foreach_add_tensor")>]
         static member _foreach_add_tensor(self: seq<Tensor>, other: Tensor, ?alpha: Scalar) : Tensor[] =
             Call.Start(0xf19806e16f4dbfceUL)
                 .TensorList(self)
@@ -542,6 +576,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_add.Tensor_out. By default alpha = 1.</summary>
+        [<CompiledName("torch___foreach_add_tensor_out")>]
         static member _foreach_add_tensor_out
             (
                 self: seq<Tensor>,
@@ -552,22 +587,27 @@ module PrivateF =
             Call.Start(0xd7f9b791a6275a4fUL).TensorList(self).Tensor(other).ScalarOrDefault(alpha).TensorList(out).Run()
 
         /// <summary>The operator _foreach_add_.List. By default alpha = 1.</summary>
+        [<CompiledName("torch___foreach_add_")>]
         static member _foreach_add_(self: seq<Tensor>, other: seq<Tensor>, ?alpha: Scalar) : unit =
             Call.Start(0x435280aaf949a67fUL).TensorList(self).TensorList(other).ScalarOrDefault(alpha).Run()
 
         /// <summary>The operator _foreach_add_.Scalar.</summary>
+        [<CompiledName("torch___foreach_add_scalar_")>]
         static member _foreach_add_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
             Call.Start(0x42871b777d6fd64bUL).TensorList(self).Scalar(scalar).Run()
 
         /// <summary>The operator _foreach_add_.ScalarList.</summary>
+        [<CompiledName("torch___foreach_add_scalar_list_")>]
         static member _foreach_add_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
             Call.Start(0x290d4c2bbae6a63bUL).TensorList(self).ScalarList(scalars).Run()
 
         /// <summary>The operator _foreach_add_.Tensor. By default alpha = 1.</summary>
+        [<CompiledName("torch___foreach_add_tensor_")>]
         static member _foreach_add_tensor_(self: seq<Tensor>, other: Tensor, ?alpha: Scalar) : unit =
             Call.Start(0x3309e1d033f7c8e3UL).TensorList(self).Tensor(other).ScalarOrDefault(alpha).Run()
 
         /// <summary>The operator _foreach_addcdiv.Scalar. By default value = 1.</summary>
+        [<CompiledName("torch___foreach_addcdiv_scalar")>]
         static member _foreach_addcdiv_scalar
             (
                 self: seq<Tensor>,
@@ -584,6 +624,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_addcdiv.ScalarList.</summary>
+        [<CompiledName("torch___foreach_addcdiv_scalar_list")>]
         static member _foreach_addcdiv_scalar_list
             (
                 self: seq<Tensor>,
@@ -600,6 +641,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_addcdiv.ScalarList_out.</summary>
+        [<CompiledName("torch___foreach_addcdiv_scalar_list_out")>]
         static member _foreach_addcdiv_scalar_list_out
             (
                 self: seq<Tensor>,
@@ -617,6 +659,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_addcdiv.Scalar_out. By default value = 1.</summary>
+        [<CompiledName("torch___foreach_addcdiv_scalar_out")>]
         static member _foreach_addcdiv_scalar_out
             (
                 self: seq<Tensor>,
@@ -634,6 +677,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_addcdiv.Tensor.</summary>
+        [<CompiledName("torch___foreach_addcdiv_tensor")>]
         static member _foreach_addcdiv_tensor
             (
                 self: seq<Tensor>,
@@ -650,6 +694,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_addcdiv.Tensor_out.</summary>
+        [<CompiledName("torch___foreach_addcdiv_tensor_out")>]
         static member _foreach_addcdiv_tensor_out
             (
                 self: seq<Tensor>,
@@ -667,6 +712,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_addcdiv_.Scalar. By default value = 1.</summary>
+        [<CompiledName("torch___foreach_addcdiv_scalar_")>]
         static member _foreach_addcdiv_scalar_
             (
                 self: seq<Tensor>,
@@ -682,6 +728,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_addcdiv_.ScalarList.</summary>
+        [<CompiledName("torch___foreach_addcdiv_scalar_list_")>]
         static member _foreach_addcdiv_scalar_list_
             (
                 self: seq<Tensor>,
@@ -697,6 +744,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_addcdiv_.Tensor.</summary>
+        [<CompiledName("torch___foreach_addcdiv_tensor_")>]
         static member _foreach_addcdiv_tensor_
             (
                 self: seq<Tensor>,
@@ -712,6 +760,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_addcmul.Scalar. By default value = 1.</summary>
+        [<CompiledName("torch___foreach_addcmul_scalar")>]
         static member _foreach_addcmul_scalar
             (
                 self: seq<Tensor>,
@@ -728,6 +777,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_addcmul.ScalarList.</summary>
+        [<CompiledName("torch___foreach_addcmul_scalar_list")>]
         static member _foreach_addcmul_scalar_list
             (
                 self: seq<Tensor>,
@@ -744,6 +794,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_addcmul.ScalarList_out.</summary>
+        [<CompiledName("torch___foreach_addcmul_scalar_list_out")>]
         static member _foreach_addcmul_scalar_list_out
             (
                 self: seq<Tensor>,
@@ -761,6 +812,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_addcmul.Scalar_out. By default value = 1.</summary>
+        [<CompiledName("torch___foreach_addcmul_scalar_out")>]
         static member _foreach_addcmul_scalar_out
             (
                 self: seq<Tensor>,
@@ -778,6 +830,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_addcmul.Tensor.</summary>
+        [<CompiledName("torch___foreach_addcmul_tensor")>]
         static member _foreach_addcmul_tensor
             (
                 self: seq<Tensor>,
@@ -794,6 +847,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_addcmul.Tensor_out.</summary>
+        [<CompiledName("torch___foreach_addcmul_tensor_out")>]
         static member _foreach_addcmul_tensor_out
             (
                 self: seq<Tensor>,
@@ -811,6 +865,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_addcmul_.Scalar. By default value = 1.</summary>
+        [<CompiledName("torch___foreach_addcmul_scalar_")>]
         static member _foreach_addcmul_scalar_
             (
                 self: seq<Tensor>,
@@ -826,6 +881,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_addcmul_.ScalarList.</summary>
+        [<CompiledName("torch___foreach_addcmul_scalar_list_")>]
         static member _foreach_addcmul_scalar_list_
             (
                 self: seq<Tensor>,
@@ -841,6 +897,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_addcmul_.Tensor.</summary>
+        [<CompiledName("torch___foreach_addcmul_tensor_")>]
         static member _foreach_addcmul_tensor_
             (
                 self: seq<Tensor>,
@@ -856,58 +913,72 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_asin.</summary>
+        [<CompiledName("torch___foreach_asin")>]
         static member _foreach_asin(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x1b5864a5d02985a0UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_asin.out.</summary>
+        [<CompiledName("torch___foreach_asin_out")>]
         static member _foreach_asin_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x49945f63c4830b3eUL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_asin_.</summary>
+        [<CompiledName("torch___foreach_asin_")>]
         static member _foreach_asin_(self: seq<Tensor>) : unit =
             Call.Start(0xe6cab6ff06f4dea7UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_atan.</summary>
+        [<CompiledName("torch___foreach_atan")>]
         static member _foreach_atan(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x4857296163d794adUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_atan.out.</summary>
+        [<CompiledName("torch___foreach_atan_out")>]
         static member _foreach_atan_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xfbe5c1234d01aacdUL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_atan_.</summary>
+        [<CompiledName("torch___foreach_atan_")>]
         static member _foreach_atan_(self: seq<Tensor>) : unit =
             Call.Start(0xba5f758684cbc7eeUL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_ceil.</summary>
+        [<CompiledName("torch___foreach_ceil")>]
         static member _foreach_ceil(self: seq<Tensor>) : Tensor[] =
             Call.Start(0xaa0a8d16a93a7aa2UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_ceil.out.</summary>
+        [<CompiledName("torch___foreach_ceil_out")>]
         static member _foreach_ceil_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xef3f44a43c6252c8UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_ceil_.</summary>
+        [<CompiledName("torch___foreach_ceil_")>]
         static member _foreach_ceil_(self: seq<Tensor>) : unit =
             Call.Start(0xf8131f758d6b63c9UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_clamp_max.List.</summary>
+        [<CompiledName("torch___foreach_clamp_max")>]
         static member _foreach_clamp_max(self: seq<Tensor>, other: seq<Tensor>) : Tensor[] =
             Call.Start(0xbda2d0561f8d9b85UL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_clamp_max.List_out.</summary>
+        [<CompiledName("torch___foreach_clamp_max_out")>]
         static member _foreach_clamp_max_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xabea267492c43ed2UL).TensorList(self).TensorList(other).TensorList(out).Run()
 
         /// <summary>The operator _foreach_clamp_max.Scalar.</summary>
+        [<CompiledName("torch___foreach_clamp_max_scalar")>]
         static member _foreach_clamp_max_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
             Call.Start(0xc303cecb2f64b8d9UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_clamp_max.ScalarList.</summary>
+        [<CompiledName("torch___foreach_clamp_max_scalar_list")>]
         static member _foreach_clamp_max_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
             Call.Start(0x8874960bbb905a61UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_clamp_max.ScalarList_out.</summary>
+        [<CompiledName("torch___foreach_clamp_max_scalar_list_out")>]
         static member _foreach_clamp_max_scalar_list_out
             (
                 self: seq<Tensor>,
@@ -917,38 +988,47 @@ module PrivateF =
             Call.Start(0x7aaf8c6fce04cb1eUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// <summary>The operator _foreach_clamp_max.Scalar_out.</summary>
+        [<CompiledName("torch___foreach_clamp_max_scalar_out")>]
         static member _foreach_clamp_max_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
             Call.Start(0x370ccf9bee71b2baUL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// <summary>The operator _foreach_clamp_max_.List.</summary>
+        [<CompiledName("torch___foreach_clamp_max_")>]
         static member _foreach_clamp_max_(self: seq<Tensor>, other: seq<Tensor>) : unit =
             Call.Start(0x04b38b6406f7a998UL).TensorList(self).TensorList(other).Run()
 
         /// <summary>The operator _foreach_clamp_max_.Scalar.</summary>
+        [<CompiledName("torch___foreach_clamp_max_scalar_")>]
         static member _foreach_clamp_max_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
             Call.Start(0x69678b5eb3c5d468UL).TensorList(self).Scalar(scalar).Run()
 
         /// <summary>The operator _foreach_clamp_max_.ScalarList.</summary>
+        [<CompiledName("torch___foreach_clamp_max_scalar_list_")>]
         static member _foreach_clamp_max_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
             Call.Start(0x2e1fa1755b1a7c54UL).TensorList(self).ScalarList(scalars).Run()
 
         /// <summary>The operator _foreach_clamp_min.List.</summary>
+        [<CompiledName("torch___foreach_clamp_min")>]
         static member _foreach_clamp_min(self: seq<Tensor>, other: seq<Tensor>) : Tensor[] =
             Call.Start(0xe072fc094c82668bUL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_clamp_min.List_out.</summary>
+        [<CompiledName("torch___foreach_clamp_min_out")>]
         static member _foreach_clamp_min_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xf72f350e6cc42860UL).TensorList(self).TensorList(other).TensorList(out).Run()
 
         /// <summary>The operator _foreach_clamp_min.Scalar.</summary>
+        [<CompiledName("torch___foreach_clamp_min_scalar")>]
         static member _foreach_clamp_min_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
             Call.Start(0xd50fb2050ad50a6fUL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_clamp_min.ScalarList.</summary>
+        [<CompiledName("torch___foreach_clamp_min_scalar_list")>]
         static member _foreach_clamp_min_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
             Call.Start(0x7196f3902c1b669fUL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_clamp_min.ScalarList_out.</summary>
+        [<CompiledName("torch___foreach_clamp_min_scalar_list_out")>]
         static member _foreach_clamp_min_scalar_list_out
             (
                 self: seq<Tensor>,
@@ -958,22 +1038,27 @@ module PrivateF =
             Call.Start(0x99fe0c9ca693c8acUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// <summary>The operator _foreach_clamp_min.Scalar_out.</summary>
+        [<CompiledName("torch___foreach_clamp_min_scalar_out")>]
         static member _foreach_clamp_min_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
             Call.Start(0xd016453387c88798UL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// <summary>The operator _foreach_clamp_min_.List.</summary>
+        [<CompiledName("torch___foreach_clamp_min_")>]
         static member _foreach_clamp_min_(self: seq<Tensor>, other: seq<Tensor>) : unit =
             Call.Start(0xfa342fcfb1005c6eUL).TensorList(self).TensorList(other).Run()
 
         /// <summary>The operator _foreach_clamp_min_.Scalar.</summary>
+        [<CompiledName("torch___foreach_clamp_min_scalar_")>]
         static member _foreach_clamp_min_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
             Call.Start(0xd4dc03da0ddae79eUL).TensorList(self).Scalar(scalar).Run()
 
         /// <summary>The operator _foreach_clamp_min_.ScalarList.</summary>
+        [<CompiledName("torch___foreach_clamp_min_scalar_list_")>]
         static member _foreach_clamp_min_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
             Call.Start(0x89ef01a3fe310ba2UL).TensorList(self).ScalarList(scalars).Run()
 
         /// <summary>The operator _foreach_clone.</summary>
+        [<CompiledName("torch___foreach_clone")>]
         static member _foreach_clone(self: seq<Tensor>, ?memory_format: MemoryFormat) : Tensor[] =
             Call.Start(0x2375d6f5cf1ae009UL)
                 .TensorList(self)
@@ -982,10 +1067,12 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_clone.out.</summary>
+        [<CompiledName("torch___foreach_clone_out")>]
         static member _foreach_clone_out(self: seq<Tensor>, out: seq<Tensor>, ?memory_format: MemoryFormat) : unit =
             Call.Start(0xe0bf8dfce14cb1e1UL).TensorList(self).MemoryFormatOrDefault(memory_format).TensorList(out).Run()
 
         /// <summary>The operator _foreach_copy. By default non_blocking = false.</summary>
+        [<CompiledName("torch___foreach_copy")>]
         static member _foreach_copy(self: seq<Tensor>, src: seq<Tensor>, ?non_blocking: bool) : Tensor[] =
             Call.Start(0x2ab9dc2f04532fadUL)
                 .TensorList(self)
@@ -995,6 +1082,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_copy.out. By default non_blocking = false.</summary>
+        [<CompiledName("torch___foreach_copy_out")>]
         static member _foreach_copy_out
             (
                 self: seq<Tensor>,
@@ -1010,154 +1098,192 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_copy_. By default non_blocking = false.</summary>
+        [<CompiledName("torch___foreach_copy_")>]
         static member _foreach_copy_(self: seq<Tensor>, src: seq<Tensor>, ?non_blocking: bool) : unit =
             Call.Start(0x07a7af863c0e48b8UL).TensorList(self).TensorList(src).BoolOrDefault(non_blocking).Run()
 
         /// <summary>The operator _foreach_cos.</summary>
+        [<CompiledName("torch___foreach_cos")>]
         static member _foreach_cos(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x85b78b309048e656UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_cos.out.</summary>
+        [<CompiledName("torch___foreach_cos_out")>]
         static member _foreach_cos_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x753973678f649e64UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_cos_.</summary>
+        [<CompiledName("torch___foreach_cos_")>]
         static member _foreach_cos_(self: seq<Tensor>) : unit =
             Call.Start(0x89dd84bc8464acd5UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_cosh.</summary>
+        [<CompiledName("torch___foreach_cosh")>]
         static member _foreach_cosh(self: seq<Tensor>) : Tensor[] =
             Call.Start(0xc6e4672524aa31b6UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_cosh.out.</summary>
+        [<CompiledName("torch___foreach_cosh_out")>]
         static member _foreach_cosh_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xb249ed2c60b4fc44UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_cosh_.</summary>
+        [<CompiledName("torch___foreach_cosh_")>]
         static member _foreach_cosh_(self: seq<Tensor>) : unit =
             Call.Start(0x5ac3764759401635UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_div.List.</summary>
+        [<CompiledName("torch___foreach_div")>]
         static member _foreach_div(self: seq<Tensor>, other: seq<Tensor>) : Tensor[] =
             Call.Start(0x294713a2bf35346eUL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_div.List_out.</summary>
+        [<CompiledName("torch___foreach_div_out")>]
         static member _foreach_div_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x1d7a2ad93cf83ad7UL).TensorList(self).TensorList(other).TensorList(out).Run()
 
         /// <summary>The operator _foreach_div.Scalar.</summary>
+        [<CompiledName("torch___foreach_div_scalar")>]
         static member _foreach_div_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
             Call.Start(0x81514728514ecae6UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_div.ScalarList.</summary>
+        [<CompiledName("torch___foreach_div_scalar_list")>]
         static member _foreach_div_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
             Call.Start(0xe60f94f8ac7b302aUL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_div.ScalarList_out.</summary>
+        [<CompiledName("torch___foreach_div_scalar_list_out")>]
         static member _foreach_div_scalar_list_out(self: seq<Tensor>, scalars: seq<Scalar>, out: seq<Tensor>) : unit =
             Call.Start(0x8952e0cdad81fe4bUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// <summary>The operator _foreach_div.Scalar_out.</summary>
+        [<CompiledName("torch___foreach_div_scalar_out")>]
         static member _foreach_div_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
             Call.Start(0xb6e2dd8c8ea4cf83UL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// <summary>The operator _foreach_div.Tensor.</summary>
+        [<CompiledName("torch___foreach_div_tensor")>]
         static member _foreach_div_tensor(self: seq<Tensor>, other: Tensor) : Tensor[] =
             Call.Start(0x5b6469d7acfefa10UL).TensorList(self).Tensor(other).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_div.Tensor_out.</summary>
+        [<CompiledName("torch___foreach_div_tensor_out")>]
         static member _foreach_div_tensor_out(self: seq<Tensor>, other: Tensor, out: seq<Tensor>) : unit =
             Call.Start(0xdb6d88e8d748d3cbUL).TensorList(self).Tensor(other).TensorList(out).Run()
 
         /// <summary>The operator _foreach_div_.List.</summary>
+        [<CompiledName("torch___foreach_div_")>]
         static member _foreach_div_(self: seq<Tensor>, other: seq<Tensor>) : unit =
             Call.Start(0x1d6476566eff7213UL).TensorList(self).TensorList(other).Run()
 
         /// <summary>The operator _foreach_div_.Scalar.</summary>
+        [<CompiledName("torch___foreach_div_scalar_")>]
         static member _foreach_div_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
             Call.Start(0x61fddf08bbef01afUL).TensorList(self).Scalar(scalar).Run()
 
         /// <summary>The operator _foreach_div_.ScalarList.</summary>
+        [<CompiledName("torch___foreach_div_scalar_list_")>]
         static member _foreach_div_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
             Call.Start(0x2ef6bbdc8795d237UL).TensorList(self).ScalarList(scalars).Run()
 
         /// <summary>The operator _foreach_div_.Tensor.</summary>
+        [<CompiledName("torch___foreach_div_tensor_")>]
         static member _foreach_div_tensor_(self: seq<Tensor>, other: Tensor) : unit =
             Call.Start(0xdd9b44507e91f54fUL).TensorList(self).Tensor(other).Run()
 
         /// <summary>The operator _foreach_erf.</summary>
+        [<CompiledName("torch___foreach_erf")>]
         static member _foreach_erf(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x10c8002d91f4db3aUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_erf.out.</summary>
+        [<CompiledName("torch___foreach_erf_out")>]
         static member _foreach_erf_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x8617a8cd451f29e0UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_erf_.</summary>
+        [<CompiledName("torch___foreach_erf_")>]
         static member _foreach_erf_(self: seq<Tensor>) : unit =
             Call.Start(0x9a8c68f8171f3a71UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_erfc.</summary>
+        [<CompiledName("torch___foreach_erfc")>]
         static member _foreach_erfc(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x4fef74e2909e33f7UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_erfc.out.</summary>
+        [<CompiledName("torch___foreach_erfc_out")>]
         static member _foreach_erfc_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xae24a7a710f5f76fUL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_erfc_.</summary>
+        [<CompiledName("torch___foreach_erfc_")>]
         static member _foreach_erfc_(self: seq<Tensor>) : unit =
             Call.Start(0x565392561e49f070UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_exp.</summary>
+        [<CompiledName("torch___foreach_exp")>]
         static member _foreach_exp(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x04c7e5ff3ed17402UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_exp.out.</summary>
+        [<CompiledName("torch___foreach_exp_out")>]
         static member _foreach_exp_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x5f9f19cc41fb1c28UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_exp_.</summary>
+        [<CompiledName("torch___foreach_exp_")>]
         static member _foreach_exp_(self: seq<Tensor>) : unit =
             Call.Start(0xfb7f198385d940a9UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_expm1.</summary>
+        [<CompiledName("torch___foreach_expm1")>]
         static member _foreach_expm1(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x0c2e50b00f1d6114UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_expm1.out.</summary>
+        [<CompiledName("torch___foreach_expm1_out")>]
         static member _foreach_expm1_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x882e294d2bc450caUL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_expm1_.</summary>
+        [<CompiledName("torch___foreach_expm1_")>]
         static member _foreach_expm1_(self: seq<Tensor>) : unit =
             Call.Start(0x3a2b195bafca89f3UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_floor.</summary>
+        [<CompiledName("torch___foreach_floor")>]
         static member _foreach_floor(self: seq<Tensor>) : Tensor[] =
             Call.Start(0xe04c2988c308a94bUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_floor.out.</summary>
+        [<CompiledName("torch___foreach_floor_out")>]
         static member _foreach_floor_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x417fb294f0a8d9dbUL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_floor_.</summary>
+        [<CompiledName("torch___foreach_floor_")>]
         static member _foreach_floor_(self: seq<Tensor>) : unit =
             Call.Start(0x5d315e9908f24a1cUL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_frac.</summary>
+        [<CompiledName("torch___foreach_frac")>]
         static member _foreach_frac(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x20ada9b4f70a5f97UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_frac.out.</summary>
+        [<CompiledName("torch___foreach_frac_out")>]
         static member _foreach_frac_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x1dc6c7c036f1e58fUL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_frac_.</summary>
+        [<CompiledName("torch___foreach_frac_")>]
         static member _foreach_frac_(self: seq<Tensor>) : unit =
             Call.Start(0x45c17e4abe9c6410UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_lerp.List.</summary>
+        [<CompiledName("torch___foreach_lerp")>]
         static member _foreach_lerp(self: seq<Tensor>, tensors1: seq<Tensor>, weights: seq<Tensor>) : Tensor[] =
             Call.Start(0x343a977848d515c0UL)
                 .TensorList(self)
@@ -1167,6 +1293,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_lerp.List_out.</summary>
+        [<CompiledName("torch___foreach_lerp_out")>]
         static member _foreach_lerp_out
             (
                 self: seq<Tensor>,
@@ -1182,6 +1309,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_lerp.Scalar.</summary>
+        [<CompiledName("torch___foreach_lerp_scalar")>]
         static member _foreach_lerp_scalar(self: seq<Tensor>, tensors1: seq<Tensor>, weight: Scalar) : Tensor[] =
             Call.Start(0xfa002d35a9cc49e9UL)
                 .TensorList(self)
@@ -1191,6 +1319,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_lerp.ScalarList.</summary>
+        [<CompiledName("torch___foreach_lerp_scalar_list")>]
         static member _foreach_lerp_scalar_list
             (
                 self: seq<Tensor>,
@@ -1205,6 +1334,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_lerp.ScalarList_out.</summary>
+        [<CompiledName("torch___foreach_lerp_scalar_list_out")>]
         static member _foreach_lerp_scalar_list_out
             (
                 self: seq<Tensor>,
@@ -1220,6 +1350,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_lerp.Scalar_out.</summary>
+        [<CompiledName("torch___foreach_lerp_scalar_out")>]
         static member _foreach_lerp_scalar_out
             (
                 self: seq<Tensor>,
@@ -1230,102 +1361,127 @@ module PrivateF =
             Call.Start(0x05b712dff8880500UL).TensorList(self).TensorList(tensors1).Scalar(weight).TensorList(out).Run()
 
         /// <summary>The operator _foreach_lerp_.List.</summary>
+        [<CompiledName("torch___foreach_lerp_")>]
         static member _foreach_lerp_(self: seq<Tensor>, tensors1: seq<Tensor>, weights: seq<Tensor>) : unit =
             Call.Start(0xb2ede10affbaee43UL).TensorList(self).TensorList(tensors1).TensorList(weights).Run()
 
         /// <summary>The operator _foreach_lerp_.Scalar.</summary>
+        [<CompiledName("torch___foreach_lerp_scalar_")>]
         static member _foreach_lerp_scalar_(self: seq<Tensor>, tensors1: seq<Tensor>, weight: Scalar) : unit =
             Call.Start(0x1b3c13499a9013ccUL).TensorList(self).TensorList(tensors1).Scalar(weight).Run()
 
         /// <summary>The operator _foreach_lerp_.ScalarList.</summary>
+        [<CompiledName("torch___foreach_lerp_scalar_list_")>]
         static member _foreach_lerp_scalar_list_(self: seq<Tensor>, tensors1: seq<Tensor>, weight: seq<Scalar>) : unit =
             Call.Start(0x14e25882f429bb31UL).TensorList(self).TensorList(tensors1).ScalarList(weight).Run()
 
         /// <summary>The operator _foreach_lgamma.</summary>
+        [<CompiledName("torch___foreach_lgamma")>]
         static member _foreach_lgamma(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x2de6685a03ef7caaUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_lgamma.out.</summary>
+        [<CompiledName("torch___foreach_lgamma_out")>]
         static member _foreach_lgamma_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xe9aa74d3c2c38370UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_lgamma_.</summary>
+        [<CompiledName("torch___foreach_lgamma_")>]
         static member _foreach_lgamma_(self: seq<Tensor>) : unit =
             Call.Start(0x75b94b9ed42891a1UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_log.</summary>
+        [<CompiledName("torch___foreach_log")>]
         static member _foreach_log(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x262c269fd2a9fd8fUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_log.out.</summary>
+        [<CompiledName("torch___foreach_log_out")>]
         static member _foreach_log_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x1b6933a1f0ffec67UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_log10.</summary>
+        [<CompiledName("torch___foreach_log10")>]
         static member _foreach_log10(self: seq<Tensor>) : Tensor[] =
             Call.Start(0xef1f34fdd0ca80baUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_log10.out.</summary>
+        [<CompiledName("torch___foreach_log10_out")>]
         static member _foreach_log10_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xb839c4f33026be60UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_log10_.</summary>
+        [<CompiledName("torch___foreach_log10_")>]
         static member _foreach_log10_(self: seq<Tensor>) : unit =
             Call.Start(0x7ad5baaf2e9097f1UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_log1p.</summary>
+        [<CompiledName("torch___foreach_log1p")>]
         static member _foreach_log1p(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x75b9a9f8cdccaafaUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_log1p.out.</summary>
+        [<CompiledName("torch___foreach_log1p_out")>]
         static member _foreach_log1p_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xf8b8538aaff39e20UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_log1p_.</summary>
+        [<CompiledName("torch___foreach_log1p_")>]
         static member _foreach_log1p_(self: seq<Tensor>) : unit =
             Call.Start(0x899dc19ffd53f431UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_log2.</summary>
+        [<CompiledName("torch___foreach_log2")>]
         static member _foreach_log2(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x5cc61ba36f30b0e7UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_log2.out.</summary>
+        [<CompiledName("torch___foreach_log2_out")>]
         static member _foreach_log2_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x17df27c28e02bcffUL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_log2_.</summary>
+        [<CompiledName("torch___foreach_log2_")>]
         static member _foreach_log2_(self: seq<Tensor>) : unit =
             Call.Start(0x761cfa3588401560UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_log_.</summary>
+        [<CompiledName("torch___foreach_log_")>]
         static member _foreach_log_(self: seq<Tensor>) : unit =
             Call.Start(0xc053fcc8971aa578UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_max.</summary>
+        [<CompiledName("torch___foreach_max")>]
         static member _foreach_max(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x429c32b88d8af767UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_max.out.</summary>
+        [<CompiledName("torch___foreach_max_out")>]
         static member _foreach_max_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xdb804f702e920c7fUL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_maximum.List.</summary>
+        [<CompiledName("torch___foreach_maximum")>]
         static member _foreach_maximum(self: seq<Tensor>, other: seq<Tensor>) : Tensor[] =
             Call.Start(0x8bf425f279570099UL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_maximum.List_out.</summary>
+        [<CompiledName("torch___foreach_maximum_out")>]
         static member _foreach_maximum_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x771bc8342e9f791eUL).TensorList(self).TensorList(other).TensorList(out).Run()
 
         /// <summary>The operator _foreach_maximum.Scalar.</summary>
+        [<CompiledName("torch___foreach_maximum_scalar")>]
         static member _foreach_maximum_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
             Call.Start(0x3602f7da8727beb5UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_maximum.ScalarList.</summary>
+        [<CompiledName("torch___foreach_maximum_scalar_list")>]
         static member _foreach_maximum_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
             Call.Start(0x4453f6e159245c25UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_maximum.ScalarList_out.</summary>
+        [<CompiledName("torch___foreach_maximum_scalar_list_out")>]
         static member _foreach_maximum_scalar_list_out
             (
                 self: seq<Tensor>,
@@ -1335,38 +1491,47 @@ module PrivateF =
             Call.Start(0x2b863124b0ec853aUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// <summary>The operator _foreach_maximum.Scalar_out.</summary>
+        [<CompiledName("torch___foreach_maximum_scalar_out")>]
         static member _foreach_maximum_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
             Call.Start(0x938335255a90326eUL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// <summary>The operator _foreach_maximum_.List.</summary>
+        [<CompiledName("torch___foreach_maximum_")>]
         static member _foreach_maximum_(self: seq<Tensor>, other: seq<Tensor>) : unit =
             Call.Start(0x6a32a8a2b64e3bd4UL).TensorList(self).TensorList(other).Run()
 
         /// <summary>The operator _foreach_maximum_.Scalar.</summary>
+        [<CompiledName("torch___foreach_maximum_scalar_")>]
         static member _foreach_maximum_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
             Call.Start(0x2d2df9ad2f460bdcUL).TensorList(self).Scalar(scalar).Run()
 
         /// <summary>The operator _foreach_maximum_.ScalarList.</summary>
+        [<CompiledName("torch___foreach_maximum_scalar_list_")>]
         static member _foreach_maximum_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
             Call.Start(0x83c85014e7880a70UL).TensorList(self).ScalarList(scalars).Run()
 
         /// <summary>The operator _foreach_minimum.List.</summary>
+        [<CompiledName("torch___foreach_minimum")>]
         static member _foreach_minimum(self: seq<Tensor>, other: seq<Tensor>) : Tensor[] =
             Call.Start(0xae6c87601e31c58fUL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_minimum.List_out.</summary>
+        [<CompiledName("torch___foreach_minimum_out")>]
         static member _foreach_minimum_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xfaf298d53cc317ccUL).TensorList(self).TensorList(other).TensorList(out).Run()
 
         /// <summary>The operator _foreach_minimum.Scalar.</summary>
+        [<CompiledName("torch___foreach_minimum_scalar")>]
         static member _foreach_minimum_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
             Call.Start(0x6fae5a1d6dc4097bUL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_minimum.ScalarList.</summary>
+        [<CompiledName("torch___foreach_minimum_scalar_list")>]
         static member _foreach_minimum_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
             Call.Start(0x0e90387d9754b063UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_minimum.ScalarList_out.</summary>
+        [<CompiledName("torch___foreach_minimum_scalar_list_out")>]
         static member _foreach_minimum_scalar_list_out
             (
                 self: seq<Tensor>,
@@ -1376,86 +1541,107 @@ module PrivateF =
             Call.Start(0xee74a72870509038UL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// <summary>The operator _foreach_minimum.Scalar_out.</summary>
+        [<CompiledName("torch___foreach_minimum_scalar_out")>]
         static member _foreach_minimum_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
             Call.Start(0x86240e3c3a03173cUL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// <summary>The operator _foreach_minimum_.List.</summary>
+        [<CompiledName("torch___foreach_minimum_")>]
         static member _foreach_minimum_(self: seq<Tensor>, other: seq<Tensor>) : unit =
             Call.Start(0xb0e40a430d2d4a4aUL).TensorList(self).TensorList(other).Run()
 
         /// <summary>The operator _foreach_minimum_.Scalar.</summary>
+        [<CompiledName("torch___foreach_minimum_scalar_")>]
         static member _foreach_minimum_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
             Call.Start(0xa020918d510d0292UL).TensorList(self).Scalar(scalar).Run()
 
         /// <summary>The operator _foreach_minimum_.ScalarList.</summary>
+        [<CompiledName("torch___foreach_minimum_scalar_list_")>]
         static member _foreach_minimum_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
             Call.Start(0x71d6d6741c32653eUL).TensorList(self).ScalarList(scalars).Run()
 
         /// <summary>The operator _foreach_mm.</summary>
+        [<CompiledName("torch___foreach_mm")>]
         static member _foreach_mm(self: seq<Tensor>, mat2: seq<Tensor>) : Tensor[] =
             Call.Start(0x9119b83b046edc53UL).TensorList(self).TensorList(mat2).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_mul.List.</summary>
+        [<CompiledName("torch___foreach_mul")>]
         static member _foreach_mul(self: seq<Tensor>, other: seq<Tensor>) : Tensor[] =
             Call.Start(0x875b5b5c00e262f9UL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_mul.List_out.</summary>
+        [<CompiledName("torch___foreach_mul_out")>]
         static member _foreach_mul_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x87cc13c7a014913eUL).TensorList(self).TensorList(other).TensorList(out).Run()
 
         /// <summary>The operator _foreach_mul.Scalar.</summary>
+        [<CompiledName("torch___foreach_mul_scalar")>]
         static member _foreach_mul_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
             Call.Start(0xda95e4c4998d79d5UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_mul.ScalarList.</summary>
+        [<CompiledName("torch___foreach_mul_scalar_list")>]
         static member _foreach_mul_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
             Call.Start(0x86f85f2168d2ad45UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_mul.ScalarList_out.</summary>
+        [<CompiledName("torch___foreach_mul_scalar_list_out")>]
         static member _foreach_mul_scalar_list_out(self: seq<Tensor>, scalars: seq<Scalar>, out: seq<Tensor>) : unit =
             Call.Start(0x7561b0cbccecbe9aUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// <summary>The operator _foreach_mul.Scalar_out.</summary>
+        [<CompiledName("torch___foreach_mul_scalar_out")>]
         static member _foreach_mul_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
             Call.Start(0x8983df41ece47c4eUL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// <summary>The operator _foreach_mul.Tensor.</summary>
+        [<CompiledName("torch___foreach_mul_tensor")>]
         static member _foreach_mul_tensor(self: seq<Tensor>, other: Tensor) : Tensor[] =
             Call.Start(0xd8b1c4eaa5bbc8bdUL).TensorList(self).Tensor(other).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_mul.Tensor_out.</summary>
+        [<CompiledName("torch___foreach_mul_tensor_out")>]
         static member _foreach_mul_tensor_out(self: seq<Tensor>, other: Tensor, out: seq<Tensor>) : unit =
             Call.Start(0x8ec6aece1b76ae70UL).TensorList(self).Tensor(other).TensorList(out).Run()
 
         /// <summary>The operator _foreach_mul_.List.</summary>
+        [<CompiledName("torch___foreach_mul_")>]
         static member _foreach_mul_(self: seq<Tensor>, other: seq<Tensor>) : unit =
             Call.Start(0xa37d217fc2b94634UL).TensorList(self).TensorList(other).Run()
 
         /// <summary>The operator _foreach_mul_.Scalar.</summary>
+        [<CompiledName("torch___foreach_mul_scalar_")>]
         static member _foreach_mul_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
             Call.Start(0x6cb7ec5b627dbc7cUL).TensorList(self).Scalar(scalar).Run()
 
         /// <summary>The operator _foreach_mul_.ScalarList.</summary>
+        [<CompiledName("torch___foreach_mul_scalar_list_")>]
         static member _foreach_mul_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
             Call.Start(0x8f5aac78ad825710UL).TensorList(self).ScalarList(scalars).Run()
 
         /// <summary>The operator _foreach_mul_.Tensor.</summary>
+        [<CompiledName("torch___foreach_mul_tensor_")>]
         static member _foreach_mul_tensor_(self: seq<Tensor>, other: Tensor) : unit =
             Call.Start(0xbb73f1e7ed802e1eUL).TensorList(self).Tensor(other).Run()
 
         /// <summary>The operator _foreach_neg.</summary>
+        [<CompiledName("torch___foreach_neg")>]
         static member _foreach_neg(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x80f3d84cbb82859fUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_neg.out.</summary>
+        [<CompiledName("torch___foreach_neg_out")>]
         static member _foreach_neg_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x52716f9a3ca47457UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_neg_.</summary>
+        [<CompiledName("torch___foreach_neg_")>]
         static member _foreach_neg_(self: seq<Tensor>) : unit =
             Call.Start(0x8fe03c60054ed948UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_norm.Scalar. By default ord = 2.</summary>
+        [<CompiledName("torch___foreach_norm_scalar")>]
         static member _foreach_norm_scalar(self: seq<Tensor>, ?ord: Scalar, ?dtype: ScalarType) : Tensor[] =
             Call.Start(0xfb6bb376c6b9d0f2UL)
                 .TensorList(self)
@@ -1465,6 +1651,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_norm.Scalar_out. By default ord = 2.</summary>
+        [<CompiledName("torch___foreach_norm_scalar_out")>]
         static member _foreach_norm_scalar_out
             (
                 self: seq<Tensor>,
@@ -1480,46 +1667,57 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_pow.List.</summary>
+        [<CompiledName("torch___foreach_pow")>]
         static member _foreach_pow(self: seq<Tensor>, exponent: seq<Tensor>) : Tensor[] =
             Call.Start(0x9cd18fc23584fe8cUL).TensorList(self).TensorList(exponent).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_pow.List_out.</summary>
+        [<CompiledName("torch___foreach_pow_out")>]
         static member _foreach_pow_out(self: seq<Tensor>, exponent: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x92023ea32681b24fUL).TensorList(self).TensorList(exponent).TensorList(out).Run()
 
         /// <summary>The operator _foreach_pow.Scalar.</summary>
+        [<CompiledName("torch___foreach_pow_scalar")>]
         static member _foreach_pow_scalar(self: seq<Tensor>, exponent: Scalar) : Tensor[] =
             Call.Start(0x563b7b189f02602eUL).TensorList(self).Scalar(exponent).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_pow.ScalarAndTensor.</summary>
+        [<CompiledName("torch___foreach_pow_scalar_and_tensor")>]
         static member _foreach_pow_scalar_and_tensor(self: Scalar, exponent: seq<Tensor>) : Tensor[] =
             Call.Start(0x0b6e1c3bc4e34206UL).Scalar(self).TensorList(exponent).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_pow.ScalarList.</summary>
+        [<CompiledName("torch___foreach_pow_scalar_list")>]
         static member _foreach_pow_scalar_list(self: seq<Tensor>, exponent: seq<Scalar>) : Tensor[] =
             Call.Start(0x2f691a3a5ff6e50dUL).TensorList(self).ScalarList(exponent).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_pow.ScalarList_out.</summary>
+        [<CompiledName("torch___foreach_pow_scalar_list_out")>]
         static member _foreach_pow_scalar_list_out(self: seq<Tensor>, exponent: seq<Scalar>, out: seq<Tensor>) : unit =
             Call.Start(0xe092ced40bd09b58UL).TensorList(self).ScalarList(exponent).TensorList(out).Run()
 
         /// <summary>The operator _foreach_pow.Scalar_out.</summary>
+        [<CompiledName("torch___foreach_pow_scalar_out")>]
         static member _foreach_pow_scalar_out(self: seq<Tensor>, exponent: Scalar, out: seq<Tensor>) : unit =
             Call.Start(0x1bf503cbe4b0ced3UL).TensorList(self).Scalar(exponent).TensorList(out).Run()
 
         /// <summary>The operator _foreach_pow_.List.</summary>
+        [<CompiledName("torch___foreach_pow_")>]
         static member _foreach_pow_(self: seq<Tensor>, exponent: seq<Tensor>) : unit =
             Call.Start(0x3880de78d5507915UL).TensorList(self).TensorList(exponent).Run()
 
         /// <summary>The operator _foreach_pow_.Scalar.</summary>
+        [<CompiledName("torch___foreach_pow_scalar_")>]
         static member _foreach_pow_scalar_(self: seq<Tensor>, exponent: Scalar) : unit =
             Call.Start(0x1ac85ab2a356c2a9UL).TensorList(self).Scalar(exponent).Run()
 
         /// <summary>The operator _foreach_pow_.ScalarList.</summary>
+        [<CompiledName("torch___foreach_pow_scalar_list_")>]
         static member _foreach_pow_scalar_list_(self: seq<Tensor>, exponent: seq<Scalar>) : unit =
             Call.Start(0x9bdcfdb4f4621206UL).TensorList(self).ScalarList(exponent).Run()
 
         /// <summary>The operator _foreach_powsum.Scalar. By default ord = 2.</summary>
+        [<CompiledName("torch___foreach_powsum_scalar")>]
         static member _foreach_powsum_scalar(self: seq<Tensor>, ?ord: Scalar, ?dtype: ScalarType) : Tensor[] =
             Call.Start(0x9f47e64e0063ecb7UL)
                 .TensorList(self)
@@ -1529,6 +1727,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_powsum.Scalar_out. By default ord = 2.</summary>
+        [<CompiledName("torch___foreach_powsum_scalar_out")>]
         static member _foreach_powsum_scalar_out
             (
                 self: seq<Tensor>,
@@ -1544,102 +1743,127 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_reciprocal.</summary>
+        [<CompiledName("torch___foreach_reciprocal")>]
         static member _foreach_reciprocal(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x0ceac317d8013833UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_reciprocal.out.</summary>
+        [<CompiledName("torch___foreach_reciprocal_out")>]
         static member _foreach_reciprocal_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xb2e3a7f26e878863UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_reciprocal_.</summary>
+        [<CompiledName("torch___foreach_reciprocal_")>]
         static member _foreach_reciprocal_(self: seq<Tensor>) : unit =
             Call.Start(0xd1af09d2629b0094UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_round.</summary>
+        [<CompiledName("torch___foreach_round")>]
         static member _foreach_round(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x9cf73392d15050f9UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_round.out.</summary>
+        [<CompiledName("torch___foreach_round_out")>]
         static member _foreach_round_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x34c6b7c4811fa2f1UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_round_.</summary>
+        [<CompiledName("torch___foreach_round_")>]
         static member _foreach_round_(self: seq<Tensor>) : unit =
             Call.Start(0x1b0520af9e2459c2UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_rsqrt.</summary>
+        [<CompiledName("torch___foreach_rsqrt")>]
         static member _foreach_rsqrt(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x2a21d7a3be48576dUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_rsqrt.out.</summary>
+        [<CompiledName("torch___foreach_rsqrt_out")>]
         static member _foreach_rsqrt_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xb1996774aef4150dUL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_rsqrt_.</summary>
+        [<CompiledName("torch___foreach_rsqrt_")>]
         static member _foreach_rsqrt_(self: seq<Tensor>) : unit =
             Call.Start(0x517922b1e335e7aeUL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_sigmoid.</summary>
+        [<CompiledName("torch___foreach_sigmoid")>]
         static member _foreach_sigmoid(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x77302df0670d73c9UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_sigmoid.out.</summary>
+        [<CompiledName("torch___foreach_sigmoid_out")>]
         static member _foreach_sigmoid_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x32f477cf9f7755e1UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_sigmoid_.</summary>
+        [<CompiledName("torch___foreach_sigmoid_")>]
         static member _foreach_sigmoid_(self: seq<Tensor>) : unit =
             Call.Start(0x27996f2aa1bcedd2UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_sign.</summary>
+        [<CompiledName("torch___foreach_sign")>]
         static member _foreach_sign(self: seq<Tensor>) : Tensor[] =
             Call.Start(0xda1cdb955235cd2eUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_sign.out.</summary>
+        [<CompiledName("torch___foreach_sign_out")>]
         static member _foreach_sign_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x3f5892978e58b07cUL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_sign_.</summary>
+        [<CompiledName("torch___foreach_sign_")>]
         static member _foreach_sign_(self: seq<Tensor>) : unit =
             Call.Start(0xae9bdddc27e6b7fdUL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_sin.</summary>
+        [<CompiledName("torch___foreach_sin")>]
         static member _foreach_sin(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x2764150a3daead5bUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_sin.out.</summary>
+        [<CompiledName("torch___foreach_sin_out")>]
         static member _foreach_sin_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x755373c18d8d704bUL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_sin_.</summary>
+        [<CompiledName("torch___foreach_sin_")>]
         static member _foreach_sin_(self: seq<Tensor>) : unit =
             Call.Start(0xae7ba98bec41e16cUL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_sinh.</summary>
+        [<CompiledName("torch___foreach_sinh")>]
         static member _foreach_sinh(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x7a14c6005330734dUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_sinh.out.</summary>
+        [<CompiledName("torch___foreach_sinh_out")>]
         static member _foreach_sinh_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x6c89e4199c97f2edUL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_sinh_.</summary>
+        [<CompiledName("torch___foreach_sinh_")>]
         static member _foreach_sinh_(self: seq<Tensor>) : unit =
             Call.Start(0xf5370931cc85a50eUL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_sqrt.</summary>
+        [<CompiledName("torch___foreach_sqrt")>]
         static member _foreach_sqrt(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x4ddeb188420d899dUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_sqrt.out.</summary>
+        [<CompiledName("torch___foreach_sqrt_out")>]
         static member _foreach_sqrt_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x696da3e0c93aaaddUL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_sqrt_.</summary>
+        [<CompiledName("torch___foreach_sqrt_")>]
         static member _foreach_sqrt_(self: seq<Tensor>) : unit =
             Call.Start(0x3b0ee9109831e35eUL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_sub.List. By default alpha = 1.</summary>
+        [<CompiledName("torch___foreach_sub")>]
         static member _foreach_sub(self: seq<Tensor>, other: seq<Tensor>, ?alpha: Scalar) : Tensor[] =
             Call.Start(0xd3f7d0754fa435bdUL)
                 .TensorList(self)
@@ -1649,6 +1873,7 @@ module PrivateF =
                 .TakeTensorList()
 
         /// <summary>The operator _foreach_sub.List_out. By default alpha = 1.</summary>
+        [<CompiledName("torch___foreach_sub_out")>]
         static member _foreach_sub_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>, ?alpha: Scalar) : unit =
             Call.Start(0x1e3a731b2a554a80UL)
                 .TensorList(self)
@@ -1658,90 +1883,112 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _foreach_sub.Scalar.</summary>
+        [<CompiledName("torch___foreach_sub_scalar")>]
         static member _foreach_sub_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
             Call.Start(0x62a8074281b712d1UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_sub.ScalarList.</summary>
+        [<CompiledName("torch___foreach_sub_scalar_list")>]
         static member _foreach_sub_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
             Call.Start(0x393182663418c249UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_sub.ScalarList_out.</summary>
+        [<CompiledName("torch___foreach_sub_scalar_list_out")>]
         static member _foreach_sub_scalar_list_out(self: seq<Tensor>, scalars: seq<Scalar>, out: seq<Tensor>) : unit =
             Call.Start(0x7eccb901f0ed5a26UL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// <summary>The operator _foreach_sub.Scalar_out.</summary>
+        [<CompiledName("torch___foreach_sub_scalar_out")>]
         static member _foreach_sub_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
             Call.Start(0x806acd593e5d6cf2UL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// <summary>The operator _foreach_sub_.List. By default alpha = 1.</summary>
+        [<CompiledName("torch___foreach_sub_")>]
         static member _foreach_sub_(self: seq<Tensor>, other: seq<Tensor>, ?alpha: Scalar) : unit =
             Call.Start(0x7c9843c8ad60b9daUL).TensorList(self).TensorList(other).ScalarOrDefault(alpha).Run()
 
         /// <summary>The operator _foreach_sub_.Scalar.</summary>
+        [<CompiledName("torch___foreach_sub_scalar_")>]
         static member _foreach_sub_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
             Call.Start(0x23b59952cdeff8b0UL).TensorList(self).Scalar(scalar).Run()
 
         /// <summary>The operator _foreach_sub_.ScalarList.</summary>
+        [<CompiledName("torch___foreach_sub_scalar_list_")>]
         static member _foreach_sub_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
             Call.Start(0x116708ad78a3f90cUL).TensorList(self).ScalarList(scalars).Run()
 
         /// <summary>The operator _foreach_tan.</summary>
+        [<CompiledName("torch___foreach_tan")>]
         static member _foreach_tan(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x780f17d7edbb8f52UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_tan.out.</summary>
+        [<CompiledName("torch___foreach_tan_out")>]
         static member _foreach_tan_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x643ba88a378eb5d8UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_tan_.</summary>
+        [<CompiledName("torch___foreach_tan_")>]
         static member _foreach_tan_(self: seq<Tensor>) : unit =
             Call.Start(0xeab3def634334379UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_tanh.</summary>
+        [<CompiledName("torch___foreach_tanh")>]
         static member _foreach_tanh(self: seq<Tensor>) : Tensor[] =
             Call.Start(0x24ef9c9f020dd73aUL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_tanh.out.</summary>
+        [<CompiledName("torch___foreach_tanh_out")>]
         static member _foreach_tanh_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0x3ed2b0205d36bde0UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_tanh_.</summary>
+        [<CompiledName("torch___foreach_tanh_")>]
         static member _foreach_tanh_(self: seq<Tensor>) : unit =
             Call.Start(0x39b027d40ac6f671UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_trunc.</summary>
+        [<CompiledName("torch___foreach_trunc")>]
         static member _foreach_trunc(self: seq<Tensor>) : Tensor[] =
             Call.Start(0xc536f70c613f6463UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_trunc.out.</summary>
+        [<CompiledName("torch___foreach_trunc_out")>]
         static member _foreach_trunc_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xd8cc4564f6b109f3UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_trunc_.</summary>
+        [<CompiledName("torch___foreach_trunc_")>]
         static member _foreach_trunc_(self: seq<Tensor>) : unit =
             Call.Start(0xf69fa3cfb39e4d84UL).TensorList(self).Run()
 
         /// <summary>The operator _foreach_zero.</summary>
+        [<CompiledName("torch___foreach_zero")>]
         static member _foreach_zero(self: seq<Tensor>) : Tensor[] =
             Call.Start(0xe33d9c76a1d849b1UL).TensorList(self).Run(1).TakeTensorList()
 
         /// <summary>The operator _foreach_zero.out.</summary>
+        [<CompiledName("torch___foreach_zero_out")>]
         static member _foreach_zero_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
             Call.Start(0xdf8b83cee36aa6a9UL).TensorList(self).TensorList(out).Run()
 
         /// <summary>The operator _foreach_zero_.</summary>
+        [<CompiledName("torch___foreach_zero_")>]
         static member _foreach_zero_(self: seq<Tensor>) : unit =
             Call.Start(0x49cb3267c013fb0aUL).TensorList(self).Run()
 
         /// <summary>The operator _functional_assert_async.msg.</summary>
+        [<CompiledName("torch___functional_assert_async_msg")>]
         static member _functional_assert_async_msg(self: Tensor, assert_msg: string, dep_token: Tensor) : Tensor =
             Call.Start(0xfacd5725c0b30aedUL).Tensor(self).String(assert_msg).Tensor(dep_token).Run(1).TakeTensor()
 
         /// <summary>The operator _functional_assert_scalar.</summary>
+        [<CompiledName("torch___functional_assert_scalar")>]
         static member _functional_assert_scalar(self: Scalar, assert_msg: string, dep_token: Tensor) : Tensor =
             Call.Start(0xb1bc814b98c9a5a5UL).Scalar(self).String(assert_msg).Tensor(dep_token).Run(1).TakeTensor()
 
         /// <summary>The operator _functional_sym_constrain_range.</summary>
+        [<CompiledName("torch___functional_sym_constrain_range")>]
         static member _functional_sym_constrain_range
             (
                 size: Scalar,
@@ -1758,6 +2005,7 @@ module PrivateF =
                 .TakeTensor()
 
         /// <summary>The operator _functional_sym_constrain_range_for_size.</summary>
+        [<CompiledName("torch___functional_sym_constrain_range_for_size")>]
         static member _functional_sym_constrain_range_for_size
             (
                 size: Scalar,
@@ -1774,6 +2022,7 @@ module PrivateF =
                 .TakeTensor()
 
         /// <summary>The operator _fused_adagrad.</summary>
+        [<CompiledName("torch___fused_adagrad")>]
         static member _fused_adagrad
             (
                 self: seq<Tensor>,
@@ -1806,6 +2055,7 @@ module PrivateF =
             call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList()
 
         /// <summary>The operator _fused_adagrad.out.</summary>
+        [<CompiledName("torch___fused_adagrad_out")>]
         static member _fused_adagrad_out
             (
                 self: seq<Tensor>,
@@ -1837,6 +2087,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_adagrad.tensor_lr.</summary>
+        [<CompiledName("torch___fused_adagrad_tensor_lr")>]
         static member _fused_adagrad_tensor_lr
             (
                 self: seq<Tensor>,
@@ -1869,6 +2120,7 @@ module PrivateF =
             call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList()
 
         /// <summary>The operator _fused_adagrad.tensor_lr_out.</summary>
+        [<CompiledName("torch___fused_adagrad_tensor_lr_out")>]
         static member _fused_adagrad_tensor_lr_out
             (
                 self: seq<Tensor>,
@@ -1900,6 +2152,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_adagrad_.</summary>
+        [<CompiledName("torch___fused_adagrad_")>]
         static member _fused_adagrad_
             (
                 self: seq<Tensor>,
@@ -1929,6 +2182,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_adagrad_.tensor_lr.</summary>
+        [<CompiledName("torch___fused_adagrad_tensor_lr_")>]
         static member _fused_adagrad_tensor_lr_
             (
                 self: seq<Tensor>,
@@ -1958,6 +2212,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_adam.</summary>
+        [<CompiledName("torch___fused_adam")>]
         static member _fused_adam
             (
                 self: seq<Tensor>,
@@ -1998,6 +2253,7 @@ module PrivateF =
             call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList()
 
         /// <summary>The operator _fused_adam.out.</summary>
+        [<CompiledName("torch___fused_adam_out")>]
         static member _fused_adam_out
             (
                 self: seq<Tensor>,
@@ -2037,6 +2293,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_adam.tensor_lr.</summary>
+        [<CompiledName("torch___fused_adam_tensor_lr")>]
         static member _fused_adam_tensor_lr
             (
                 self: seq<Tensor>,
@@ -2077,6 +2334,7 @@ module PrivateF =
             call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList()
 
         /// <summary>The operator _fused_adam.tensor_lr_out.</summary>
+        [<CompiledName("torch___fused_adam_tensor_lr_out")>]
         static member _fused_adam_tensor_lr_out
             (
                 self: seq<Tensor>,
@@ -2116,6 +2374,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_adam_.</summary>
+        [<CompiledName("torch___fused_adam_")>]
         static member _fused_adam_
             (
                 self: seq<Tensor>,
@@ -2153,6 +2412,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_adam_.tensor_lr.</summary>
+        [<CompiledName("torch___fused_adam_tensor_lr_")>]
         static member _fused_adam_tensor_lr_
             (
                 self: seq<Tensor>,
@@ -2190,6 +2450,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_adamw.</summary>
+        [<CompiledName("torch___fused_adamw")>]
         static member _fused_adamw
             (
                 self: seq<Tensor>,
@@ -2230,6 +2491,7 @@ module PrivateF =
             call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList()
 
         /// <summary>The operator _fused_adamw.out.</summary>
+        [<CompiledName("torch___fused_adamw_out")>]
         static member _fused_adamw_out
             (
                 self: seq<Tensor>,
@@ -2269,6 +2531,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_adamw.tensor_lr.</summary>
+        [<CompiledName("torch___fused_adamw_tensor_lr")>]
         static member _fused_adamw_tensor_lr
             (
                 self: seq<Tensor>,
@@ -2309,6 +2572,7 @@ module PrivateF =
             call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList()
 
         /// <summary>The operator _fused_adamw.tensor_lr_out.</summary>
+        [<CompiledName("torch___fused_adamw_tensor_lr_out")>]
         static member _fused_adamw_tensor_lr_out
             (
                 self: seq<Tensor>,
@@ -2348,6 +2612,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_adamw_.</summary>
+        [<CompiledName("torch___fused_adamw_")>]
         static member _fused_adamw_
             (
                 self: seq<Tensor>,
@@ -2385,6 +2650,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_adamw_.tensor_lr.</summary>
+        [<CompiledName("torch___fused_adamw_tensor_lr_")>]
         static member _fused_adamw_tensor_lr_
             (
                 self: seq<Tensor>,
@@ -2422,6 +2688,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_dropout.</summary>
+        [<CompiledName("torch___fused_dropout")>]
         static member _fused_dropout(self: Tensor, p: float, ?generator: Generator) : Tensor * Tensor =
             let call' =
                 Call.Start(0x6289eeef170f910fUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(2)
@@ -2429,6 +2696,7 @@ module PrivateF =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _fused_dropout.out.</summary>
+        [<CompiledName("torch___fused_dropout_out")>]
         static member _fused_dropout_out
             (
                 self: Tensor,
@@ -2448,6 +2716,7 @@ module PrivateF =
 
         /// <summary>The operator _fused_moving_avg_obs_fq_helper. By default per_row_fake_quant = false,
         /// symmetric_quant = false.</summary>
+        [<CompiledName("torch___fused_moving_avg_obs_fq_helper")>]
         static member _fused_moving_avg_obs_fq_helper
             (
                 self: Tensor,
@@ -2485,6 +2754,7 @@ module PrivateF =
 
         /// <summary>The operator _fused_moving_avg_obs_fq_helper.out. By default per_row_fake_quant = false,
         /// symmetric_quant = false.</summary>
+        [<CompiledName("torch___fused_moving_avg_obs_fq_helper_out")>]
         static member _fused_moving_avg_obs_fq_helper_out
             (
                 self: Tensor,
@@ -2524,6 +2794,7 @@ module PrivateF =
 
         /// <summary>The operator _fused_moving_avg_obs_fq_helper_functional. By default per_row_fake_quant = false,
         /// symmetric_quant = false.</summary>
+        [<CompiledName("torch___fused_moving_avg_obs_fq_helper_functional")>]
         static member _fused_moving_avg_obs_fq_helper_functional
             (
                 self: Tensor,
@@ -2560,6 +2831,7 @@ module PrivateF =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _fused_rms_norm.</summary>
+        [<CompiledName("torch___fused_rms_norm")>]
         static member _fused_rms_norm
             (
                 input: Tensor,
@@ -2578,6 +2850,7 @@ module PrivateF =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _fused_rms_norm_backward.</summary>
+        [<CompiledName("torch___fused_rms_norm_backward")>]
         static member _fused_rms_norm_backward
             (
                 grad_out: Tensor,
@@ -2600,6 +2873,7 @@ module PrivateF =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _fused_sdp_choice. By default dropout_p = 0.0, is_causal = false, enable_gqa = false.</summary>
+        [<CompiledName("torch___fused_sdp_choice")>]
         static member _fused_sdp_choice
             (
                 query: Tensor,
@@ -2624,6 +2898,7 @@ module PrivateF =
                 .TakeInt()
 
         /// <summary>The operator _fused_sgd.</summary>
+        [<CompiledName("torch___fused_sgd")>]
         static member _fused_sgd
             (
                 self: seq<Tensor>,
@@ -2658,6 +2933,7 @@ module PrivateF =
             call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList()
 
         /// <summary>The operator _fused_sgd.out.</summary>
+        [<CompiledName("torch___fused_sgd_out")>]
         static member _fused_sgd_out
             (
                 self: seq<Tensor>,
@@ -2691,6 +2967,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_sgd.tensor_lr.</summary>
+        [<CompiledName("torch___fused_sgd_tensor_lr")>]
         static member _fused_sgd_tensor_lr
             (
                 self: seq<Tensor>,
@@ -2725,6 +3002,7 @@ module PrivateF =
             call'.TakeTensorList(), call'.TakeTensorList(), call'.TakeTensorList()
 
         /// <summary>The operator _fused_sgd.tensor_lr_out.</summary>
+        [<CompiledName("torch___fused_sgd_tensor_lr_out")>]
         static member _fused_sgd_tensor_lr_out
             (
                 self: seq<Tensor>,
@@ -2758,6 +3036,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_sgd_.</summary>
+        [<CompiledName("torch___fused_sgd_")>]
         static member _fused_sgd_
             (
                 self: seq<Tensor>,
@@ -2789,6 +3068,7 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fused_sgd_.tensor_lr.</summary>
+        [<CompiledName("torch___fused_sgd_tensor_lr_")>]
         static member _fused_sgd_tensor_lr_
             (
                 self: seq<Tensor>,
@@ -2820,14 +3100,17 @@ module PrivateF =
                 .Run()
 
         /// <summary>The operator _fw_primal.</summary>
+        [<CompiledName("torch___fw_primal")>]
         static member _fw_primal(self: Tensor, level: int64) : Tensor =
             Call.Start(0xe20fe7e379a255f8UL).Tensor(self).Int(level).Run(1).TakeTensor()
 
         /// <summary>The operator _fw_primal_copy.</summary>
+        [<CompiledName("torch___fw_primal_copy")>]
         static member _fw_primal_copy(self: Tensor, level: int64) : Tensor =
             Call.Start(0x5c27add7a913532aUL).Tensor(self).Int(level).Run(1).TakeTensor()
 
         /// <summary>The operator _fw_primal_copy.out.</summary>
+        [<CompiledName("torch___fw_primal_copy_out")>]
         static member _fw_primal_copy_out(self: Tensor, level: int64, out: Tensor) : Tensor =
             Call.Start(0x0c9087fe240b52f8UL).Tensor(self).Int(level).Tensor(out).Run()
             out

@@ -10,10 +10,12 @@ module PrivateGToZ =
 
     type torch with
         /// <summary>The operator _gather_sparse_backward.</summary>
+        [<CompiledName("torch___gather_sparse_backward")>]
         static member _gather_sparse_backward(self: Tensor, dim: int64, index: Tensor, grad: Tensor) : Tensor =
             Call.Start(0x87d76ccd69343dfdUL).Tensor(self).Int(dim).Tensor(index).Tensor(grad).Run(1).TakeTensor()
 
         /// <summary>The operator _grid_sampler_2d_cpu_fallback.</summary>
+        [<CompiledName("torch___grid_sampler_2d_cpu_fallback")>]
         static member _grid_sampler_2d_cpu_fallback
             (
                 input: Tensor,
@@ -32,6 +34,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _grid_sampler_2d_cpu_fallback.out.</summary>
+        [<CompiledName("torch___grid_sampler_2d_cpu_fallback_out")>]
         static member _grid_sampler_2d_cpu_fallback_out
             (
                 input: Tensor,
@@ -52,6 +55,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _grid_sampler_2d_cpu_fallback_backward.</summary>
+        [<CompiledName("torch___grid_sampler_2d_cpu_fallback_backward")>]
         static member _grid_sampler_2d_cpu_fallback_backward
             (
                 grad_output: Tensor,
@@ -75,6 +79,7 @@ module PrivateGToZ =
 
         /// <summary>Multiplies groups of matrices, which may differ in size, in one call.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grouped_mm.html">PyTorch</see></summary>
+        [<CompiledName("torch___grouped_mm")>]
         static member _grouped_mm
             (
                 self: Tensor,
@@ -93,14 +98,17 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _has_compatible_shallow_copy_type.</summary>
+        [<CompiledName("torch___has_compatible_shallow_copy_type")>]
         static member _has_compatible_shallow_copy_type(self: Tensor, from: Tensor) : bool =
             Call.Start(0x94fb5aaa9a9fda13UL).Tensor(self).Tensor(from).Run(1).TakeBool()
 
         /// <summary>The operator _has_same_storage_numel.</summary>
+        [<CompiledName("torch___has_same_storage_numel")>]
         static member _has_same_storage_numel(self: Tensor, other: Tensor) : bool =
             Call.Start(0x8776b9d595e2f01bUL).Tensor(self).Tensor(other).Run(1).TakeBool()
 
         /// <summary>The operator _histogramdd_bin_edges. By default density = false.</summary>
+        [<CompiledName("torch___histogramdd_bin_edges")>]
         static member _histogramdd_bin_edges
             (
                 self: Tensor,
@@ -119,6 +127,7 @@ module PrivateGToZ =
                 .TakeTensorList()
 
         /// <summary>The operator _histogramdd_bin_edges.out. By default density = false.</summary>
+        [<CompiledName("torch___histogramdd_bin_edges_out")>]
         static member _histogramdd_bin_edges_out
             (
                 self: Tensor,
@@ -138,6 +147,7 @@ module PrivateGToZ =
                 .Run()
 
         /// <summary>The operator _histogramdd_from_bin_cts. By default density = false.</summary>
+        [<CompiledName("torch___histogramdd_from_bin_cts")>]
         static member _histogramdd_from_bin_cts
             (
                 self: Tensor,
@@ -156,6 +166,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _histogramdd_from_bin_cts.out. By default density = false.</summary>
+        [<CompiledName("torch___histogramdd_from_bin_cts_out")>]
         static member _histogramdd_from_bin_cts_out
             (
                 self: Tensor,
@@ -176,6 +187,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _histogramdd_from_bin_tensors. By default density = false.</summary>
+        [<CompiledName("torch___histogramdd_from_bin_tensors")>]
         static member _histogramdd_from_bin_tensors
             (
                 self: Tensor,
@@ -192,6 +204,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _histogramdd_from_bin_tensors.out. By default density = false.</summary>
+        [<CompiledName("torch___histogramdd_from_bin_tensors_out")>]
         static member _histogramdd_from_bin_tensors_out
             (
                 self: Tensor,
@@ -210,6 +223,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _index_put_impl. By default accumulate = false, unsafe = false.</summary>
+        [<CompiledName("torch___index_put_impl")>]
         static member _index_put_impl
             (
                 self: Tensor,
@@ -228,6 +242,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _index_put_impl.out. By default accumulate = false, unsafe = false.</summary>
+        [<CompiledName("torch___index_put_impl_out")>]
         static member _index_put_impl_out
             (
                 self: Tensor,
@@ -248,6 +263,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _index_put_impl_. By default accumulate = false, unsafe = false.</summary>
+        [<CompiledName("torch___index_put_impl_")>]
         static member _index_put_impl_
             (
                 self: Tensor,
@@ -266,40 +282,49 @@ module PrivateGToZ =
             self
 
         /// <summary>The operator _indices.</summary>
+        [<CompiledName("torch___indices")>]
         static member _indices(self: Tensor) : Tensor =
             Call.Start(0x594d8b1f399e38b1UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _indices_copy.</summary>
+        [<CompiledName("torch___indices_copy")>]
         static member _indices_copy(self: Tensor) : Tensor =
             Call.Start(0x93ae065becc746a7UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _indices_copy.out.</summary>
+        [<CompiledName("torch___indices_copy_out")>]
         static member _indices_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xda194ffbc0ac661bUL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _int_mm.</summary>
+        [<CompiledName("torch___int_mm")>]
         static member _int_mm(self: Tensor, mat2: Tensor) : Tensor =
             Call.Start(0xde90287ef5a4fb6bUL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
 
         /// <summary>The operator _int_mm.out.</summary>
+        [<CompiledName("torch___int_mm_out")>]
         static member _int_mm_out(self: Tensor, mat2: Tensor, out: Tensor) : Tensor =
             Call.Start(0x7dec2b22dee145cfUL).Tensor(self).Tensor(mat2).Tensor(out).Run()
             out
 
         /// <summary>The operator _is_all_true.</summary>
+        [<CompiledName("torch___is_all_true")>]
         static member _is_all_true(self: Tensor) : Tensor =
             Call.Start(0xad13b8daeea06e69UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _is_any_true.</summary>
+        [<CompiledName("torch___is_any_true")>]
         static member _is_any_true(self: Tensor) : Tensor =
             Call.Start(0x7a4242718b3b91a6UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _is_zerotensor.</summary>
+        [<CompiledName("torch___is_zerotensor")>]
         static member _is_zerotensor(self: Tensor) : bool =
             Call.Start(0xf29030b3aeca0363UL).Tensor(self).Run(1).TakeBool()
 
         /// <summary>The operator _jagged_to_padded_dense_forward. By default padding_value = 0.0.</summary>
+        [<CompiledName("torch___jagged_to_padded_dense_forward")>]
         static member _jagged_to_padded_dense_forward
             (
                 values: Tensor,
@@ -316,14 +341,17 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _lazy_clone.</summary>
+        [<CompiledName("torch___lazy_clone")>]
         static member _lazy_clone(self: Tensor) : Tensor =
             Call.Start(0xb13509e26c81ebccUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _linalg_check_errors.</summary>
+        [<CompiledName("torch___linalg_check_errors")>]
         static member _linalg_check_errors(info: Tensor, api_name: string, is_matrix: bool) : unit =
             Call.Start(0x87470f55bfdd5604UL).Tensor(info).String(api_name).Bool(is_matrix).Run()
 
         /// <summary>The operator _linalg_det.</summary>
+        [<CompiledName("torch___linalg_det")>]
         static member _linalg_det(a: Tensor) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0x3d02a0bdf41ff524UL).Tensor(a).Run(3)
@@ -331,6 +359,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _linalg_det.result.</summary>
+        [<CompiledName("torch___linalg_det_result")>]
         static member _linalg_det_result
             (
                 a: Tensor,
@@ -342,6 +371,7 @@ module PrivateGToZ =
             result, lu, pivots
 
         /// <summary>The operator _linalg_eigh. By default uplo = "L", compute_v = true.</summary>
+        [<CompiledName("torch___linalg_eigh")>]
         static member _linalg_eigh(a: Tensor, ?uplo: string, ?compute_v: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xaa898a2a3fe98c6eUL).Tensor(a).StringOrDefault(uplo).BoolOrDefault(compute_v).Run(2)
@@ -349,6 +379,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _linalg_eigh.eigenvalues. By default uplo = "L", compute_v = true.</summary>
+        [<CompiledName("torch___linalg_eigh_eigenvalues")>]
         static member _linalg_eigh_eigenvalues
             (
                 a: Tensor,
@@ -367,10 +398,12 @@ module PrivateGToZ =
             eigenvalues, eigenvectors
 
         /// <summary>The operator _linalg_eigvals.</summary>
+        [<CompiledName("torch___linalg_eigvals")>]
         static member _linalg_eigvals(self: Tensor) : Tensor =
             Call.Start(0x505a7e8b8379ac67UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _linalg_slogdet.</summary>
+        [<CompiledName("torch___linalg_slogdet")>]
         static member _linalg_slogdet(a: Tensor) : Tensor * Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0xb101f8548249c316UL).Tensor(a).Run(4)
@@ -378,6 +411,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _linalg_slogdet.sign.</summary>
+        [<CompiledName("torch___linalg_slogdet_sign")>]
         static member _linalg_slogdet_sign
             (
                 a: Tensor,
@@ -390,6 +424,7 @@ module PrivateGToZ =
             sign, logabsdet, lu, pivots
 
         /// <summary>The operator _linalg_solve_ex. By default left = true, check_errors = false.</summary>
+        [<CompiledName("torch___linalg_solve_ex")>]
         static member _linalg_solve_ex
             (
                 a: Tensor,
@@ -408,6 +443,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _linalg_solve_ex.result. By default left = true, check_errors = false.</summary>
+        [<CompiledName("torch___linalg_solve_ex_result")>]
         static member _linalg_solve_ex_result
             (
                 a: Tensor,
@@ -432,6 +468,7 @@ module PrivateGToZ =
             result, lu, pivots, info
 
         /// <summary>The operator _linalg_svd. By default full_matrices = false, compute_uv = true.</summary>
+        [<CompiledName("torch___linalg_svd")>]
         static member _linalg_svd
             (
                 a: Tensor,
@@ -450,6 +487,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _linalg_svd.U. By default full_matrices = false, compute_uv = true.</summary>
+        [<CompiledName("torch___linalg_svd_u")>]
         static member _linalg_svd_u
             (
                 a: Tensor,
@@ -472,19 +510,23 @@ module PrivateGToZ =
             u, s, vh
 
         /// <summary>The operator _local_scalar_dense.</summary>
+        [<CompiledName("torch___local_scalar_dense")>]
         static member _local_scalar_dense(self: Tensor) : Scalar =
             Call.Start(0xe435b95ada649381UL).Tensor(self).Run(1).TakeScalar()
 
         /// <summary>The operator _log_softmax.</summary>
+        [<CompiledName("torch___log_softmax")>]
         static member _log_softmax(self: Tensor, dim: int64, half_to_float: bool) : Tensor =
             Call.Start(0xa6195c07e4aa4b48UL).Tensor(self).Int(dim).Bool(half_to_float).Run(1).TakeTensor()
 
         /// <summary>The operator _log_softmax.out.</summary>
+        [<CompiledName("torch___log_softmax_out")>]
         static member _log_softmax_out(self: Tensor, dim: int64, half_to_float: bool, out: Tensor) : Tensor =
             Call.Start(0x865a6d6520f4dc0aUL).Tensor(self).Int(dim).Bool(half_to_float).Tensor(out).Run()
             out
 
         /// <summary>The operator _log_softmax_backward_data.</summary>
+        [<CompiledName("torch___log_softmax_backward_data")>]
         static member _log_softmax_backward_data
             (
                 grad_output: Tensor,
@@ -501,6 +543,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _log_softmax_backward_data.out.</summary>
+        [<CompiledName("torch___log_softmax_backward_data_out")>]
         static member _log_softmax_backward_data_out
             (
                 grad_output: Tensor,
@@ -519,15 +562,18 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _logcumsumexp.</summary>
+        [<CompiledName("torch___logcumsumexp")>]
         static member _logcumsumexp(self: Tensor, dim: int64) : Tensor =
             Call.Start(0x6139d99fff989d32UL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// <summary>The operator _logcumsumexp.out.</summary>
+        [<CompiledName("torch___logcumsumexp_out")>]
         static member _logcumsumexp_out(self: Tensor, dim: int64, out: Tensor) : Tensor =
             Call.Start(0xd0bd1c1d6fa8aef4UL).Tensor(self).Int(dim).Tensor(out).Run()
             out
 
         /// <summary>The operator _lstm_mps.</summary>
+        [<CompiledName("torch___lstm_mps")>]
         static member _lstm_mps
             (
                 input: Tensor,
@@ -556,6 +602,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _lstm_mps.out.</summary>
+        [<CompiledName("torch___lstm_mps_out")>]
         static member _lstm_mps_out
             (
                 input: Tensor,
@@ -594,6 +641,7 @@ module PrivateGToZ =
             out0, out1, out2, out3, out4, out5
 
         /// <summary>The operator _lu_with_info. By default pivot = true, check_errors = true.</summary>
+        [<CompiledName("torch___lu_with_info")>]
         static member _lu_with_info(self: Tensor, ?pivot: bool, ?check_errors: bool) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0xbe7d78c4224f35dbUL).Tensor(self).BoolOrDefault(pivot).BoolOrDefault(check_errors).Run(3)
@@ -601,6 +649,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _make_dep_token.</summary>
+        [<CompiledName("torch___make_dep_token")>]
         static member _make_dep_token
             (
                 ?dtype: ScalarType,
@@ -619,19 +668,23 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _make_dual.</summary>
+        [<CompiledName("torch___make_dual")>]
         static member _make_dual(primal: Tensor, tangent: Tensor, level: int64) : Tensor =
             Call.Start(0xc35ac2be9924c763UL).Tensor(primal).Tensor(tangent).Int(level).Run(1).TakeTensor()
 
         /// <summary>The operator _make_dual_copy.</summary>
+        [<CompiledName("torch___make_dual_copy")>]
         static member _make_dual_copy(primal: Tensor, tangent: Tensor, level: int64) : Tensor =
             Call.Start(0x8242e8f13f91dd5dUL).Tensor(primal).Tensor(tangent).Int(level).Run(1).TakeTensor()
 
         /// <summary>The operator _make_dual_copy.out.</summary>
+        [<CompiledName("torch___make_dual_copy_out")>]
         static member _make_dual_copy_out(primal: Tensor, tangent: Tensor, level: int64, out: Tensor) : Tensor =
             Call.Start(0xd083dca3920cb949UL).Tensor(primal).Tensor(tangent).Int(level).Tensor(out).Run()
             out
 
         /// <summary>The operator _make_per_channel_quantized_tensor.</summary>
+        [<CompiledName("torch___make_per_channel_quantized_tensor")>]
         static member _make_per_channel_quantized_tensor
             (
                 self: Tensor,
@@ -642,6 +695,7 @@ module PrivateGToZ =
             Call.Start(0xadb27a2810742737UL).Tensor(self).Tensor(scale).Tensor(zero_point).Int(axis).Run(1).TakeTensor()
 
         /// <summary>The operator _make_per_channel_quantized_tensor.out.</summary>
+        [<CompiledName("torch___make_per_channel_quantized_tensor_out")>]
         static member _make_per_channel_quantized_tensor_out
             (
                 self: Tensor,
@@ -654,10 +708,12 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _make_per_tensor_quantized_tensor.</summary>
+        [<CompiledName("torch___make_per_tensor_quantized_tensor")>]
         static member _make_per_tensor_quantized_tensor(self: Tensor, scale: float, zero_point: int64) : Tensor =
             Call.Start(0xe378fcbc2b978074UL).Tensor(self).Float(scale).Int(zero_point).Run(1).TakeTensor()
 
         /// <summary>The operator _make_per_tensor_quantized_tensor.out.</summary>
+        [<CompiledName("torch___make_per_tensor_quantized_tensor_out")>]
         static member _make_per_tensor_quantized_tensor_out
             (
                 self: Tensor,
@@ -669,15 +725,18 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _masked_scale.</summary>
+        [<CompiledName("torch___masked_scale")>]
         static member _masked_scale(self: Tensor, mask: Tensor, scale: float) : Tensor =
             Call.Start(0xc58b603985cafa39UL).Tensor(self).Tensor(mask).Float(scale).Run(1).TakeTensor()
 
         /// <summary>The operator _masked_scale.out.</summary>
+        [<CompiledName("torch___masked_scale_out")>]
         static member _masked_scale_out(self: Tensor, mask: Tensor, scale: float, out: Tensor) : Tensor =
             Call.Start(0x4e661a46c354b101UL).Tensor(self).Tensor(mask).Float(scale).Tensor(out).Run()
             out
 
         /// <summary>The operator _masked_softmax.</summary>
+        [<CompiledName("torch___masked_softmax")>]
         static member _masked_softmax(self: Tensor, mask: Tensor, ?dim: int64, ?mask_type: int64) : Tensor =
             Call.Start(0x64361941d358ec2aUL)
                 .Tensor(self)
@@ -688,6 +747,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _masked_softmax.out.</summary>
+        [<CompiledName("torch___masked_softmax_out")>]
         static member _masked_softmax_out
             (
                 self: Tensor,
@@ -706,6 +766,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _masked_softmax_backward.</summary>
+        [<CompiledName("torch___masked_softmax_backward")>]
         static member _masked_softmax_backward
             (
                 grad_output: Tensor,
@@ -722,6 +783,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _masked_softmax_backward.out.</summary>
+        [<CompiledName("torch___masked_softmax_backward_out")>]
         static member _masked_softmax_backward_out
             (
                 grad_output: Tensor,
@@ -740,6 +802,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _mixed_dtypes_linear.</summary>
+        [<CompiledName("torch___mixed_dtypes_linear")>]
         static member _mixed_dtypes_linear
             (
                 input: Tensor,
@@ -758,29 +821,35 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _mkldnn_reshape.</summary>
+        [<CompiledName("torch___mkldnn_reshape")>]
         static member _mkldnn_reshape(self: Tensor, shape: Ints) : Tensor =
             Call.Start(0x90379f5b972b6172UL).Tensor(self).IntList(shape).Run(1).TakeTensor()
 
         /// <summary>The operator _mkldnn_reshape.out.</summary>
+        [<CompiledName("torch___mkldnn_reshape_out")>]
         static member _mkldnn_reshape_out(self: Tensor, shape: Ints, out: Tensor) : Tensor =
             Call.Start(0x18f0ec7d295b2ce4UL).Tensor(self).IntList(shape).Tensor(out).Run()
             out
 
         /// <summary>The operator _mkldnn_transpose.</summary>
+        [<CompiledName("torch___mkldnn_transpose")>]
         static member _mkldnn_transpose(self: Tensor, dim0: int64, dim1: int64) : Tensor =
             Call.Start(0x3df671de494c4009UL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
 
         /// <summary>The operator _mkldnn_transpose.out.</summary>
+        [<CompiledName("torch___mkldnn_transpose_out")>]
         static member _mkldnn_transpose_out(self: Tensor, dim0: int64, dim1: int64, out: Tensor) : Tensor =
             Call.Start(0xfdc129dd032340e1UL).Tensor(self).Int(dim0).Int(dim1).Tensor(out).Run()
             out
 
         /// <summary>The operator _mkldnn_transpose_.</summary>
+        [<CompiledName("torch___mkldnn_transpose_")>]
         static member _mkldnn_transpose_(self: Tensor, dim0: int64, dim1: int64) : Tensor =
             Call.Start(0x6cecfa53062e107dUL).Tensor(self).Int(dim0).Int(dim1).Run()
             self
 
         /// <summary>The operator _mps_convolution.</summary>
+        [<CompiledName("torch___mps_convolution")>]
         static member _mps_convolution
             (
                 self: Tensor,
@@ -803,6 +872,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _mps_convolution.out.</summary>
+        [<CompiledName("torch___mps_convolution_out")>]
         static member _mps_convolution_out
             (
                 self: Tensor,
@@ -827,6 +897,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _mps_convolution_transpose.</summary>
+        [<CompiledName("torch___mps_convolution_transpose")>]
         static member _mps_convolution_transpose
             (
                 self: Tensor,
@@ -849,6 +920,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _mps_convolution_transpose.out.</summary>
+        [<CompiledName("torch___mps_convolution_transpose_out")>]
         static member _mps_convolution_transpose_out
             (
                 self: Tensor,
@@ -873,6 +945,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _native_batch_norm_legit.</summary>
+        [<CompiledName("torch___native_batch_norm_legit")>]
         static member _native_batch_norm_legit
             (
                 input: Tensor,
@@ -899,6 +972,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _native_batch_norm_legit.no_stats.</summary>
+        [<CompiledName("torch___native_batch_norm_legit_no_stats")>]
         static member _native_batch_norm_legit_no_stats
             (
                 input: Tensor,
@@ -921,6 +995,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _native_batch_norm_legit.no_stats_out.</summary>
+        [<CompiledName("torch___native_batch_norm_legit_no_stats_out")>]
         static member _native_batch_norm_legit_no_stats_out
             (
                 input: Tensor,
@@ -947,6 +1022,7 @@ module PrivateGToZ =
             out, save_mean, save_invstd
 
         /// <summary>The operator _native_batch_norm_legit.out.</summary>
+        [<CompiledName("torch___native_batch_norm_legit_out")>]
         static member _native_batch_norm_legit_out
             (
                 input: Tensor,
@@ -977,6 +1053,7 @@ module PrivateGToZ =
             out, save_mean, save_invstd
 
         /// <summary>The operator _native_batch_norm_legit_functional.</summary>
+        [<CompiledName("torch___native_batch_norm_legit_functional")>]
         static member _native_batch_norm_legit_functional
             (
                 input: Tensor,
@@ -1003,6 +1080,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _native_batch_norm_legit_no_training.</summary>
+        [<CompiledName("torch___native_batch_norm_legit_no_training")>]
         static member _native_batch_norm_legit_no_training
             (
                 input: Tensor,
@@ -1027,6 +1105,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _native_batch_norm_legit_no_training.out.</summary>
+        [<CompiledName("torch___native_batch_norm_legit_no_training_out")>]
         static member _native_batch_norm_legit_no_training_out
             (
                 input: Tensor,
@@ -1056,6 +1135,7 @@ module PrivateGToZ =
 
         /// <summary>The operator _native_multi_head_attention. By default need_weights = true, average_attn_weights =
         /// true.</summary>
+        [<CompiledName("torch___native_multi_head_attention")>]
         static member _native_multi_head_attention
             (
                 query: Tensor,
@@ -1093,6 +1173,7 @@ module PrivateGToZ =
 
         /// <summary>The operator _native_multi_head_attention.out. By default need_weights = true, average_attn_weights
         /// = true.</summary>
+        [<CompiledName("torch___native_multi_head_attention_out")>]
         static member _native_multi_head_attention_out
             (
                 query: Tensor,
@@ -1131,19 +1212,23 @@ module PrivateGToZ =
             out0, out1
 
         /// <summary>The operator _neg_view.</summary>
+        [<CompiledName("torch___neg_view")>]
         static member _neg_view(self: Tensor) : Tensor =
             Call.Start(0xef0a3e714745420eUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _neg_view_copy.</summary>
+        [<CompiledName("torch___neg_view_copy")>]
         static member _neg_view_copy(self: Tensor) : Tensor =
             Call.Start(0xf8bc80119df9e58aUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _neg_view_copy.out.</summary>
+        [<CompiledName("torch___neg_view_copy_out")>]
         static member _neg_view_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x65be68d4d89e6204UL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _nested_compute_contiguous_strides_offsets.</summary>
+        [<CompiledName("torch___nested_compute_contiguous_strides_offsets")>]
         static member _nested_compute_contiguous_strides_offsets(nested_size: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0x7b69737e35f8ff16UL).Tensor(nested_size).Run(2)
@@ -1151,6 +1236,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _nested_from_padded. By default fuse_transform_0213 = false.</summary>
+        [<CompiledName("torch___nested_from_padded")>]
         static member _nested_from_padded
             (
                 padded: Tensor,
@@ -1165,6 +1251,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _nested_from_padded.out. By default fuse_transform_0213 = false.</summary>
+        [<CompiledName("torch___nested_from_padded_out")>]
         static member _nested_from_padded_out
             (
                 padded: Tensor,
@@ -1181,10 +1268,12 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _nested_from_padded_and_nested_example.</summary>
+        [<CompiledName("torch___nested_from_padded_and_nested_example")>]
         static member _nested_from_padded_and_nested_example(padded: Tensor, nt_example: Tensor) : Tensor =
             Call.Start(0x3f30c4addc8fc916UL).Tensor(padded).Tensor(nt_example).Run(1).TakeTensor()
 
         /// <summary>The operator _nested_from_padded_and_nested_example.out.</summary>
+        [<CompiledName("torch___nested_from_padded_and_nested_example_out")>]
         static member _nested_from_padded_and_nested_example_out
             (
                 padded: Tensor,
@@ -1195,6 +1284,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _nested_from_padded_tensor. By default ragged_idx = 1.</summary>
+        [<CompiledName("torch___nested_from_padded_tensor")>]
         static member _nested_from_padded_tensor
             (
                 padded: Tensor,
@@ -1217,47 +1307,58 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _nested_get_jagged_dummy.</summary>
+        [<CompiledName("torch___nested_get_jagged_dummy")>]
         static member _nested_get_jagged_dummy(any: Tensor) : Tensor =
             Call.Start(0x46f7d7e39a000b7cUL).Tensor(any).Run(1).TakeTensor()
 
         /// <summary>The operator _nested_get_lengths.</summary>
+        [<CompiledName("torch___nested_get_lengths")>]
         static member _nested_get_lengths(self: Tensor) : Tensor =
             Call.Start(0x44aaf87957c66c96UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _nested_get_max_seqlen.</summary>
+        [<CompiledName("torch___nested_get_max_seqlen")>]
         static member _nested_get_max_seqlen(self: Tensor) : Tensor =
             Call.Start(0xee2811372d102160UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _nested_get_min_seqlen.</summary>
+        [<CompiledName("torch___nested_get_min_seqlen")>]
         static member _nested_get_min_seqlen(self: Tensor) : Tensor =
             Call.Start(0xf6b8127d0e848d5aUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _nested_get_offsets.</summary>
+        [<CompiledName("torch___nested_get_offsets")>]
         static member _nested_get_offsets(self: Tensor) : Tensor =
             Call.Start(0x59671d540818237fUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _nested_get_ragged_idx.</summary>
+        [<CompiledName("torch___nested_get_ragged_idx")>]
         static member _nested_get_ragged_idx(self: Tensor) : int64 =
             Call.Start(0xc10d0ac2ca50ba67UL).Tensor(self).Run(1).TakeInt()
 
         /// <summary>The operator _nested_get_values.</summary>
+        [<CompiledName("torch___nested_get_values")>]
         static member _nested_get_values(self: Tensor) : Tensor =
             Call.Start(0x003e96355f610d9fUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _nested_get_values_copy.</summary>
+        [<CompiledName("torch___nested_get_values_copy")>]
         static member _nested_get_values_copy(self: Tensor) : Tensor =
             Call.Start(0x46b81b499450f895UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _nested_get_values_copy.out.</summary>
+        [<CompiledName("torch___nested_get_values_copy_out")>]
         static member _nested_get_values_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb76400dfbc235c9dUL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _nested_select_backward.</summary>
+        [<CompiledName("torch___nested_select_backward")>]
         static member _nested_select_backward(grad_output: Tensor, self: Tensor, dim: int64, index: int64) : Tensor =
             Call.Start(0x192bc9319ac41ab5UL).Tensor(grad_output).Tensor(self).Int(dim).Int(index).Run(1).TakeTensor()
 
         /// <summary>The operator _nested_sum_backward. By default keepdim = false.</summary>
+        [<CompiledName("torch___nested_sum_backward")>]
         static member _nested_sum_backward(grad: Tensor, self: Tensor, dim: Optional<Ints>, ?keepdim: bool) : Tensor =
             Call.Start(0x267881575996c4a4UL)
                 .Tensor(grad)
@@ -1268,19 +1369,23 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _nested_tensor_from_mask. By default mask_check = true.</summary>
+        [<CompiledName("torch___nested_tensor_from_mask")>]
         static member _nested_tensor_from_mask(t: Tensor, mask: Tensor, ?mask_check: bool) : Tensor =
             Call.Start(0x1f855fd3cfd71e83UL).Tensor(t).Tensor(mask).BoolOrDefault(mask_check).Run(1).TakeTensor()
 
         /// <summary>The operator _nested_tensor_from_mask.out. By default mask_check = true.</summary>
+        [<CompiledName("torch___nested_tensor_from_mask_out")>]
         static member _nested_tensor_from_mask_out(t: Tensor, mask: Tensor, out: Tensor, ?mask_check: bool) : Tensor =
             Call.Start(0xd95eee867781dcd7UL).Tensor(t).Tensor(mask).BoolOrDefault(mask_check).Tensor(out).Run()
             out
 
         /// <summary>The operator _nested_tensor_from_mask_left_aligned.</summary>
+        [<CompiledName("torch___nested_tensor_from_mask_left_aligned")>]
         static member _nested_tensor_from_mask_left_aligned(t: Tensor, mask: Tensor) : bool =
             Call.Start(0x6ec8af79a9b636caUL).Tensor(t).Tensor(mask).Run(1).TakeBool()
 
         /// <summary>The operator _nested_tensor_from_tensor_list.</summary>
+        [<CompiledName("torch___nested_tensor_from_tensor_list")>]
         static member _nested_tensor_from_tensor_list
             (
                 list: seq<Tensor>,
@@ -1299,6 +1404,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _nested_tensor_from_tensor_list.out.</summary>
+        [<CompiledName("torch___nested_tensor_from_tensor_list_out")>]
         static member _nested_tensor_from_tensor_list_out
             (
                 list: seq<Tensor>,
@@ -1319,37 +1425,45 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _nested_tensor_size.</summary>
+        [<CompiledName("torch___nested_tensor_size")>]
         static member _nested_tensor_size(self: Tensor) : Tensor =
             Call.Start(0x1a23fdeaf769118bUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _nested_tensor_size.out.</summary>
+        [<CompiledName("torch___nested_tensor_size_out")>]
         static member _nested_tensor_size_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xbd3cce858f185effUL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _nested_tensor_softmax_with_shape.</summary>
+        [<CompiledName("torch___nested_tensor_softmax_with_shape")>]
         static member _nested_tensor_softmax_with_shape(self: Tensor, query: Tensor) : Tensor =
             Call.Start(0x58c48e924e660cf4UL).Tensor(self).Tensor(query).Run(1).TakeTensor()
 
         /// <summary>The operator _nested_tensor_storage_offsets.</summary>
+        [<CompiledName("torch___nested_tensor_storage_offsets")>]
         static member _nested_tensor_storage_offsets(self: Tensor) : Tensor =
             Call.Start(0x4b38d9df91cf5314UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _nested_tensor_storage_offsets.out.</summary>
+        [<CompiledName("torch___nested_tensor_storage_offsets_out")>]
         static member _nested_tensor_storage_offsets_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x750362fb329e53a2UL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _nested_tensor_strides.</summary>
+        [<CompiledName("torch___nested_tensor_strides")>]
         static member _nested_tensor_strides(self: Tensor) : Tensor =
             Call.Start(0x79068a0ec92bce34UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _nested_tensor_strides.out.</summary>
+        [<CompiledName("torch___nested_tensor_strides_out")>]
         static member _nested_tensor_strides_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xc9ad01e1dfb9c442UL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _nested_view_from_buffer.</summary>
+        [<CompiledName("torch___nested_view_from_buffer")>]
         static member _nested_view_from_buffer
             (
                 self: Tensor,
@@ -1366,6 +1480,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _nested_view_from_buffer_copy.</summary>
+        [<CompiledName("torch___nested_view_from_buffer_copy")>]
         static member _nested_view_from_buffer_copy
             (
                 self: Tensor,
@@ -1382,6 +1497,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _nested_view_from_buffer_copy.out.</summary>
+        [<CompiledName("torch___nested_view_from_buffer_copy_out")>]
         static member _nested_view_from_buffer_copy_out
             (
                 self: Tensor,
@@ -1400,6 +1516,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _nested_view_from_jagged. By default ragged_idx = 1.</summary>
+        [<CompiledName("torch___nested_view_from_jagged")>]
         static member _nested_view_from_jagged
             (
                 self: Tensor,
@@ -1422,6 +1539,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _nested_view_from_jagged_copy. By default ragged_idx = 1.</summary>
+        [<CompiledName("torch___nested_view_from_jagged_copy")>]
         static member _nested_view_from_jagged_copy
             (
                 self: Tensor,
@@ -1444,6 +1562,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _nested_view_from_jagged_copy.out. By default ragged_idx = 1.</summary>
+        [<CompiledName("torch___nested_view_from_jagged_copy_out")>]
         static member _nested_view_from_jagged_copy_out
             (
                 self: Tensor,
@@ -1468,6 +1587,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _new_zeros_with_same_feature_meta. By default self_num_batch_dims = 0.</summary>
+        [<CompiledName("torch___new_zeros_with_same_feature_meta")>]
         static member _new_zeros_with_same_feature_meta
             (
                 self: Tensor,
@@ -1482,6 +1602,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _new_zeros_with_same_feature_meta.out. By default self_num_batch_dims = 0.</summary>
+        [<CompiledName("torch___new_zeros_with_same_feature_meta_out")>]
         static member _new_zeros_with_same_feature_meta_out
             (
                 self: Tensor,
@@ -1498,10 +1619,12 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _nnpack_available.</summary>
+        [<CompiledName("torch___nnpack_available")>]
         static member _nnpack_available() : bool =
             Call.Start(0x9f882cb984bd1ef1UL).Run(1).TakeBool()
 
         /// <summary>The operator _nnpack_spatial_convolution. By default stride = [1, 1].</summary>
+        [<CompiledName("torch___nnpack_spatial_convolution")>]
         static member _nnpack_spatial_convolution
             (
                 input: Tensor,
@@ -1520,6 +1643,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _nnpack_spatial_convolution.out. By default stride = [1, 1].</summary>
+        [<CompiledName("torch___nnpack_spatial_convolution_out")>]
         static member _nnpack_spatial_convolution_out
             (
                 input: Tensor,
@@ -1540,10 +1664,12 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _nnz.</summary>
+        [<CompiledName("torch___nnz")>]
         static member _nnz(self: Tensor) : int64 =
             Call.Start(0xef914d280752bcf0UL).Tensor(self).Run(1).TakeInt()
 
         /// <summary>The operator _pack_padded_sequence.</summary>
+        [<CompiledName("torch___pack_padded_sequence")>]
         static member _pack_padded_sequence(input: Tensor, lengths: Tensor, batch_first: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x851fae91e5b78e40UL).Tensor(input).Tensor(lengths).Bool(batch_first).Run(2)
@@ -1551,6 +1677,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _pack_padded_sequence.out.</summary>
+        [<CompiledName("torch___pack_padded_sequence_out")>]
         static member _pack_padded_sequence_out
             (
                 input: Tensor,
@@ -1569,6 +1696,7 @@ module PrivateGToZ =
             out0, out1
 
         /// <summary>The operator _pack_padded_sequence_backward.</summary>
+        [<CompiledName("torch___pack_padded_sequence_backward")>]
         static member _pack_padded_sequence_backward
             (
                 grad: Tensor,
@@ -1585,10 +1713,12 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _pad_circular.</summary>
+        [<CompiledName("torch___pad_circular")>]
         static member _pad_circular(self: Tensor, pad: Ints) : Tensor =
             Call.Start(0x41afaaaf54ed0cd4UL).Tensor(self).IntList(pad).Run(1).TakeTensor()
 
         /// <summary>The operator _pad_enum.</summary>
+        [<CompiledName("torch___pad_enum")>]
         static member _pad_enum(self: Tensor, pad: Ints, mode: int64, ?value: float) : Tensor =
             Call.Start(0xc13f4e569e1bacb4UL)
                 .Tensor(self)
@@ -1599,6 +1729,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _pad_packed_sequence.</summary>
+        [<CompiledName("torch___pad_packed_sequence")>]
         static member _pad_packed_sequence
             (
                 data: Tensor,
@@ -1619,14 +1750,17 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _padded_dense_to_jagged_forward.</summary>
+        [<CompiledName("torch___padded_dense_to_jagged_forward")>]
         static member _padded_dense_to_jagged_forward(dense: Tensor, offsets: seq<Tensor>, ?total_l: int64) : Tensor =
             Call.Start(0x14bb14a41e3a4e7bUL).Tensor(dense).TensorList(offsets).IntOrDefault(total_l).Run(1).TakeTensor()
 
         /// <summary>The operator _pdist_backward.</summary>
+        [<CompiledName("torch___pdist_backward")>]
         static member _pdist_backward(grad_output: Tensor, self: Tensor, p: float, pdist: Tensor) : Tensor =
             Call.Start(0x4e9f8d89b1bec680UL).Tensor(grad_output).Tensor(self).Float(p).Tensor(pdist).Run(1).TakeTensor()
 
         /// <summary>The operator _pdist_backward.out.</summary>
+        [<CompiledName("torch___pdist_backward_out")>]
         static member _pdist_backward_out
             (
                 grad_output: Tensor,
@@ -1639,27 +1773,33 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _pdist_forward. By default p = 2.0.</summary>
+        [<CompiledName("torch___pdist_forward")>]
         static member _pdist_forward(self: Tensor, ?p: float) : Tensor =
             Call.Start(0x0e087440f768dbaeUL).Tensor(self).FloatOrDefault(p).Run(1).TakeTensor()
 
         /// <summary>The operator _pdist_forward.out. By default p = 2.0.</summary>
+        [<CompiledName("torch___pdist_forward_out")>]
         static member _pdist_forward_out(self: Tensor, out: Tensor, ?p: float) : Tensor =
             Call.Start(0xf8705389bd68c134UL).Tensor(self).FloatOrDefault(p).Tensor(out).Run()
             out
 
         /// <summary>The operator _philox_key_fold_in.</summary>
+        [<CompiledName("torch___philox_key_fold_in")>]
         static member _philox_key_fold_in(key: Tensor, data: int64) : Tensor =
             Call.Start(0x11476209a9d0c9faUL).Tensor(key).Int(data).Run(1).TakeTensor()
 
         /// <summary>The operator _philox_key_fold_in.Tensor.</summary>
+        [<CompiledName("torch___philox_key_fold_in_tensor")>]
         static member _philox_key_fold_in_tensor(key: Tensor, data: Tensor) : Tensor =
             Call.Start(0x374fd484dabe9b63UL).Tensor(key).Tensor(data).Run(1).TakeTensor()
 
         /// <summary>The operator _philox_key_split.</summary>
+        [<CompiledName("torch___philox_key_split")>]
         static member _philox_key_split(key: Tensor, num_splits: int64) : Tensor =
             Call.Start(0x9a40948c78a86565UL).Tensor(key).Int(num_splits).Run(1).TakeTensor()
 
         /// <summary>The operator _philox_normal. By default mean = 0.0, std = 1.0.</summary>
+        [<CompiledName("torch___philox_normal")>]
         static member _philox_normal(self: Tensor, key: Tensor, ?mean: float, ?std: float) : Tensor =
             Call.Start(0x25a1b7e02979bebeUL)
                 .Tensor(self)
@@ -1670,6 +1810,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _philox_normal.out. By default mean = 0.0, std = 1.0.</summary>
+        [<CompiledName("torch___philox_normal_out")>]
         static member _philox_normal_out(self: Tensor, key: Tensor, out: Tensor, ?mean: float, ?std: float) : Tensor =
             Call.Start(0xd1942a7c037ecaa8UL)
                 .Tensor(self)
@@ -1681,11 +1822,13 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _philox_normal_. By default mean = 0.0, std = 1.0.</summary>
+        [<CompiledName("torch___philox_normal_")>]
         static member _philox_normal_(self: Tensor, key: Tensor, ?mean: float, ?std: float) : Tensor =
             Call.Start(0xca4be30bc1eead62UL).Tensor(self).Tensor(key).FloatOrDefault(mean).FloatOrDefault(std).Run()
             self
 
         /// <summary>The operator _philox_uniform. By default low = 0.0, high = 1.0.</summary>
+        [<CompiledName("torch___philox_uniform")>]
         static member _philox_uniform(self: Tensor, key: Tensor, ?low: float, ?high: float) : Tensor =
             Call.Start(0x121800b618fe5ec5UL)
                 .Tensor(self)
@@ -1696,6 +1839,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _philox_uniform.out. By default low = 0.0, high = 1.0.</summary>
+        [<CompiledName("torch___philox_uniform_out")>]
         static member _philox_uniform_out(self: Tensor, key: Tensor, out: Tensor, ?low: float, ?high: float) : Tensor =
             Call.Start(0xf7cba45779a542f9UL)
                 .Tensor(self)
@@ -1707,24 +1851,29 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _philox_uniform_. By default low = 0.0, high = 1.0.</summary>
+        [<CompiledName("torch___philox_uniform_")>]
         static member _philox_uniform_(self: Tensor, key: Tensor, ?low: float, ?high: float) : Tensor =
             Call.Start(0x1705cba57f3983cbUL).Tensor(self).Tensor(key).FloatOrDefault(low).FloatOrDefault(high).Run()
             self
 
         /// <summary>The operator _pin_memory.</summary>
+        [<CompiledName("torch___pin_memory")>]
         static member _pin_memory(self: Tensor, ?device: Device) : Tensor =
             Call.Start(0xf3d3b7521e2b49bcUL).Tensor(self).DeviceOrDefault(device).Run(1).TakeTensor()
 
         /// <summary>The operator _pin_memory.out.</summary>
+        [<CompiledName("torch___pin_memory_out")>]
         static member _pin_memory_out(self: Tensor, out: Tensor, ?device: Device) : Tensor =
             Call.Start(0x50ebc46617a3b992UL).Tensor(self).DeviceOrDefault(device).Tensor(out).Run()
             out
 
         /// <summary>The operator _prelu_kernel.</summary>
+        [<CompiledName("torch___prelu_kernel")>]
         static member _prelu_kernel(self: Tensor, weight: Tensor) : Tensor =
             Call.Start(0x84f64c245dc98ff1UL).Tensor(self).Tensor(weight).Run(1).TakeTensor()
 
         /// <summary>The operator _prelu_kernel_backward.</summary>
+        [<CompiledName("torch___prelu_kernel_backward")>]
         static member _prelu_kernel_backward(grad_output: Tensor, self: Tensor, weight: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0x941e00801e9b82d1UL).Tensor(grad_output).Tensor(self).Tensor(weight).Run(2)
@@ -1732,53 +1881,65 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _print.</summary>
+        [<CompiledName("torch___print")>]
         static member _print(s: string) : unit =
             Call.Start(0x42cab0149aa2d797UL).String(s).Run()
 
         /// <summary>The operator _propagate_xla_data.</summary>
+        [<CompiledName("torch___propagate_xla_data")>]
         static member _propagate_xla_data(input: Tensor, output: Tensor) : unit =
             Call.Start(0x469d001e2dcbcda5UL).Tensor(input).Tensor(output).Run()
 
         /// <summary>The operator _remove_batch_dim.</summary>
+        [<CompiledName("torch___remove_batch_dim")>]
         static member _remove_batch_dim(self: Tensor, level: int64, batch_size: int64, out_dim: int64) : Tensor =
             Call.Start(0x93c4a7c14ca8eca6UL).Tensor(self).Int(level).Int(batch_size).Int(out_dim).Run(1).TakeTensor()
 
         /// <summary>The operator _reshape_alias.</summary>
+        [<CompiledName("torch___reshape_alias")>]
         static member _reshape_alias(self: Tensor, size: Ints, stride: Ints) : Tensor =
             Call.Start(0x3c7573a2711c4be9UL).Tensor(self).IntList(size).IntList(stride).Run(1).TakeTensor()
 
         /// <summary>The operator _reshape_alias_copy.</summary>
+        [<CompiledName("torch___reshape_alias_copy")>]
         static member _reshape_alias_copy(self: Tensor, size: Ints, stride: Ints) : Tensor =
             Call.Start(0xcf8b5c3e2118ff37UL).Tensor(self).IntList(size).IntList(stride).Run(1).TakeTensor()
 
         /// <summary>The operator _reshape_alias_copy.out.</summary>
+        [<CompiledName("torch___reshape_alias_copy_out")>]
         static member _reshape_alias_copy_out(self: Tensor, size: Ints, stride: Ints, out: Tensor) : Tensor =
             Call.Start(0x2d05bde4c32d15d3UL).Tensor(self).IntList(size).IntList(stride).Tensor(out).Run()
             out
 
         /// <summary>The operator _reshape_copy.</summary>
+        [<CompiledName("torch___reshape_copy")>]
         static member _reshape_copy(self: Tensor, size: Ints) : Tensor =
             Call.Start(0x3154147df07cbe3dUL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// <summary>The operator _reshape_from_tensor.</summary>
+        [<CompiledName("torch___reshape_from_tensor")>]
         static member _reshape_from_tensor(self: Tensor, shape: Tensor) : Tensor =
             Call.Start(0xd2acf15948ee5541UL).Tensor(self).Tensor(shape).Run(1).TakeTensor()
 
         /// <summary>The operator _resize_output.</summary>
+        [<CompiledName("torch___resize_output")>]
         static member _resize_output(self: Tensor, size: Ints, device: Device) : Tensor =
             Call.Start(0x55849aebff42069dUL).Tensor(self).IntList(size).Device(device).Run(1).TakeTensor()
 
         /// <summary>The operator _resize_output.out.</summary>
+        [<CompiledName("torch___resize_output_out")>]
         static member _resize_output_out(self: Tensor, size: Ints, device: Device, out: Tensor) : Tensor =
             Call.Start(0x3b09c71486e40b49UL).Tensor(self).IntList(size).Device(device).Tensor(out).Run()
             out
 
         /// <summary>The operator _resize_output_.</summary>
+        [<CompiledName("torch___resize_output_")>]
         static member _resize_output_(self: Tensor, size: Ints, device: Device) : Tensor =
             Call.Start(0x890d57d0e8fd57edUL).Tensor(self).IntList(size).Device(device).Run()
             self
 
         /// <summary>The operator _rowwise_prune.</summary>
+        [<CompiledName("torch___rowwise_prune")>]
         static member _rowwise_prune
             (
                 weight: Tensor,
@@ -1791,24 +1952,29 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _safe_softmax.</summary>
+        [<CompiledName("torch___safe_softmax")>]
         static member _safe_softmax(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0x409220752caba14dUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>The operator _sample_dirichlet.</summary>
+        [<CompiledName("torch___sample_dirichlet")>]
         static member _sample_dirichlet(self: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x2e8298608354edc0UL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>The operator _sample_dirichlet.out.</summary>
+        [<CompiledName("torch___sample_dirichlet_out")>]
         static member _sample_dirichlet_out(self: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x88ed54e143399086UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// <summary>The operator _saturate_weight_to_fp16.</summary>
+        [<CompiledName("torch___saturate_weight_to_fp16")>]
         static member _saturate_weight_to_fp16(weight: Tensor) : Tensor =
             Call.Start(0x6458bd99cd1f70ccUL).Tensor(weight).Run(1).TakeTensor()
 
         /// <summary>The operator _scaled_dot_product_attention_math. By default dropout_p = 0.0, is_causal = false,
         /// enable_gqa = false.</summary>
+        [<CompiledName("torch___scaled_dot_product_attention_math")>]
         static member _scaled_dot_product_attention_math
             (
                 query: Tensor,
@@ -1838,6 +2004,7 @@ module PrivateGToZ =
 
         /// <summary>The operator _scaled_dot_product_attention_math_for_mps. By default dropout_p = 0.0, is_causal =
         /// false, enable_gqa = false.</summary>
+        [<CompiledName("torch___scaled_dot_product_attention_math_for_mps")>]
         static member _scaled_dot_product_attention_math_for_mps
             (
                 query: Tensor,
@@ -1867,6 +2034,7 @@ module PrivateGToZ =
 
         /// <summary>The operator _scaled_dot_product_cudnn_attention. By default dropout_p = 0.0, is_causal = false,
         /// return_debug_mask = false.</summary>
+        [<CompiledName("torch___scaled_dot_product_cudnn_attention")>]
         static member _scaled_dot_product_cudnn_attention
             (
                 query: Tensor,
@@ -1895,6 +2063,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeInt(), call'.TakeInt(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _scaled_dot_product_cudnn_attention_backward.</summary>
+        [<CompiledName("torch___scaled_dot_product_cudnn_attention_backward")>]
         static member _scaled_dot_product_cudnn_attention_backward
             (
                 grad_out: Tensor,
@@ -1938,6 +2107,7 @@ module PrivateGToZ =
 
         /// <summary>The operator _scaled_dot_product_efficient_attention. By default dropout_p = 0.0, is_causal =
         /// false.</summary>
+        [<CompiledName("torch___scaled_dot_product_efficient_attention")>]
         static member _scaled_dot_product_efficient_attention
             (
                 query: Tensor,
@@ -1964,6 +2134,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _scaled_dot_product_efficient_attention_backward. By default is_causal = false.</summary>
+        [<CompiledName("torch___scaled_dot_product_efficient_attention_backward")>]
         static member _scaled_dot_product_efficient_attention_backward
             (
                 grad_out: Tensor,
@@ -2001,6 +2172,7 @@ module PrivateGToZ =
 
         /// <summary>The operator _scaled_dot_product_flash_attention. By default dropout_p = 0.0, is_causal = false,
         /// return_debug_mask = false.</summary>
+        [<CompiledName("torch___scaled_dot_product_flash_attention")>]
         static member _scaled_dot_product_flash_attention
             (
                 query: Tensor,
@@ -2026,6 +2198,7 @@ module PrivateGToZ =
 
         /// <summary>The operator _scaled_dot_product_flash_attention.quantized. By default dropout_p = 0.0, is_causal =
         /// false, return_debug_mask = false.</summary>
+        [<CompiledName("torch___scaled_dot_product_flash_attention_quantized")>]
         static member _scaled_dot_product_flash_attention_quantized
             (
                 query: Tensor,
@@ -2056,6 +2229,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeInt(), call'.TakeInt(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _scaled_dot_product_flash_attention_backward.</summary>
+        [<CompiledName("torch___scaled_dot_product_flash_attention_backward")>]
         static member _scaled_dot_product_flash_attention_backward
             (
                 grad_out: Tensor,
@@ -2097,6 +2271,7 @@ module PrivateGToZ =
 
         /// <summary>The operator _scaled_dot_product_flash_attention_for_cpu. By default dropout_p = 0.0, is_causal =
         /// false.</summary>
+        [<CompiledName("torch___scaled_dot_product_flash_attention_for_cpu")>]
         static member _scaled_dot_product_flash_attention_for_cpu
             (
                 query: Tensor,
@@ -2121,6 +2296,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _scaled_dot_product_flash_attention_for_cpu_backward.</summary>
+        [<CompiledName("torch___scaled_dot_product_flash_attention_for_cpu_backward")>]
         static member _scaled_dot_product_flash_attention_for_cpu_backward
             (
                 grad_out: Tensor,
@@ -2152,6 +2328,7 @@ module PrivateGToZ =
 
         /// <summary>The operator _scaled_dot_product_fused_attention_overrideable. By default dropout_p = 0.0,
         /// is_causal = false, return_debug_mask = false.</summary>
+        [<CompiledName("torch___scaled_dot_product_fused_attention_overrideable")>]
         static member _scaled_dot_product_fused_attention_overrideable
             (
                 query: Tensor,
@@ -2178,6 +2355,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeInt(), call'.TakeInt(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _scaled_dot_product_fused_attention_overrideable_backward.</summary>
+        [<CompiledName("torch___scaled_dot_product_fused_attention_overrideable_backward")>]
         static member _scaled_dot_product_fused_attention_overrideable_backward
             (
                 grad_out: Tensor,
@@ -2222,6 +2400,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _scaled_grouped_mm. By default use_fast_accum = false.</summary>
+        [<CompiledName("torch___scaled_grouped_mm")>]
         static member _scaled_grouped_mm
             (
                 self: Tensor,
@@ -2250,6 +2429,7 @@ module PrivateGToZ =
         /// <summary>Multiplies groups of low-precision matrices, applying their scales. By default contraction_dim =
         /// [], use_fast_accum = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html">PyTorch</see></summary>
+        [<CompiledName("torch___scaled_grouped_mm_v2")>]
         static member _scaled_grouped_mm_v2
             (
                 self: Tensor,
@@ -2286,6 +2466,7 @@ module PrivateGToZ =
         /// <summary>Multiplies groups of low-precision matrices, applying their scales. It writes into given tensors.
         /// By default contraction_dim = [], use_fast_accum = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html">PyTorch</see></summary>
+        [<CompiledName("torch___scaled_grouped_mm_v2_out")>]
         static member _scaled_grouped_mm_v2_out
             (
                 self: Tensor,
@@ -2322,6 +2503,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _scaled_mm. By default use_fast_accum = false.</summary>
+        [<CompiledName("torch___scaled_mm")>]
         static member _scaled_mm
             (
                 self: Tensor,
@@ -2346,6 +2528,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _scaled_mm.out. By default use_fast_accum = false.</summary>
+        [<CompiledName("torch___scaled_mm_out")>]
         static member _scaled_mm_out
             (
                 self: Tensor,
@@ -2374,6 +2557,7 @@ module PrivateGToZ =
         /// <summary>Multiplies two low-precision matrices, applying their scales. By default contraction_dim = [],
         /// use_fast_accum = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html">PyTorch</see></summary>
+        [<CompiledName("torch___scaled_mm_v2")>]
         static member _scaled_mm_v2
             (
                 self: Tensor,
@@ -2408,6 +2592,7 @@ module PrivateGToZ =
         /// <summary>Multiplies two low-precision matrices, applying their scales. It writes into given tensors. By
         /// default contraction_dim = [], use_fast_accum = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html">PyTorch</see></summary>
+        [<CompiledName("torch___scaled_mm_v2_out")>]
         static member _scaled_mm_v2_out
             (
                 self: Tensor,
@@ -2442,6 +2627,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _segment_reduce_backward. By default axis = 0.</summary>
+        [<CompiledName("torch___segment_reduce_backward")>]
         static member _segment_reduce_backward
             (
                 grad: Tensor,
@@ -2466,6 +2652,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _segment_reduce_backward.out. By default axis = 0.</summary>
+        [<CompiledName("torch___segment_reduce_backward_out")>]
         static member _segment_reduce_backward_out
             (
                 grad: Tensor,
@@ -2492,10 +2679,12 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _shape_as_tensor.</summary>
+        [<CompiledName("torch___shape_as_tensor")>]
         static member _shape_as_tensor(self: Tensor) : Tensor =
             Call.Start(0x02cbcb9322b2662eUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _slow_conv2d_backward.grad_input.</summary>
+        [<CompiledName("torch___slow_conv2d_backward_out")>]
         static member _slow_conv2d_backward_out
             (
                 grad_output: Tensor,
@@ -2522,6 +2711,7 @@ module PrivateGToZ =
             grad_input, grad_weight, grad_bias
 
         /// <summary>The operator _slow_conv2d_backward.output_mask.</summary>
+        [<CompiledName("torch___slow_conv2d_backward_output_mask")>]
         static member _slow_conv2d_backward_output_mask
             (
                 grad_output: Tensor,
@@ -2546,6 +2736,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _slow_conv2d_backward.output_mask_out.</summary>
+        [<CompiledName("torch___slow_conv2d_backward_output_mask_out")>]
         static member _slow_conv2d_backward_output_mask_out
             (
                 grad_output: Tensor,
@@ -2574,6 +2765,7 @@ module PrivateGToZ =
             out0, out1, out2
 
         /// <summary>The operator _slow_conv2d_forward.</summary>
+        [<CompiledName("torch___slow_conv2d_forward")>]
         static member _slow_conv2d_forward
             (
                 self: Tensor,
@@ -2594,6 +2786,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _slow_conv2d_forward.output.</summary>
+        [<CompiledName("torch___slow_conv2d_forward_out")>]
         static member _slow_conv2d_forward_out
             (
                 self: Tensor,
@@ -2616,6 +2809,7 @@ module PrivateGToZ =
             output
 
         /// <summary>The operator _sobol_engine_draw.</summary>
+        [<CompiledName("torch___sobol_engine_draw")>]
         static member _sobol_engine_draw
             (
                 quasi: Tensor,
@@ -2638,6 +2832,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _sobol_engine_ff_.</summary>
+        [<CompiledName("torch___sobol_engine_ff_")>]
         static member _sobol_engine_ff_
             (
                 self: Tensor,
@@ -2656,25 +2851,30 @@ module PrivateGToZ =
             self
 
         /// <summary>The operator _sobol_engine_initialize_state_.</summary>
+        [<CompiledName("torch___sobol_engine_initialize_state_")>]
         static member _sobol_engine_initialize_state_(self: Tensor, dimension: int64) : Tensor =
             Call.Start(0x429db67755549d5aUL).Tensor(self).Int(dimension).Run()
             self
 
         /// <summary>The operator _sobol_engine_scramble_.</summary>
+        [<CompiledName("torch___sobol_engine_scramble_")>]
         static member _sobol_engine_scramble_(self: Tensor, ltm: Tensor, dimension: int64) : Tensor =
             Call.Start(0x1028a410c4fe3fa9UL).Tensor(self).Tensor(ltm).Int(dimension).Run()
             self
 
         /// <summary>The operator _softmax.</summary>
+        [<CompiledName("torch___softmax")>]
         static member _softmax(self: Tensor, dim: int64, half_to_float: bool) : Tensor =
             Call.Start(0x0079e73f71d48303UL).Tensor(self).Int(dim).Bool(half_to_float).Run(1).TakeTensor()
 
         /// <summary>The operator _softmax.out.</summary>
+        [<CompiledName("torch___softmax_out")>]
         static member _softmax_out(self: Tensor, dim: int64, half_to_float: bool, out: Tensor) : Tensor =
             Call.Start(0xc91f35efe89de7c3UL).Tensor(self).Int(dim).Bool(half_to_float).Tensor(out).Run()
             out
 
         /// <summary>The operator _softmax_backward_data.</summary>
+        [<CompiledName("torch___softmax_backward_data")>]
         static member _softmax_backward_data
             (
                 grad_output: Tensor,
@@ -2691,6 +2891,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _softmax_backward_data.out.</summary>
+        [<CompiledName("torch___softmax_backward_data_out")>]
         static member _softmax_backward_data_out
             (
                 grad_output: Tensor,
@@ -2711,6 +2912,7 @@ module PrivateGToZ =
         /// <summary>Adds alpha times a sparse matrix's product with a dense one to beta times self. By default beta =
         /// 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_addmm")>]
         static member _sparse_addmm(self: Tensor, mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xa2fb20dc4b75c147UL)
                 .Tensor(self)
@@ -2724,6 +2926,7 @@ module PrivateGToZ =
         /// <summary>Adds alpha times a sparse matrix's product with a dense one to beta times self. It writes into
         /// given tensors. By default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_addmm_out")>]
         static member _sparse_addmm_out
             (
                 self: Tensor,
@@ -2744,19 +2947,23 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _sparse_broadcast_to.</summary>
+        [<CompiledName("torch___sparse_broadcast_to")>]
         static member _sparse_broadcast_to(self: Tensor, size: Ints) : Tensor =
             Call.Start(0x4c217afc2f29da4bUL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// <summary>The operator _sparse_broadcast_to_copy.</summary>
+        [<CompiledName("torch___sparse_broadcast_to_copy")>]
         static member _sparse_broadcast_to_copy(self: Tensor, size: Ints) : Tensor =
             Call.Start(0x360c4727fb954007UL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// <summary>The operator _sparse_broadcast_to_copy.out.</summary>
+        [<CompiledName("torch___sparse_broadcast_to_copy_out")>]
         static member _sparse_broadcast_to_copy_out(self: Tensor, size: Ints, out: Tensor) : Tensor =
             Call.Start(0xad8b37e0186b895bUL).Tensor(self).IntList(size).Tensor(out).Run()
             out
 
         /// <summary>The operator _sparse_bsc_tensor_unsafe.</summary>
+        [<CompiledName("torch___sparse_bsc_tensor_unsafe")>]
         static member _sparse_bsc_tensor_unsafe
             (
                 ccol_indices: Tensor,
@@ -2781,6 +2988,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_bsr_tensor_unsafe.</summary>
+        [<CompiledName("torch___sparse_bsr_tensor_unsafe")>]
         static member _sparse_bsr_tensor_unsafe
             (
                 crow_indices: Tensor,
@@ -2805,6 +3013,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_compressed_tensor_unsafe.</summary>
+        [<CompiledName("torch___sparse_compressed_tensor_unsafe")>]
         static member _sparse_compressed_tensor_unsafe
             (
                 compressed_indices: Tensor,
@@ -2829,6 +3038,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_compressed_tensor_with_dims. By default pin_memory = false.</summary>
+        [<CompiledName("torch___sparse_compressed_tensor_with_dims")>]
         static member _sparse_compressed_tensor_with_dims
             (
                 nnz: int64,
@@ -2855,6 +3065,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_coo_tensor_unsafe.</summary>
+        [<CompiledName("torch___sparse_coo_tensor_unsafe")>]
         static member _sparse_coo_tensor_unsafe
             (
                 indices: Tensor,
@@ -2879,6 +3090,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_coo_tensor_with_dims. By default pin_memory = false.</summary>
+        [<CompiledName("torch___sparse_coo_tensor_with_dims")>]
         static member _sparse_coo_tensor_with_dims
             (
                 sparse_dim: int64,
@@ -2901,6 +3113,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_coo_tensor_with_dims.out.</summary>
+        [<CompiledName("torch___sparse_coo_tensor_with_dims_out")>]
         static member _sparse_coo_tensor_with_dims_out
             (
                 sparse_dim: int64,
@@ -2912,6 +3125,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _sparse_coo_tensor_with_dims_and_tensors. By default pin_memory = false.</summary>
+        [<CompiledName("torch___sparse_coo_tensor_with_dims_and_tensors")>]
         static member _sparse_coo_tensor_with_dims_and_tensors
             (
                 sparse_dim: int64,
@@ -2940,6 +3154,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_coo_tensor_with_dims_and_tensors.out.</summary>
+        [<CompiledName("torch___sparse_coo_tensor_with_dims_and_tensors_out")>]
         static member _sparse_coo_tensor_with_dims_and_tensors_out
             (
                 sparse_dim: int64,
@@ -2962,6 +3177,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _sparse_csc_tensor_unsafe.</summary>
+        [<CompiledName("torch___sparse_csc_tensor_unsafe")>]
         static member _sparse_csc_tensor_unsafe
             (
                 ccol_indices: Tensor,
@@ -2986,6 +3202,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_csr_prod.dim_dtype. By default keepdim = false.</summary>
+        [<CompiledName("torch___sparse_csr_prod_dim_dtype")>]
         static member _sparse_csr_prod_dim_dtype(self: Tensor, dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x7a8a53454a2b5d99UL)
                 .Tensor(self)
@@ -2996,6 +3213,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_csr_prod.dim_dtype_out. By default keepdim = false.</summary>
+        [<CompiledName("torch___sparse_csr_prod_dim_dtype_out")>]
         static member _sparse_csr_prod_dim_dtype_out
             (
                 self: Tensor,
@@ -3014,6 +3232,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _sparse_csr_sum.dim_dtype. By default keepdim = false.</summary>
+        [<CompiledName("torch___sparse_csr_sum_dim_dtype")>]
         static member _sparse_csr_sum_dim_dtype(self: Tensor, dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x71328d1902a0a553UL)
                 .Tensor(self)
@@ -3024,6 +3243,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_csr_sum.dim_dtype_out. By default keepdim = false.</summary>
+        [<CompiledName("torch___sparse_csr_sum_dim_dtype_out")>]
         static member _sparse_csr_sum_dim_dtype_out
             (
                 self: Tensor,
@@ -3042,6 +3262,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _sparse_csr_tensor_unsafe.</summary>
+        [<CompiledName("torch___sparse_csr_tensor_unsafe")>]
         static member _sparse_csr_tensor_unsafe
             (
                 crow_indices: Tensor,
@@ -3067,21 +3288,25 @@ module PrivateGToZ =
 
         /// <summary>Takes the log_softmax of a sparse tensor's stored entries only.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_log_softmax")>]
         static member _sparse_log_softmax(self: Tensor, dim: int64, half_to_float: bool) : Tensor =
             Call.Start(0x95d52ca90ecb0c31UL).Tensor(self).Int(dim).Bool(half_to_float).Run(1).TakeTensor()
 
         /// <summary>Takes the log_softmax of a sparse tensor's stored entries only.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_log_softmax_int")>]
         static member _sparse_log_softmax_int(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0xccc544a8f9746160UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Takes the log_softmax of a sparse tensor's stored entries only. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_log_softmax_out")>]
         static member _sparse_log_softmax_out(self: Tensor, dim: int64, half_to_float: bool, out: Tensor) : Tensor =
             Call.Start(0xb5c5898caac65d65UL).Tensor(self).Int(dim).Bool(half_to_float).Tensor(out).Run()
             out
 
         /// <summary>The operator _sparse_log_softmax_backward_data.</summary>
+        [<CompiledName("torch___sparse_log_softmax_backward_data")>]
         static member _sparse_log_softmax_backward_data
             (
                 grad_output: Tensor,
@@ -3098,6 +3323,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_log_softmax_backward_data.out.</summary>
+        [<CompiledName("torch___sparse_log_softmax_backward_data_out")>]
         static member _sparse_log_softmax_backward_data_out
             (
                 grad_output: Tensor,
@@ -3110,6 +3336,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _sparse_mask_projection. By default accumulate_matches = false.</summary>
+        [<CompiledName("torch___sparse_mask_projection")>]
         static member _sparse_mask_projection(self: Tensor, mask: Tensor, ?accumulate_matches: bool) : Tensor =
             Call.Start(0x1084586f5e7a1372UL)
                 .Tensor(self)
@@ -3119,6 +3346,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_mask_projection.out. By default accumulate_matches = false.</summary>
+        [<CompiledName("torch___sparse_mask_projection_out")>]
         static member _sparse_mask_projection_out
             (
                 self: Tensor,
@@ -3136,15 +3364,18 @@ module PrivateGToZ =
 
         /// <summary>Multiplies a sparse matrix by a sparse or a dense one.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.mm.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_mm")>]
         static member _sparse_mm(sparse: Tensor, dense: Tensor) : Tensor =
             Call.Start(0xec62bb4bd096e59bUL).Tensor(sparse).Tensor(dense).Run(1).TakeTensor()
 
         /// <summary>Multiplies a sparse matrix by a sparse or a dense one.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.mm.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_mm_reduce")>]
         static member _sparse_mm_reduce(sparse: Tensor, dense: Tensor, reduce: string) : Tensor =
             Call.Start(0xd7c0304b804e2b68UL).Tensor(sparse).Tensor(dense).String(reduce).Run(1).TakeTensor()
 
         /// <summary>The operator _sparse_mm_reduce_impl.</summary>
+        [<CompiledName("torch___sparse_mm_reduce_impl")>]
         static member _sparse_mm_reduce_impl(self: Tensor, other: Tensor, reduce: string) : Tensor * Tensor =
             let call' =
                 Call.Start(0xf8f0b6c7c334de8eUL).Tensor(self).Tensor(other).String(reduce).Run(2)
@@ -3152,6 +3383,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _sparse_mm_reduce_impl_backward.</summary>
+        [<CompiledName("torch___sparse_mm_reduce_impl_backward")>]
         static member _sparse_mm_reduce_impl_backward
             (
                 self: Tensor,
@@ -3174,6 +3406,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _sparse_semi_structured_addmm. By default alpha = 1, beta = 1.</summary>
+        [<CompiledName("torch___sparse_semi_structured_addmm")>]
         static member _sparse_semi_structured_addmm
             (
                 input: Tensor,
@@ -3196,6 +3429,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_semi_structured_apply.</summary>
+        [<CompiledName("torch___sparse_semi_structured_apply")>]
         static member _sparse_semi_structured_apply(input: Tensor, thread_masks: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0x9b96325bfbba0e14UL).Tensor(input).Tensor(thread_masks).Run(2)
@@ -3203,10 +3437,12 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _sparse_semi_structured_apply_dense.</summary>
+        [<CompiledName("torch___sparse_semi_structured_apply_dense")>]
         static member _sparse_semi_structured_apply_dense(input: Tensor, thread_masks: Tensor) : Tensor =
             Call.Start(0x9c2712b2b07e8c9fUL).Tensor(input).Tensor(thread_masks).Run(1).TakeTensor()
 
         /// <summary>The operator _sparse_semi_structured_linear.</summary>
+        [<CompiledName("torch___sparse_semi_structured_linear")>]
         static member _sparse_semi_structured_linear
             (
                 input: Tensor,
@@ -3227,6 +3463,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_semi_structured_mm.</summary>
+        [<CompiledName("torch___sparse_semi_structured_mm")>]
         static member _sparse_semi_structured_mm
             (
                 mat1: Tensor,
@@ -3243,6 +3480,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_semi_structured_tile. By default algorithm = "", use_cutlass = true.</summary>
+        [<CompiledName("torch___sparse_semi_structured_tile")>]
         static member _sparse_semi_structured_tile
             (
                 input: Tensor,
@@ -3260,21 +3498,25 @@ module PrivateGToZ =
 
         /// <summary>Takes the softmax of a sparse tensor's stored entries only.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_softmax")>]
         static member _sparse_softmax(self: Tensor, dim: int64, half_to_float: bool) : Tensor =
             Call.Start(0x19c5d3e61722ab32UL).Tensor(self).Int(dim).Bool(half_to_float).Run(1).TakeTensor()
 
         /// <summary>Takes the softmax of a sparse tensor's stored entries only.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_softmax_int")>]
         static member _sparse_softmax_int(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0x280fc4bbb9c7adfbUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Takes the softmax of a sparse tensor's stored entries only. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_softmax_out")>]
         static member _sparse_softmax_out(self: Tensor, dim: int64, half_to_float: bool, out: Tensor) : Tensor =
             Call.Start(0xecf3d48079ff9160UL).Tensor(self).Int(dim).Bool(half_to_float).Tensor(out).Run()
             out
 
         /// <summary>The operator _sparse_softmax_backward_data.</summary>
+        [<CompiledName("torch___sparse_softmax_backward_data")>]
         static member _sparse_softmax_backward_data
             (
                 grad_output: Tensor,
@@ -3291,6 +3533,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _sparse_softmax_backward_data.out.</summary>
+        [<CompiledName("torch___sparse_softmax_backward_data_out")>]
         static member _sparse_softmax_backward_data_out
             (
                 grad_output: Tensor,
@@ -3303,51 +3546,61 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _sparse_sparse_matmul.</summary>
+        [<CompiledName("torch___sparse_sparse_matmul")>]
         static member _sparse_sparse_matmul(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0x6d70b6be42eb0d6dUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>The operator _sparse_sparse_matmul.out.</summary>
+        [<CompiledName("torch___sparse_sparse_matmul_out")>]
         static member _sparse_sparse_matmul_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x9301b612dbd83e0dUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// <summary>Adds up a sparse tensor's entries, overall or along dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_sum")>]
         static member _sparse_sum(self: Tensor) : Tensor =
             Call.Start(0x8ed4e2f1dfbf5ab8UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>Adds up a sparse tensor's entries, overall or along dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_sum_dim")>]
         static member _sparse_sum_dim(self: Tensor, dim: Ints) : Tensor =
             Call.Start(0xc4eecbf919e98b78UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// <summary>Adds up a sparse tensor's entries, overall or along dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_sum_dim_dtype")>]
         static member _sparse_sum_dim_dtype(self: Tensor, dim: Ints, dtype: ScalarType) : Tensor =
             Call.Start(0xe78430337d44defeUL).Tensor(self).IntList(dim).ScalarType(dtype).Run(1).TakeTensor()
 
         /// <summary>Adds up a sparse tensor's entries, overall or along dimensions. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_sum_dim_out")>]
         static member _sparse_sum_dim_out(self: Tensor, dim: Ints, out: Tensor) : Tensor =
             Call.Start(0x260ab06d1c0ed0dbUL).Tensor(self).IntList(dim).Tensor(out).Run()
             out
 
         /// <summary>Adds up a sparse tensor's entries, overall or along dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html">PyTorch</see></summary>
+        [<CompiledName("torch___sparse_sum_dtype")>]
         static member _sparse_sum_dtype(self: Tensor, dtype: ScalarType) : Tensor =
             Call.Start(0x6baebf94ab6ab125UL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
 
         /// <summary>The operator _sparse_sum_backward.</summary>
+        [<CompiledName("torch___sparse_sum_backward")>]
         static member _sparse_sum_backward(grad: Tensor, self: Tensor, dim: Ints) : Tensor =
             Call.Start(0x9d6c6948f8a76749UL).Tensor(grad).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// <summary>The operator _sparse_sum_backward.out.</summary>
+        [<CompiledName("torch___sparse_sum_backward_out")>]
         static member _sparse_sum_backward_out(grad: Tensor, self: Tensor, dim: Ints, out: Tensor) : Tensor =
             Call.Start(0xde679cd59dcf0451UL).Tensor(grad).Tensor(self).IntList(dim).Tensor(out).Run()
             out
 
         /// <summary>Builds a sparse matrix from diagonals and their offsets.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html">PyTorch</see></summary>
+        [<CompiledName("torch___spdiags")>]
         static member _spdiags(diagonals: Tensor, offsets: Tensor, shape: Ints, ?layout: Layout) : Tensor =
             Call.Start(0x5ab04c7ac366ca38UL)
                 .Tensor(diagonals)
@@ -3359,6 +3612,7 @@ module PrivateGToZ =
 
         /// <summary>Builds a sparse matrix from diagonals and their offsets. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html">PyTorch</see></summary>
+        [<CompiledName("torch___spdiags_out")>]
         static member _spdiags_out
             (
                 diagonals: Tensor,
@@ -3378,97 +3632,119 @@ module PrivateGToZ =
 
         /// <summary>Finds the X for which AX equals B, where A is a sparse CSR matrix. By default left = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.spsolve.html">PyTorch</see></summary>
+        [<CompiledName("torch___spsolve")>]
         static member _spsolve(a: Tensor, b: Tensor, ?left: bool) : Tensor =
             Call.Start(0xdb7db9264a479795UL).Tensor(a).Tensor(b).BoolOrDefault(left).Run(1).TakeTensor()
 
         /// <summary>The operator _stack. By default dim = 0.</summary>
+        [<CompiledName("torch___stack")>]
         static member _stack(tensors: seq<Tensor>, ?dim: int64) : Tensor =
             Call.Start(0xd3052e8a30a30fc2UL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>The operator _stack.out. By default dim = 0.</summary>
+        [<CompiledName("torch___stack_out")>]
         static member _stack_out(tensors: seq<Tensor>, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x349b12f54bc47f28UL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// <summary>The operator _standard_gamma.</summary>
+        [<CompiledName("torch___standard_gamma")>]
         static member _standard_gamma(self: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x8f3ff67ddf20acacUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>The operator _standard_gamma.out.</summary>
+        [<CompiledName("torch___standard_gamma_out")>]
         static member _standard_gamma_out(self: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xe5ee0e174cc91dc2UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// <summary>The operator _standard_gamma_grad.</summary>
+        [<CompiledName("torch___standard_gamma_grad")>]
         static member _standard_gamma_grad(self: Tensor, output: Tensor) : Tensor =
             Call.Start(0x5ea1056581c707bcUL).Tensor(self).Tensor(output).Run(1).TakeTensor()
 
         /// <summary>The operator _standard_gamma_grad.out.</summary>
+        [<CompiledName("torch___standard_gamma_grad_out")>]
         static member _standard_gamma_grad_out(self: Tensor, output: Tensor, out: Tensor) : Tensor =
             Call.Start(0x183b426776900d82UL).Tensor(self).Tensor(output).Tensor(out).Run()
             out
 
         /// <summary>The operator _test_ambiguous_defaults.a. By default a = 1, b = 1.</summary>
+        [<CompiledName("torch___test_ambiguous_defaults_a")>]
         static member _test_ambiguous_defaults_a(dummy: Tensor, ?a: int64, ?b: int64) : Tensor =
             Call.Start(0x24d1dfccf94310feUL).Tensor(dummy).IntOrDefault(a).IntOrDefault(b).Run(1).TakeTensor()
 
         /// <summary>The operator _test_ambiguous_defaults.b. By default a = 2, b = "2".</summary>
+        [<CompiledName("torch___test_ambiguous_defaults_b")>]
         static member _test_ambiguous_defaults_b(dummy: Tensor, ?a: int64, ?b: string) : Tensor =
             Call.Start(0x6e6f1ab1899cffffUL).Tensor(dummy).IntOrDefault(a).StringOrDefault(b).Run(1).TakeTensor()
 
         /// <summary>The operator _test_autograd_multiple_dispatch.fullcoverage.</summary>
+        [<CompiledName("torch___test_autograd_multiple_dispatch_fullcoverage")>]
         static member _test_autograd_multiple_dispatch_fullcoverage(self: Tensor) : Tensor =
             Call.Start(0xfc07f6eedd2d129fUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _test_autograd_multiple_dispatch.fullcoverage_out.</summary>
+        [<CompiledName("torch___test_autograd_multiple_dispatch_fullcoverage_out")>]
         static member _test_autograd_multiple_dispatch_fullcoverage_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x510a57bc5851c9d0UL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _test_autograd_multiple_dispatch.ntonly.</summary>
+        [<CompiledName("torch___test_autograd_multiple_dispatch_ntonly")>]
         static member _test_autograd_multiple_dispatch_ntonly(self: Tensor, b: bool) : Tensor =
             Call.Start(0xfbc978b59ac59d8eUL).Tensor(self).Bool(b).Run(1).TakeTensor()
 
         /// <summary>The operator _test_autograd_multiple_dispatch_view.</summary>
+        [<CompiledName("torch___test_autograd_multiple_dispatch_view")>]
         static member _test_autograd_multiple_dispatch_view(self: Tensor) : Tensor =
             Call.Start(0xaae7e25e3e249c22UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _test_autograd_multiple_dispatch_view_copy.</summary>
+        [<CompiledName("torch___test_autograd_multiple_dispatch_view_copy")>]
         static member _test_autograd_multiple_dispatch_view_copy(self: Tensor) : Tensor =
             Call.Start(0x98182e87e7bd8f16UL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _test_autograd_multiple_dispatch_view_copy.out.</summary>
+        [<CompiledName("torch___test_autograd_multiple_dispatch_view_copy_out")>]
         static member _test_autograd_multiple_dispatch_view_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x52e954284dcf4510UL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _test_check_tensor.</summary>
+        [<CompiledName("torch___test_check_tensor")>]
         static member _test_check_tensor(self: Tensor) : Tensor =
             Call.Start(0x893ed65e158dc12dUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _test_functorch_fallback.</summary>
+        [<CompiledName("torch___test_functorch_fallback")>]
         static member _test_functorch_fallback(self: Tensor, other: Tensor) : Tensor =
             Call.Start(0xa03086c2e455e5c9UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>The operator _test_functorch_fallback.out.</summary>
+        [<CompiledName("torch___test_functorch_fallback_out")>]
         static member _test_functorch_fallback_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xaf325153c8902ee9UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// <summary>The operator _test_optional_filled_intlist.</summary>
+        [<CompiledName("torch___test_optional_filled_intlist")>]
         static member _test_optional_filled_intlist(values: Tensor, addends: Optional<Ints>) : Tensor =
             Call.Start(0x78e2aec2dd56cc1cUL).Tensor(values).IntListOrNone(addends).Run(1).TakeTensor()
 
         /// <summary>The operator _test_optional_filled_intlist.out.</summary>
+        [<CompiledName("torch___test_optional_filled_intlist_out")>]
         static member _test_optional_filled_intlist_out(values: Tensor, addends: Optional<Ints>, out: Tensor) : Tensor =
             Call.Start(0x5244b6ad34f8d2b2UL).Tensor(values).IntListOrNone(addends).Tensor(out).Run()
             out
 
         /// <summary>The operator _test_optional_floatlist.</summary>
+        [<CompiledName("torch___test_optional_floatlist")>]
         static member _test_optional_floatlist(values: Tensor, addends: Optional<seq<float>>) : Tensor =
             Call.Start(0xa498a1ac52924845UL).Tensor(values).FloatListOrNone(addends).Run(1).TakeTensor()
 
         /// <summary>The operator _test_optional_floatlist.out.</summary>
+        [<CompiledName("torch___test_optional_floatlist_out")>]
         static member _test_optional_floatlist_out
             (
                 values: Tensor,
@@ -3479,15 +3755,18 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _test_optional_intlist.</summary>
+        [<CompiledName("torch___test_optional_intlist")>]
         static member _test_optional_intlist(values: Tensor, addends: Optional<Ints>) : Tensor =
             Call.Start(0x56a20a88d8ac40f3UL).Tensor(values).IntListOrNone(addends).Run(1).TakeTensor()
 
         /// <summary>The operator _test_optional_intlist.out.</summary>
+        [<CompiledName("torch___test_optional_intlist_out")>]
         static member _test_optional_intlist_out(values: Tensor, addends: Optional<Ints>, out: Tensor) : Tensor =
             Call.Start(0x6de7600d4f25b177UL).Tensor(values).IntListOrNone(addends).Tensor(out).Run()
             out
 
         /// <summary>The operator _test_parallel_materialize. By default skip_first = false.</summary>
+        [<CompiledName("torch___test_parallel_materialize")>]
         static member _test_parallel_materialize(self: Tensor, num_parallel: int64, ?skip_first: bool) : Tensor =
             Call.Start(0x2b5ec689e2257897UL)
                 .Tensor(self)
@@ -3497,23 +3776,28 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _test_serialization_subcmul. By default alpha = 1.</summary>
+        [<CompiledName("torch___test_serialization_subcmul")>]
         static member _test_serialization_subcmul(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x778a7026373f6616UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>The operator _test_string_default. By default a = ""'\", b = ""'\".</summary>
+        [<CompiledName("torch___test_string_default")>]
         static member _test_string_default(dummy: Tensor, ?a: string, ?b: string) : Tensor =
             Call.Start(0x558455fa82d0994fUL).Tensor(dummy).StringOrDefault(a).StringOrDefault(b).Run(1).TakeTensor()
 
         /// <summary>The operator _test_warn_in_autograd.</summary>
+        [<CompiledName("torch___test_warn_in_autograd")>]
         static member _test_warn_in_autograd(self: Tensor) : Tensor =
             Call.Start(0x324b8b5b197582cdUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _test_warn_in_autograd.out.</summary>
+        [<CompiledName("torch___test_warn_in_autograd_out")>]
         static member _test_warn_in_autograd_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0xd7eb7a4d258d09a5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _thnn_differentiable_gru_cell_backward.</summary>
+        [<CompiledName("torch___thnn_differentiable_gru_cell_backward")>]
         static member _thnn_differentiable_gru_cell_backward
             (
                 grad_hy: Tensor,
@@ -3536,6 +3820,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _thnn_differentiable_lstm_cell_backward.</summary>
+        [<CompiledName("torch___thnn_differentiable_lstm_cell_backward")>]
         static member _thnn_differentiable_lstm_cell_backward
             (
                 grad_hy: Optional<Tensor>,
@@ -3562,6 +3847,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _thnn_fused_gru_cell.</summary>
+        [<CompiledName("torch___thnn_fused_gru_cell")>]
         static member _thnn_fused_gru_cell
             (
                 input_gates: Tensor,
@@ -3582,6 +3868,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _thnn_fused_gru_cell.out.</summary>
+        [<CompiledName("torch___thnn_fused_gru_cell_out")>]
         static member _thnn_fused_gru_cell_out
             (
                 input_gates: Tensor,
@@ -3604,6 +3891,7 @@ module PrivateGToZ =
             out0, out1
 
         /// <summary>The operator _thnn_fused_gru_cell_backward.</summary>
+        [<CompiledName("torch___thnn_fused_gru_cell_backward")>]
         static member _thnn_fused_gru_cell_backward
             (
                 grad_hy: Tensor,
@@ -3616,6 +3904,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _thnn_fused_gru_cell_backward.out.</summary>
+        [<CompiledName("torch___thnn_fused_gru_cell_backward_out")>]
         static member _thnn_fused_gru_cell_backward_out
             (
                 grad_hy: Tensor,
@@ -3640,6 +3929,7 @@ module PrivateGToZ =
             out0, out1, out2, out3, out4
 
         /// <summary>The operator _thnn_fused_lstm_cell.</summary>
+        [<CompiledName("torch___thnn_fused_lstm_cell")>]
         static member _thnn_fused_lstm_cell
             (
                 input_gates: Tensor,
@@ -3660,6 +3950,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _thnn_fused_lstm_cell.out.</summary>
+        [<CompiledName("torch___thnn_fused_lstm_cell_out")>]
         static member _thnn_fused_lstm_cell_out
             (
                 input_gates: Tensor,
@@ -3684,6 +3975,7 @@ module PrivateGToZ =
             out0, out1, out2
 
         /// <summary>The operator _thnn_fused_lstm_cell_backward.</summary>
+        [<CompiledName("torch___thnn_fused_lstm_cell_backward")>]
         static member _thnn_fused_lstm_cell_backward
             (
                 grad_hy: Optional<Tensor>,
@@ -3706,6 +3998,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _thnn_fused_lstm_cell_backward_impl.</summary>
+        [<CompiledName("torch___thnn_fused_lstm_cell_backward_impl")>]
         static member _thnn_fused_lstm_cell_backward_impl
             (
                 grad_hy: Optional<Tensor>,
@@ -3728,6 +4021,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _thnn_fused_lstm_cell_backward_impl.out.</summary>
+        [<CompiledName("torch___thnn_fused_lstm_cell_backward_impl_out")>]
         static member _thnn_fused_lstm_cell_backward_impl_out
             (
                 grad_hy: Optional<Tensor>,
@@ -3754,6 +4048,7 @@ module PrivateGToZ =
             out0, out1, out2
 
         /// <summary>The operator _to_copy. By default non_blocking = false.</summary>
+        [<CompiledName("torch___to_copy")>]
         static member _to_copy
             (
                 self: Tensor,
@@ -3776,6 +4071,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _to_copy.out. By default non_blocking = false.</summary>
+        [<CompiledName("torch___to_copy_out")>]
         static member _to_copy_out
             (
                 self: Tensor,
@@ -3792,10 +4088,12 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _to_cpu.</summary>
+        [<CompiledName("torch___to_cpu")>]
         static member _to_cpu(tensors: seq<Tensor>) : Tensor[] =
             Call.Start(0x65f4fb94b6b0e06cUL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// <summary>The operator _to_dense.</summary>
+        [<CompiledName("torch___to_dense")>]
         static member _to_dense(self: Tensor, ?dtype: ScalarType, ?masked_grad: bool) : Tensor =
             Call.Start(0x861779f0e554ed88UL)
                 .Tensor(self)
@@ -3805,6 +4103,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _to_dense.out.</summary>
+        [<CompiledName("torch___to_dense_out")>]
         static member _to_dense_out(self: Tensor, out: Tensor, ?dtype: ScalarType, ?masked_grad: bool) : Tensor =
             Call.Start(0x101a8cfd9ac4c362UL)
                 .Tensor(self)
@@ -3815,6 +4114,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _to_sparse.</summary>
+        [<CompiledName("torch___to_sparse")>]
         static member _to_sparse(self: Tensor, ?layout: Layout, ?blocksize: Ints, ?dense_dim: int64) : Tensor =
             Call.Start(0x87229145ad643296UL)
                 .Tensor(self)
@@ -3825,6 +4125,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _to_sparse.out.</summary>
+        [<CompiledName("torch___to_sparse_out")>]
         static member _to_sparse_out
             (
                 self: Tensor,
@@ -3843,51 +4144,62 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _to_sparse.sparse_dim.</summary>
+        [<CompiledName("torch___to_sparse_sparse_dim")>]
         static member _to_sparse_sparse_dim(self: Tensor, sparse_dim: int64) : Tensor =
             Call.Start(0x76d2fac5b5fd04e7UL).Tensor(self).Int(sparse_dim).Run(1).TakeTensor()
 
         /// <summary>The operator _to_sparse.sparse_dim_out.</summary>
+        [<CompiledName("torch___to_sparse_sparse_dim_out")>]
         static member _to_sparse_sparse_dim_out(self: Tensor, sparse_dim: int64, out: Tensor) : Tensor =
             Call.Start(0xed4b9e0eeb541bbeUL).Tensor(self).Int(sparse_dim).Tensor(out).Run()
             out
 
         /// <summary>The operator _to_sparse_bsc.</summary>
+        [<CompiledName("torch___to_sparse_bsc")>]
         static member _to_sparse_bsc(self: Tensor, blocksize: Ints, ?dense_dim: int64) : Tensor =
             Call.Start(0x4eb1613255de8337UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// <summary>The operator _to_sparse_bsc.out.</summary>
+        [<CompiledName("torch___to_sparse_bsc_out")>]
         static member _to_sparse_bsc_out(self: Tensor, blocksize: Ints, out: Tensor, ?dense_dim: int64) : Tensor =
             Call.Start(0x82a6541db8955d77UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Tensor(out).Run()
             out
 
         /// <summary>The operator _to_sparse_bsr.</summary>
+        [<CompiledName("torch___to_sparse_bsr")>]
         static member _to_sparse_bsr(self: Tensor, blocksize: Ints, ?dense_dim: int64) : Tensor =
             Call.Start(0x80161c956929a9f0UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// <summary>The operator _to_sparse_bsr.out.</summary>
+        [<CompiledName("torch___to_sparse_bsr_out")>]
         static member _to_sparse_bsr_out(self: Tensor, blocksize: Ints, out: Tensor, ?dense_dim: int64) : Tensor =
             Call.Start(0xcd3ae4d3fd70d4caUL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Tensor(out).Run()
             out
 
         /// <summary>The operator _to_sparse_csc.</summary>
+        [<CompiledName("torch___to_sparse_csc")>]
         static member _to_sparse_csc(self: Tensor, ?dense_dim: int64) : Tensor =
             Call.Start(0x08678aba185a22caUL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// <summary>The operator _to_sparse_csc.out.</summary>
+        [<CompiledName("torch___to_sparse_csc_out")>]
         static member _to_sparse_csc_out(self: Tensor, out: Tensor, ?dense_dim: int64) : Tensor =
             Call.Start(0x167c357608df4a1cUL).Tensor(self).IntOrDefault(dense_dim).Tensor(out).Run()
             out
 
         /// <summary>The operator _to_sparse_csr.</summary>
+        [<CompiledName("torch___to_sparse_csr")>]
         static member _to_sparse_csr(self: Tensor, ?dense_dim: int64) : Tensor =
             Call.Start(0xd66ce59535b0036bUL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// <summary>The operator _to_sparse_csr.out.</summary>
+        [<CompiledName("torch___to_sparse_csr_out")>]
         static member _to_sparse_csr_out(self: Tensor, out: Tensor, ?dense_dim: int64) : Tensor =
             Call.Start(0xa767643501fcc94fUL).Tensor(self).IntOrDefault(dense_dim).Tensor(out).Run()
             out
 
         /// <summary>The operator _to_sparse_semi_structured.</summary>
+        [<CompiledName("torch___to_sparse_semi_structured")>]
         static member _to_sparse_semi_structured(dense: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0x78f480ca8fcc96cfUL).Tensor(dense).Run(2)
@@ -3895,6 +4207,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _transform_bias_rescale_qkv.</summary>
+        [<CompiledName("torch___transform_bias_rescale_qkv")>]
         static member _transform_bias_rescale_qkv
             (
                 qkv: Tensor,
@@ -3907,6 +4220,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _transform_bias_rescale_qkv.out.</summary>
+        [<CompiledName("torch___transform_bias_rescale_qkv_out")>]
         static member _transform_bias_rescale_qkv_out
             (
                 qkv: Tensor,
@@ -3927,6 +4241,7 @@ module PrivateGToZ =
             out0, out1, out2
 
         /// <summary>The operator _transformer_encoder_layer_fwd.</summary>
+        [<CompiledName("torch___transformer_encoder_layer_fwd")>]
         static member _transformer_encoder_layer_fwd
             (
                 src: Tensor,
@@ -3975,6 +4290,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _transformer_encoder_layer_fwd.out.</summary>
+        [<CompiledName("torch___transformer_encoder_layer_fwd_out")>]
         static member _transformer_encoder_layer_fwd_out
             (
                 src: Tensor,
@@ -4025,6 +4341,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _trilinear. By default unroll_dim = 1.</summary>
+        [<CompiledName("torch___trilinear")>]
         static member _trilinear
             (
                 i1: Tensor,
@@ -4049,6 +4366,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _trilinear.out. By default unroll_dim = 1.</summary>
+        [<CompiledName("torch___trilinear_out")>]
         static member _trilinear_out
             (
                 i1: Tensor,
@@ -4075,6 +4393,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _triton_multi_head_attention.</summary>
+        [<CompiledName("torch___triton_multi_head_attention")>]
         static member _triton_multi_head_attention
             (
                 query: Tensor,
@@ -4103,6 +4422,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _triton_multi_head_attention.out.</summary>
+        [<CompiledName("torch___triton_multi_head_attention_out")>]
         static member _triton_multi_head_attention_out
             (
                 query: Tensor,
@@ -4133,10 +4453,12 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _triton_scaled_dot_attention. By default dropout_p = 0.0.</summary>
+        [<CompiledName("torch___triton_scaled_dot_attention")>]
         static member _triton_scaled_dot_attention(q: Tensor, k: Tensor, v: Tensor, ?dropout_p: float) : Tensor =
             Call.Start(0xe570e9fd0c113e4aUL).Tensor(q).Tensor(k).Tensor(v).FloatOrDefault(dropout_p).Run(1).TakeTensor()
 
         /// <summary>The operator _triton_scaled_dot_attention.out. By default dropout_p = 0.0.</summary>
+        [<CompiledName("torch___triton_scaled_dot_attention_out")>]
         static member _triton_scaled_dot_attention_out
             (
                 q: Tensor,
@@ -4149,6 +4471,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _unique. By default sorted = true, return_inverse = false.</summary>
+        [<CompiledName("torch___unique")>]
         static member _unique(self: Tensor, ?sorted: bool, ?return_inverse: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xfe2cecdcfb90317cUL).Tensor(self).BoolOrDefault(sorted).BoolOrDefault(return_inverse).Run(2)
@@ -4156,6 +4479,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _unique.out. By default sorted = true, return_inverse = false.</summary>
+        [<CompiledName("torch___unique_out")>]
         static member _unique_out
             (
                 self: Tensor,
@@ -4176,6 +4500,7 @@ module PrivateGToZ =
         /// <summary>Finds the distinct elements, and on request their counts and an inverse index. By default sorted =
         /// true, return_inverse = false, return_counts = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unique.html">PyTorch</see></summary>
+        [<CompiledName("torch___unique2")>]
         static member _unique2
             (
                 self: Tensor,
@@ -4196,6 +4521,7 @@ module PrivateGToZ =
         /// <summary>Finds the distinct elements, and on request their counts and an inverse index. It writes into given
         /// tensors. By default sorted = true, return_inverse = false, return_counts = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unique.html">PyTorch</see></summary>
+        [<CompiledName("torch___unique2_out")>]
         static member _unique2_out
             (
                 self: Tensor,
@@ -4218,6 +4544,7 @@ module PrivateGToZ =
             out0, out1, out2
 
         /// <summary>The operator _unpack_dual.</summary>
+        [<CompiledName("torch___unpack_dual")>]
         static member _unpack_dual(dual: Tensor, level: int64) : Tensor * Tensor =
             let call' =
                 Call.Start(0xde8c376ddd41f453UL).Tensor(dual).Int(level).Run(2)
@@ -4225,10 +4552,12 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _unsafe_index.Tensor.</summary>
+        [<CompiledName("torch___unsafe_index_tensor")>]
         static member _unsafe_index_tensor(self: Tensor, indices: seq<Tensor option>) : Tensor =
             Call.Start(0xceec4d62f05b1b44UL).Tensor(self).TensorOrNoneList(indices).Run(1).TakeTensor()
 
         /// <summary>The operator _unsafe_index_put. By default accumulate = false.</summary>
+        [<CompiledName("torch___unsafe_index_put")>]
         static member _unsafe_index_put
             (
                 self: Tensor,
@@ -4245,6 +4574,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _unsafe_masked_index.</summary>
+        [<CompiledName("torch___unsafe_masked_index")>]
         static member _unsafe_masked_index
             (
                 self: Tensor,
@@ -4261,6 +4591,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _unsafe_masked_index_put_accumulate.</summary>
+        [<CompiledName("torch___unsafe_masked_index_put_accumulate")>]
         static member _unsafe_masked_index_put_accumulate
             (
                 self: Tensor,
@@ -4277,15 +4608,18 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _unsafe_view.</summary>
+        [<CompiledName("torch___unsafe_view")>]
         static member _unsafe_view(self: Tensor, size: Ints) : Tensor =
             Call.Start(0x39c30d43e362d20dUL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// <summary>The operator _unsafe_view.out.</summary>
+        [<CompiledName("torch___unsafe_view_out")>]
         static member _unsafe_view_out(self: Tensor, size: Ints, out: Tensor) : Tensor =
             Call.Start(0x13829da245b9e69dUL).Tensor(self).IntList(size).Tensor(out).Run()
             out
 
         /// <summary>The operator _upsample_bicubic2d_aa.</summary>
+        [<CompiledName("torch___upsample_bicubic2d_aa")>]
         static member _upsample_bicubic2d_aa
             (
                 self: Tensor,
@@ -4304,6 +4638,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_bicubic2d_aa.out.</summary>
+        [<CompiledName("torch___upsample_bicubic2d_aa_out")>]
         static member _upsample_bicubic2d_aa_out
             (
                 self: Tensor,
@@ -4324,6 +4659,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _upsample_bicubic2d_aa.vec.</summary>
+        [<CompiledName("torch___upsample_bicubic2d_aa_vec")>]
         static member _upsample_bicubic2d_aa_vec
             (
                 input: Tensor,
@@ -4340,6 +4676,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_bicubic2d_aa_backward.</summary>
+        [<CompiledName("torch___upsample_bicubic2d_aa_backward")>]
         static member _upsample_bicubic2d_aa_backward
             (
                 grad_output: Tensor,
@@ -4360,6 +4697,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_bicubic2d_aa_backward.grad_input.</summary>
+        [<CompiledName("torch___upsample_bicubic2d_aa_backward_out")>]
         static member _upsample_bicubic2d_aa_backward_out
             (
                 grad_output: Tensor,
@@ -4382,6 +4720,7 @@ module PrivateGToZ =
             grad_input
 
         /// <summary>The operator _upsample_bilinear2d_aa.</summary>
+        [<CompiledName("torch___upsample_bilinear2d_aa")>]
         static member _upsample_bilinear2d_aa
             (
                 self: Tensor,
@@ -4400,6 +4739,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_bilinear2d_aa.out.</summary>
+        [<CompiledName("torch___upsample_bilinear2d_aa_out")>]
         static member _upsample_bilinear2d_aa_out
             (
                 self: Tensor,
@@ -4420,6 +4760,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _upsample_bilinear2d_aa.vec.</summary>
+        [<CompiledName("torch___upsample_bilinear2d_aa_vec")>]
         static member _upsample_bilinear2d_aa_vec
             (
                 input: Tensor,
@@ -4436,6 +4777,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_bilinear2d_aa_backward.</summary>
+        [<CompiledName("torch___upsample_bilinear2d_aa_backward")>]
         static member _upsample_bilinear2d_aa_backward
             (
                 grad_output: Tensor,
@@ -4456,6 +4798,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_bilinear2d_aa_backward.grad_input.</summary>
+        [<CompiledName("torch___upsample_bilinear2d_aa_backward_out")>]
         static member _upsample_bilinear2d_aa_backward_out
             (
                 grad_output: Tensor,
@@ -4478,6 +4821,7 @@ module PrivateGToZ =
             grad_input
 
         /// <summary>The operator _upsample_lanczos2d_aa.</summary>
+        [<CompiledName("torch___upsample_lanczos2d_aa")>]
         static member _upsample_lanczos2d_aa
             (
                 self: Tensor,
@@ -4496,6 +4840,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_lanczos2d_aa.out.</summary>
+        [<CompiledName("torch___upsample_lanczos2d_aa_out")>]
         static member _upsample_lanczos2d_aa_out
             (
                 self: Tensor,
@@ -4516,6 +4861,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _upsample_lanczos2d_aa.vec.</summary>
+        [<CompiledName("torch___upsample_lanczos2d_aa_vec")>]
         static member _upsample_lanczos2d_aa_vec
             (
                 input: Tensor,
@@ -4532,6 +4878,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_lanczos2d_aa_backward.</summary>
+        [<CompiledName("torch___upsample_lanczos2d_aa_backward")>]
         static member _upsample_lanczos2d_aa_backward
             (
                 grad_output: Tensor,
@@ -4552,6 +4899,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_lanczos2d_aa_backward.grad_input.</summary>
+        [<CompiledName("torch___upsample_lanczos2d_aa_backward_out")>]
         static member _upsample_lanczos2d_aa_backward_out
             (
                 grad_output: Tensor,
@@ -4574,6 +4922,7 @@ module PrivateGToZ =
             grad_input
 
         /// <summary>The operator _upsample_nearest_exact1d.</summary>
+        [<CompiledName("torch___upsample_nearest_exact1d")>]
         static member _upsample_nearest_exact1d(self: Tensor, output_size: Ints, ?scales: float) : Tensor =
             Call.Start(0x536842ed89219130UL)
                 .Tensor(self)
@@ -4583,6 +4932,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_nearest_exact1d.out.</summary>
+        [<CompiledName("torch___upsample_nearest_exact1d_out")>]
         static member _upsample_nearest_exact1d_out
             (
                 self: Tensor,
@@ -4594,6 +4944,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _upsample_nearest_exact1d.vec.</summary>
+        [<CompiledName("torch___upsample_nearest_exact1d_vec")>]
         static member _upsample_nearest_exact1d_vec
             (
                 input: Tensor,
@@ -4608,6 +4959,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_nearest_exact1d_backward.</summary>
+        [<CompiledName("torch___upsample_nearest_exact1d_backward")>]
         static member _upsample_nearest_exact1d_backward
             (
                 grad_output: Tensor,
@@ -4624,6 +4976,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_nearest_exact1d_backward.grad_input.</summary>
+        [<CompiledName("torch___upsample_nearest_exact1d_backward_out")>]
         static member _upsample_nearest_exact1d_backward_out
             (
                 grad_output: Tensor,
@@ -4642,6 +4995,7 @@ module PrivateGToZ =
             grad_input
 
         /// <summary>The operator _upsample_nearest_exact2d.</summary>
+        [<CompiledName("torch___upsample_nearest_exact2d")>]
         static member _upsample_nearest_exact2d
             (
                 self: Tensor,
@@ -4658,6 +5012,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_nearest_exact2d.out.</summary>
+        [<CompiledName("torch___upsample_nearest_exact2d_out")>]
         static member _upsample_nearest_exact2d_out
             (
                 self: Tensor,
@@ -4676,6 +5031,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _upsample_nearest_exact2d.vec.</summary>
+        [<CompiledName("torch___upsample_nearest_exact2d_vec")>]
         static member _upsample_nearest_exact2d_vec
             (
                 input: Tensor,
@@ -4690,6 +5046,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_nearest_exact2d_backward.</summary>
+        [<CompiledName("torch___upsample_nearest_exact2d_backward")>]
         static member _upsample_nearest_exact2d_backward
             (
                 grad_output: Tensor,
@@ -4708,6 +5065,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_nearest_exact2d_backward.grad_input.</summary>
+        [<CompiledName("torch___upsample_nearest_exact2d_backward_out")>]
         static member _upsample_nearest_exact2d_backward_out
             (
                 grad_output: Tensor,
@@ -4728,6 +5086,7 @@ module PrivateGToZ =
             grad_input
 
         /// <summary>The operator _upsample_nearest_exact3d.</summary>
+        [<CompiledName("torch___upsample_nearest_exact3d")>]
         static member _upsample_nearest_exact3d
             (
                 self: Tensor,
@@ -4746,6 +5105,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_nearest_exact3d.out.</summary>
+        [<CompiledName("torch___upsample_nearest_exact3d_out")>]
         static member _upsample_nearest_exact3d_out
             (
                 self: Tensor,
@@ -4766,6 +5126,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _upsample_nearest_exact3d.vec.</summary>
+        [<CompiledName("torch___upsample_nearest_exact3d_vec")>]
         static member _upsample_nearest_exact3d_vec
             (
                 input: Tensor,
@@ -4780,6 +5141,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_nearest_exact3d_backward.</summary>
+        [<CompiledName("torch___upsample_nearest_exact3d_backward")>]
         static member _upsample_nearest_exact3d_backward
             (
                 grad_output: Tensor,
@@ -4800,6 +5162,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _upsample_nearest_exact3d_backward.grad_input.</summary>
+        [<CompiledName("torch___upsample_nearest_exact3d_backward_out")>]
         static member _upsample_nearest_exact3d_backward_out
             (
                 grad_output: Tensor,
@@ -4822,6 +5185,7 @@ module PrivateGToZ =
             grad_input
 
         /// <summary>The operator _use_cudnn_ctc_loss.</summary>
+        [<CompiledName("torch___use_cudnn_ctc_loss")>]
         static member _use_cudnn_ctc_loss
             (
                 log_probs: Tensor,
@@ -4840,6 +5204,7 @@ module PrivateGToZ =
                 .TakeBool()
 
         /// <summary>The operator _use_cudnn_ctc_loss.Tensor.</summary>
+        [<CompiledName("torch___use_cudnn_ctc_loss_tensor")>]
         static member _use_cudnn_ctc_loss_tensor
             (
                 log_probs: Tensor,
@@ -4858,10 +5223,12 @@ module PrivateGToZ =
                 .TakeBool()
 
         /// <summary>The operator _use_cudnn_rnn_flatten_weight.</summary>
+        [<CompiledName("torch___use_cudnn_rnn_flatten_weight")>]
         static member _use_cudnn_rnn_flatten_weight() : bool =
             Call.Start(0x6a47d8e62a63e735UL).Run(1).TakeBool()
 
         /// <summary>The operator _use_miopen_ctc_loss.</summary>
+        [<CompiledName("torch___use_miopen_ctc_loss")>]
         static member _use_miopen_ctc_loss
             (
                 log_probs: Tensor,
@@ -4880,6 +5247,7 @@ module PrivateGToZ =
                 .TakeBool()
 
         /// <summary>The operator _use_miopen_ctc_loss.Tensor.</summary>
+        [<CompiledName("torch___use_miopen_ctc_loss_tensor")>]
         static member _use_miopen_ctc_loss_tensor
             (
                 log_probs: Tensor,
@@ -4898,6 +5266,7 @@ module PrivateGToZ =
                 .TakeBool()
 
         /// <summary>The operator _validate_compressed_sparse_indices.</summary>
+        [<CompiledName("torch___validate_compressed_sparse_indices")>]
         static member _validate_compressed_sparse_indices
             (
                 is_crow: bool,
@@ -4917,6 +5286,7 @@ module PrivateGToZ =
                 .Run()
 
         /// <summary>The operator _validate_sparse_bsc_tensor_args.</summary>
+        [<CompiledName("torch___validate_sparse_bsc_tensor_args")>]
         static member _validate_sparse_bsc_tensor_args
             (
                 ccol_indices: Tensor,
@@ -4934,6 +5304,7 @@ module PrivateGToZ =
                 .Run()
 
         /// <summary>The operator _validate_sparse_bsr_tensor_args.</summary>
+        [<CompiledName("torch___validate_sparse_bsr_tensor_args")>]
         static member _validate_sparse_bsr_tensor_args
             (
                 crow_indices: Tensor,
@@ -4951,6 +5322,7 @@ module PrivateGToZ =
                 .Run()
 
         /// <summary>The operator _validate_sparse_compressed_tensor_args.</summary>
+        [<CompiledName("torch___validate_sparse_compressed_tensor_args")>]
         static member _validate_sparse_compressed_tensor_args
             (
                 compressed_indices: Tensor,
@@ -4970,6 +5342,7 @@ module PrivateGToZ =
                 .Run()
 
         /// <summary>The operator _validate_sparse_coo_tensor_args.</summary>
+        [<CompiledName("torch___validate_sparse_coo_tensor_args")>]
         static member _validate_sparse_coo_tensor_args
             (
                 indices: Tensor,
@@ -4987,6 +5360,7 @@ module PrivateGToZ =
                 .Run()
 
         /// <summary>The operator _validate_sparse_csc_tensor_args.</summary>
+        [<CompiledName("torch___validate_sparse_csc_tensor_args")>]
         static member _validate_sparse_csc_tensor_args
             (
                 ccol_indices: Tensor,
@@ -5004,6 +5378,7 @@ module PrivateGToZ =
                 .Run()
 
         /// <summary>The operator _validate_sparse_csr_tensor_args.</summary>
+        [<CompiledName("torch___validate_sparse_csr_tensor_args")>]
         static member _validate_sparse_csr_tensor_args
             (
                 crow_indices: Tensor,
@@ -5021,23 +5396,28 @@ module PrivateGToZ =
                 .Run()
 
         /// <summary>The operator _values.</summary>
+        [<CompiledName("torch___values")>]
         static member _values(self: Tensor) : Tensor =
             Call.Start(0x972573975f8bfd2aUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _values_copy.</summary>
+        [<CompiledName("torch___values_copy")>]
         static member _values_copy(self: Tensor) : Tensor =
             Call.Start(0x839540d34485207eUL).Tensor(self).Run(1).TakeTensor()
 
         /// <summary>The operator _values_copy.out.</summary>
+        [<CompiledName("torch___values_copy_out")>]
         static member _values_copy_out(self: Tensor, out: Tensor) : Tensor =
             Call.Start(0x9a7879a63e365808UL).Tensor(self).Tensor(out).Run()
             out
 
         /// <summary>The operator _version.</summary>
+        [<CompiledName("torch___version")>]
         static member _version(self: Tensor) : int64 =
             Call.Start(0x69b0282a42efc1c2UL).Tensor(self).Run(1).TakeInt()
 
         /// <summary>The operator _weight_int4pack_mm.</summary>
+        [<CompiledName("torch___weight_int4pack_mm")>]
         static member _weight_int4pack_mm
             (
                 self: Tensor,
@@ -5054,6 +5434,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _weight_int4pack_mm_for_cpu.</summary>
+        [<CompiledName("torch___weight_int4pack_mm_for_cpu")>]
         static member _weight_int4pack_mm_for_cpu
             (
                 self: Tensor,
@@ -5070,6 +5451,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _weight_int4pack_mm_with_scales_and_zeros.</summary>
+        [<CompiledName("torch___weight_int4pack_mm_with_scales_and_zeros")>]
         static member _weight_int4pack_mm_with_scales_and_zeros
             (
                 self: Tensor,
@@ -5088,14 +5470,17 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _weight_int8pack_mm.</summary>
+        [<CompiledName("torch___weight_int8pack_mm")>]
         static member _weight_int8pack_mm(self: Tensor, mat2: Tensor, scales: Tensor) : Tensor =
             Call.Start(0x54fb223475d4f49fUL).Tensor(self).Tensor(mat2).Tensor(scales).Run(1).TakeTensor()
 
         /// <summary>The operator _weight_norm. By default dim = 0.</summary>
+        [<CompiledName("torch___weight_norm")>]
         static member _weight_norm(v: Tensor, g: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x63bf115189e8efb4UL).Tensor(v).Tensor(g).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>The operator _weight_norm_differentiable_backward.</summary>
+        [<CompiledName("torch___weight_norm_differentiable_backward")>]
         static member _weight_norm_differentiable_backward
             (
                 grad_w: Tensor,
@@ -5116,6 +5501,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _weight_norm_interface. By default dim = 0.</summary>
+        [<CompiledName("torch___weight_norm_interface")>]
         static member _weight_norm_interface(v: Tensor, g: Tensor, ?dim: int64) : Tensor * Tensor =
             let call' =
                 Call.Start(0xcacf69aa339d597fUL).Tensor(v).Tensor(g).IntOrDefault(dim).Run(2)
@@ -5123,6 +5509,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _weight_norm_interface.out. By default dim = 0.</summary>
+        [<CompiledName("torch___weight_norm_interface_out")>]
         static member _weight_norm_interface_out
             (
                 v: Tensor,
@@ -5135,6 +5522,7 @@ module PrivateGToZ =
             out0, out1
 
         /// <summary>The operator _weight_norm_interface_backward.</summary>
+        [<CompiledName("torch___weight_norm_interface_backward")>]
         static member _weight_norm_interface_backward
             (
                 grad_w: Tensor,
@@ -5155,6 +5543,7 @@ module PrivateGToZ =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _weight_norm_interface_backward.out.</summary>
+        [<CompiledName("torch___weight_norm_interface_backward_out")>]
         static member _weight_norm_interface_backward_out
             (
                 grad_w: Tensor,
@@ -5177,6 +5566,7 @@ module PrivateGToZ =
             out0, out1
 
         /// <summary>The operator _wrapped_linear_prepack.</summary>
+        [<CompiledName("torch___wrapped_linear_prepack")>]
         static member _wrapped_linear_prepack
             (
                 weight: Tensor,
@@ -5193,6 +5583,7 @@ module PrivateGToZ =
                 .TakeTensor()
 
         /// <summary>The operator _wrapped_quantized_linear_prepacked.</summary>
+        [<CompiledName("torch___wrapped_quantized_linear_prepacked")>]
         static member _wrapped_quantized_linear_prepacked
             (
                 input: Tensor,

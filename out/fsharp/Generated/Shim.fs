@@ -17,6 +17,12 @@ let IsPortable = false
 [<Literal>]
 let Wheel = ""
 
+/// The command that adds a system's runtime package.
+let installer (system: string) = "dotnet add package Atenbind.Runtime." + system + " --version 2.14.1"
+
+/// For each system that has one, the folder of its runtime below the user's cache.
+let runtimes () : (string * string) list = [  ]
+
 /// block_receive() -> ()
 [<Literal>]
 let BlockReceive = 0x02abb6e63409741cUL

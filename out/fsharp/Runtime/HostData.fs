@@ -11,11 +11,13 @@ module HostData =
     type torch with
         /// Copies row-major data into a new CPU tensor, of one dimension unless a shape is given.
         /// The dtype is that of the elements, so F#'s float gives float64.
+        [<CompiledName("torch__tensor")>]
         static member tensor<'T when 'T: unmanaged>(data: ReadOnlySpan<'T>, ?shape: Ints) : Tensor =
             Elements.copyIn data (defaultArg shape (Ints.op_Implicit [ data.Length ]))
 
         /// Copies row-major data into a new CPU tensor, of one dimension unless a shape is given.
         /// The dtype is that of the elements, so F#'s float gives float64.
+        [<CompiledName("torch__tensor")>]
         static member tensor<'T when 'T: unmanaged>(data: seq<'T>, ?shape: Ints) : Tensor =
             let items =
                 match data with
@@ -29,6 +31,7 @@ module HostData =
             torch.tensor<'T> (data, ?shape = Some(Ints.op_Implicit shape))
 
         /// Copies a matrix, such as one from array2D, into a new CPU tensor.
+        [<CompiledName("torch__tensor")>]
         static member tensor<'T when 'T: unmanaged>(data: 'T[,]) : Tensor =
             let first = &Runtime.CompilerServices.Unsafe.As<byte, 'T>(&MemoryMarshal.GetArrayDataReference data)
             let shape = Ints.op_Implicit [ data.GetLength 0; data.GetLength 1 ]
@@ -36,14 +39,17 @@ module HostData =
 
     type Tensor with
         /// Copies the elements to the start of a buffer of their type, in row-major order.
+        [<CompiledName("Tensor__copy_to")>]
         member tensor.copy_to<'T when 'T: unmanaged>(buffer: Span<'T>) : unit =
             Elements.copyOut "copy_to" tensor buffer
 
         /// Copies the elements to the start of an array of their type, in row-major order.
+        [<CompiledName("Tensor__copy_to")>]
         member tensor.copy_to<'T when 'T: unmanaged>(buffer: 'T[]) : unit =
             Elements.copyOut "copy_to" tensor (Span buffer)
 
         /// Returns the elements in row-major order. The type must be that of the dtype.
+        [<CompiledName("Tensor__to_array")>]
         member tensor.to_array<'T when 'T: unmanaged>() : 'T[] =
             let count = Elements.count<'T> "to_array" tensor
 
@@ -56,6 +62,7 @@ module HostData =
             items
 
         /// Returns the only element. The type must be that of the dtype; `float tensor` converts.
+        [<CompiledName("Tensor__to_item")>]
         member tensor.to_item<'T when 'T: unmanaged>() : 'T =
             match Elements.count<'T> "to_item" tensor with
             | 1L ->

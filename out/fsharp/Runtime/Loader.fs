@@ -13,9 +13,39 @@ let private fileName () =
     elif OperatingSystem.IsMacOS() then "libatenbind.dylib"
     else "libatenbind.so"
 
+let private thisSystem () =
+    let family =
+        if OperatingSystem.IsWindows() then "win"
+        elif OperatingSystem.IsMacOS() then "osx"
+        else "linux"
+
+    family + "-" + (string RuntimeInformation.ProcessArchitecture).ToLowerInvariant()
+
+type private Init = delegate of int64 * [<MarshalAs(UnmanagedType.LPUTF8Str)>] libtorch: string -> nativeint
+
+// The shim's advice is about LD_PRELOAD, but a .NET program often has a simpler way out.
+let private withAdvice (reason: string) =
+    if reason.Contains "libstdc++" && Path.GetFileName Environment.ProcessPath <> "dotnet" then
+        reason
+        + "\nThis program's launcher loaded the system's libstdc++. With conda's .NET SDK, start it as "
+        + "`dotnet PROGRAM.dll`, or put <UseAppHost>false</UseAppHost> in its project."
+    else
+        reason
+
+/// A shim that has loaded may be of no use, as when its libtorch is missing.
+let private start (path: string) (library: nativeint) =
+    match NativeLibrary.TryGetExport(library, "atb_init") with
+    | false, _ -> Error(path + " is there, but it is no shim")
+    | true, init ->
+        match Marshal.GetDelegateForFunctionPointer<Init>(init).Invoke(Shim.AbiVersion, Shim.LibtorchVersion) with
+        | 0n -> Ok library
+        | error ->
+            let fields = NativeInterop.NativePtr.read (NativeInterop.NativePtr.ofNativeInt<ErrorFields> error)
+            Error(path + " is there, but " + withAdvice (Marshal.PtrToStringUTF8 fields.Message))
+
 let private loadFile (path: string) =
     try
-        Ok(NativeLibrary.Load path)
+        start path (NativeLibrary.Load path)
     with :? DllNotFoundException | :? BadImageFormatException as error ->
         // The last line is the system loader's own reason.
         Error(error.Message.Trim().Split('\n') |> Array.last)
@@ -24,7 +54,7 @@ let private loadFile (path: string) =
 let private loadByName () =
     if OperatingSystem.IsWindows() then
         match NativeLibrary.TryLoad(fileName (), typeof<Slot>.Assembly, DllImportSearchPath.SafeDirectories) with
-        | true, library -> Ok library
+        | true, library -> start (fileName ()) library
         | false, _ -> Error(fileName () + ": it was not found")
     else
         loadFile (fileName ())
@@ -57,24 +87,21 @@ let private inFolder (place: string) folder =
 let private ruledOut (place: string) (reason: string) : string * (unit -> Result<nativeint, string>) =
     place, fun () -> Error reason
 
-// A shim that the package carries is copied below the program. A script uses it where NuGet unpacked it.
+// A shim that a package carries is copied below the program. A script uses it where NuGet unpacked it: in this
+// package, or in the same version of the system's runtime package.
 let private besideExecutable () =
-    let system =
-        if OperatingSystem.IsWindows() then "win"
-        elif OperatingSystem.IsMacOS() then "osx"
-        else "linux"
-
-    let processor = (string RuntimeInformation.ProcessArchitecture).ToLowerInvariant()
     let assembly = typeof<Slot>.Assembly.Location.Replace(Path.DirectorySeparatorChar, '/')
 
     let roots =
         [ AppContext.BaseDirectory
           if assembly.Contains "/lib/net" then
-              assembly.Substring(0, assembly.LastIndexOf "/lib/net") ]
+              let own = assembly.Substring(0, assembly.LastIndexOf "/lib/net")
+              own
+              Path.Combine(Path.GetDirectoryName own + ".runtime." + thisSystem (), Path.GetFileName own) ]
 
     [ inFolder "beside the executable" AppContext.BaseDirectory
       for root in roots do
-          let carried = Path.Combine(root, "runtimes", system + "-" + processor, "native")
+          let carried = Path.Combine(root, "runtimes", thisSystem (), "native")
 
           if File.Exists(Path.Combine(carried, fileName ())) then
               inFolder "beside the executable" carried ]
@@ -112,6 +139,22 @@ let private systemWouldUseCurrentFolder () =
         path.Split(':', ';')
         |> Array.exists (fun entry -> not (Path.IsPathRooted entry) && File.Exists(Path.Combine(entry, fileName ())))
 
+let private runtimeFolder () =
+    Shim.runtimes () |> List.tryFind (fst >> (=) (thisSystem ())) |> Option.map snd
+
+// Where the other languages' installers put the runtime.
+let private inCache (folder: string) =
+    let root, below =
+        if OperatingSystem.IsWindows() then variable "LOCALAPPDATA", ""
+        elif OperatingSystem.IsMacOS() then variable "HOME", "/Library/Caches"
+        elif variable "XDG_CACHE_HOME" <> "" then variable "XDG_CACHE_HOME", ""
+        else variable "HOME", "/.cache"
+
+    if Path.IsPathFullyQualified root then
+        inFolder "the user's cache" (root + below + "/" + folder)
+    else
+        ruledOut "the user's cache" "its folder is not known"
+
 // A portable package looks where the other languages' search.h does, and says the same.
 let private places () =
     match variable "ATENBIND_LIBRARY" with
@@ -126,25 +169,25 @@ let private places () =
           if Shim.IsPortable && systemWouldUseCurrentFolder () then
               ruledOut "the system's loader" "not asked, since it would use the current folder"
           else
-              "the system's loader", loadByName ]
+              "the system's loader", loadByName
+          if Shim.IsPortable then
+              yield! runtimeFolder () |> Option.map inCache |> Option.toList ]
     // Whoever names a file does not want another one in its place.
     | file -> [ ("ATENBIND_LIBRARY", fun () -> loadFile file) ]
 
-let private remedy () =
-    let command =
-        if Shim.Wheel = "" then
-            "pip install meson-python ninja && pip install --no-build-isolation out/c"
-        elif OperatingSystem.IsWindows() then
-            "pip install \"" + Shim.Wheel + "\""
-        else
-            "pip install '" + Shim.Wheel + "' \"$(pip list --format=freeze | grep ^torch==)\""
-
-    if Shim.IsPortable then
-        "Activate the virtualenv or conda environment that has PyTorch, and run:\n  " + command
-        + "\nOr set ATENBIND_LIBRARY to the shim's file."
+let private remedies () =
+    if variable "ATENBIND_LIBRARY" <> "" then
+        [ "Set ATENBIND_LIBRARY to a shim that works, or unset it." ]
+    elif not Shim.IsPortable then
+        [ "Build and install the generated C package. Then add its lib/pkgconfig folder to "
+          + "PKG_CONFIG_PATH, or set ATENBIND_LIBRARY to the library's file." ]
+    elif (runtimeFolder ()).IsNone && Shim.Wheel = "" then
+        [ "This package names no shim to download for " + thisSystem () + ". Its README says how to build one." ]
     else
-        "Build and install the generated C package. Then add its lib/pkgconfig folder to "
-        + "PKG_CONFIG_PATH, or set ATENBIND_LIBRARY to the library's file."
+        [ if (runtimeFolder ()).IsSome then
+              "To get the shim with a libtorch for the CPU, run this once:\n  " + Shim.installer (thisSystem ())
+          if Shim.Wheel <> "" then
+              "To get the shim with PyTorch, activate a virtualenv and run:\n  pip install \"" + Shim.Wheel + "\"" ]
 
 let rec private search tried places =
     match places with
@@ -152,26 +195,13 @@ let rec private search tried places =
         match attempt () with
         | Ok library -> Ok library
         | Error reason -> search (tried + "\n  " + place + ": " + reason) rest
-    | [] -> Error("cannot load the shim, " + fileName () + ". Tried:" + tried + "\n" + remedy ())
+    | [] -> Error(String.Join("\n", "cannot load the shim, " + fileName () + ". Tried:" + tried :: remedies ()))
 
-// The shim's advice is about LD_PRELOAD, but a .NET program often has a simpler way out.
-let private withAdvice (reason: string) =
-    if reason.Contains "libstdc++" && Path.GetFileName Environment.ProcessPath <> "dotnet" then
-        reason
-        + "\nThis program's launcher loaded the system's libstdc++. With conda's .NET SDK, start it as "
-        + "`dotnet PROGRAM.dll`, or put <UseAppHost>false</UseAppHost> in its project."
-    else
-        reason
-
-let private start (library: nativeint) =
+let private bind (library: nativeint) =
     let resolve name _ _ = if name = Native.Library then library else 0n
     NativeLibrary.SetDllImportResolver(typeof<Slot>.Assembly, DllImportResolver resolve)
 
-    match Native.atb_init (Shim.AbiVersion, Shim.LibtorchVersion) with
-    | 0n -> Ok()
-    | error -> Error(withAdvice (TorchException.Of error).Reason)
-
-let private outcome = lazy (search "" (places ()) |> Result.bind start)
+let private outcome = lazy (search "" (places ()) |> Result.map bind)
 
 /// Must come before any use of Native. If loading failed, every call raises that failure.
 let ensureLoaded () =

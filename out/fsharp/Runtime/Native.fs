@@ -37,9 +37,6 @@ module internal Native =
     let Library = "atenbind"
 
     [<DllImport(Library)>]
-    extern nativeint atb_init(int64 abiVersion, [<MarshalAs(UnmanagedType.LPUTF8Str)>] string libtorchVersion)
-
-    [<DllImport(Library)>]
     extern nativeint atb_call(Frame* frame)
 
     [<DllImport(Library)>]

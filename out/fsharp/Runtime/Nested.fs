@@ -75,6 +75,7 @@ let private nest (levels: Type list) (shape: int64[]) (elements: IEnumerator) : 
 type torch with
     /// Copies nested lists, arrays or sequences into a new CPU tensor, of their shape unless another is given.
     /// The dtype is that of the elements, so F#'s float gives float64.
+    [<CompiledName("torch__tensor")>]
     static member tensor<'Row when 'Row :> IEnumerable>(data: seq<'Row>, ?shape: Ints) : Tensor =
         let levels, element = levelsOf typeof<seq<'Row>>
         let sizes, elements = flatten levels.Length data
@@ -83,6 +84,7 @@ type torch with
 type Tensor with
     /// Returns the elements as the lists or arrays that the type asks for, nested once for each dimension:
     /// `let rows: float32 list list = x.tolist ()`. The innermost type must be that of the dtype.
+    [<CompiledName("Tensor__tolist")>]
     member tensor.tolist<'Nested>() : 'Nested =
         let levels, element = levelsOf typeof<'Nested>
         let shape = Call.Start(Shim.Shape).As("tolist").Tensor(tensor).Run(1).TakeIntList()
@@ -94,5 +96,6 @@ type Tensor with
         nest levels shape ((Elements.copyArrayOut "tolist" element tensor).GetEnumerator()) |> unbox
 
     /// Lets `for row in tensor do` go along the first dimension. Each row is a view.
+    [<CompiledName("Tensor__GetEnumerator")>]
     member tensor.GetEnumerator() : IEnumerator<Tensor> =
         (Call.Start(Shim.RowsOf).As("for").Tensor(tensor).Run(1).TakeTensorList() :> seq<Tensor>).GetEnumerator()

@@ -20,19 +20,23 @@ module SharedData =
     type torch with
         /// Makes a CPU tensor over row-major memory, of one dimension unless a shape is given. Nothing is copied:
         /// the memory stays pinned until the tensor and all its views are gone.
+        [<CompiledName("torch__from_buffer")>]
         static member from_buffer<'T when 'T: unmanaged>(data: Memory<'T>, ?shape: Ints) : Tensor = share data shape
 
         /// Makes a CPU tensor over a row-major array, of one dimension unless a shape is given. Nothing is copied:
         /// the array stays pinned until the tensor and all its views are gone.
+        [<CompiledName("torch__from_buffer")>]
         static member from_buffer<'T when 'T: unmanaged>(data: 'T[], ?shape: Ints) : Tensor = share (Memory data) shape
 
         /// Takes over a DLManagedTensor*, whose deleter is called when the tensor and all its views are gone.
+        [<CompiledName("torch__from_dlpack")>]
         static member from_dlpack(managed: nativeint) : Tensor =
             Call.Start(Shim.FromDlpack).As("from_dlpack").Int(int64 managed).Run(1).TakeTensor()
 
     type Tensor with
         /// Gives a function the elements of a contiguous CPU tensor, to read or write. The type must be that of
         /// the dtype. They stay valid until it returns, even if the tensor is released.
+        [<CompiledName("Tensor__borrow_data")>]
         member tensor.borrow_data<'T, 'Result when 'T: unmanaged>(body: DataReader<'T, 'Result>) : 'Result =
             let dtype = Elements.dtypeOf "borrow_data" typeof<'T>
 
@@ -53,5 +57,6 @@ module SharedData =
                 Native.atb_free borrow |> ignore
 
         /// Returns a DLManagedTensor* that shares the tensor's memory. Whoever takes it must call its deleter.
+        [<CompiledName("Tensor__to_dlpack")>]
         member tensor.to_dlpack() : nativeint =
             nativeint (Call.Start(Shim.ToDlpack).As("to_dlpack").Tensor(tensor).Run(1).TakeInt())

@@ -12,10 +12,12 @@
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
+#define SYSTEM_FAMILY "osx"
 #define LIBRARY_SUFFIX ".dylib"
 #define LIBRARY_PATH "DYLD_LIBRARY_PATH"
 #else
 #include <link.h>
+#define SYSTEM_FAMILY "linux"
 #define LIBRARY_SUFFIX ".so"
 #define LIBRARY_PATH "LD_LIBRARY_PATH"
 #endif

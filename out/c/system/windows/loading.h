@@ -13,6 +13,7 @@
 #include <wchar.h>
 
 #define IS_WINDOWS 1
+#define SYSTEM_FAMILY "win"
 #define LIBRARY_PREFIX ""
 #define LIBRARY_SUFFIX ".dll"
 #define LIBRARY_PATH "" // PATH often has the current folder, or another program's libtorch

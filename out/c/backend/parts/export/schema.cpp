@@ -74,16 +74,17 @@ Json parse_json(std::string_view text) try {
   refuse_content("its JSON has a number that is out of range");
 }
 
-const Json &field_or_null(const Json &object, const std::string &key) {
+const Json &field_or_null(const Json &object, std::string_view key) {
   static const Json &null = *new Json;
-  auto found = expecting(object, object.is_object() || object.is_null(), "an object").find(key);
+  auto found =
+      expecting(object, object.is_object() || object.is_null(), "an object").find(std::string(key));
   return found == object.end() ? null : *found;
 }
 
-const Json &field(const Json &object, const std::string &key) {
+const Json &field(const Json &object, std::string_view key) {
   const Json &found = field_or_null(object, key);
   if (found.is_null())
-    refuse_content("its JSON lacks '", clipped(key), "'");
+    refuse_content("its JSON lacks '", clipped(std::string(key)), "'");
   return found;
 }
 

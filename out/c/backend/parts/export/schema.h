@@ -17,8 +17,8 @@ constexpr int64_t kSchemaMajor = 8;
 
 Json parse_json(std::string_view text);
 
-const Json &field(const Json &object, const std::string &key);
-const Json &field_or_null(const Json &object, const std::string &key);
+const Json &field(const Json &object, std::string_view key);
+const Json &field_or_null(const Json &object, std::string_view key);
 const Json::array_t &items_of(const Json &json);
 const std::string &text_of(const Json &json);
 int64_t integer_of(const Json &json);
