@@ -5,6 +5,7 @@
 # A key is the option's name in the schema, and its sentence completes one that starts with that name.
 # Where the name has several meanings, each has the functions that it is for: globs, with spaces
 # between them, of the runtime's names and of the keys of summaries.yaml. The first that fits is taken.
+# A function of `functional` also fits by its name alone.
 N: is the number of columns.
 T_mult: multiplies the period after each restart.
 UPLO: is "L" to read the lower triangle, or "U" the upper.
@@ -17,6 +18,7 @@ a:
 accumulate: adds the values to those that are there.
 activation: is the nonlinearity of the feed-forward block.
 add_bias_kv: appends a learned position to the keys and values.
+add_prefix: is then put before each key.
 add_zero_attn: appends a position of zeros to the keys and values.
 adjoint: solves with the conjugate transpose.
 adjust_lr_fn: names the rule that fits the rate to a matrix's shape.
@@ -29,13 +31,15 @@ alpha:
   add index_add sub subtract: multiplies the second operand first.
   rsub: multiplies the tensor that is subtracted.
   celu elu nn.CELU nn.ELU: is how far below zero the curve levels off.
-  nn.LocalResponseNorm: multiplies the mean of the squares.
+  nn.LocalResponseNorm local_response_norm: multiplies the mean of the squares.
   optim.ASGD: is the power by which the rate decays.
   optim.RMSprop: is the decay of the average of squared gradients.
   "*": multiplies the product.
 amsgrad: divides by the largest second moment so far.
 anneal_strategy: is "cos" or "linear", the curve of each phase.
+antialias: smooths as it shrinks, so that fine detail leaves no false pattern.
 append: is joined to the end of the input first.
+apply_exif_orientation: turns a photograph upright, as its camera recorded.
 approximate: is "none" for the exact curve, or "tanh" for an estimate.
 assume_unique: promises that neither input repeats a value.
 atol:
@@ -55,10 +59,11 @@ backoff_factor: multiplies the scale after an overflow.
 base: is the number that is raised to each power.
 base_momentum: is the lowest momentum of a cycle.
 batch_first: puts the batch dimension before that of time.
+batch_size: is the number of items in a batch.
 beta:
   smooth_l1_loss nn.SmoothL1Loss: is the error at which the loss turns linear.
   softplus nn.Softplus: sharpens the bend as it grows.
-  nn.LocalResponseNorm: is the power of the divisor.
+  nn.LocalResponseNorm local_response_norm: is the power of the divisor.
   "*": multiplies the tensor that the product is added to.
 beta2_decay: is the power of the step that weights new squared gradients.
 betas: are the decays of the two running moments.
@@ -69,6 +74,7 @@ bidirectional: also runs over each sequence backwards.
 bins: is the number of intervals.
 blank: is the class that stands for no label.
 blocksize: is the rows and columns of each stored block.
+brightness: is how far from 1 the factor on the brightness may be.
 broadcast_buffers: keeps every rank's buffers equal to those of rank 0.
 bucket_cap_mb: is how many megabytes of gradients are averaged at once.
 capturable: is only for parity with Python, and must be false.
@@ -77,8 +83,10 @@ cell: is the cell state to start from.
 center: centres each frame on its time, by padding both ends.
 centered: divides by the gradients' deviation about their mean.
 check_errors: fails on a bad matrix, which waits for the device.
+compression_level: is from 0, the fastest, to 9, the smallest.
 compute_mode: is 1 to take Euclidean distances by a matrix product, or 2 never to.
 compute_uv: also computes the singular vectors.
+contrast: is how far from 1 the factor on the contrast may be.
 cooldown: is how many epochs are ignored after a reduction.
 copy: makes a new tensor even if nothing changes.
 correction: is taken from the count that divides; unset, it is 1.
@@ -113,6 +121,8 @@ diagonal: is 0 for the main diagonal, and positive above it.
 differentiable: is only for parity with Python, and must be false.
 dilation: is the distance between a window's elements.
 dim:
+  nn.spectral_norm: is that of the outputs; by default 0, or 1 for a transposed convolution.
+  nn.weight_norm: has a length for each of its entries; with None, the whole weight has one.
   all any amax amin aminmax argmax argmin count_nonzero hash_tensor: &reduced is what to reduce over; by default, every dimension.
   linalg__powsum linalg_norm linalg_vector_norm nanmean nansum *quantile std* var*: *reduced
   cat concat concatenate: is the dimension to join along.
@@ -134,11 +144,15 @@ div_factor: divides max_lr to give the first rate.
 div_value: divides the width from each cluster to the next.
 divisor_override: divides each sum, in place of the window's size.
 driver: names the solver's routine, such as "gelsd" or "gesvdj".
-drop_last: drops the rows that do not divide evenly, instead of repeating some.
+drop_last:
+  datasets.*: leaves out a last batch that is not full.
+  "*": drops the rows that do not divide evenly, instead of repeating some.
 dropout: is the chance of zeroing an activation in training.
 dropout_p: is the chance of zeroing an attention weight.
 dst: is the rank that gets the result.
 dtype:
+  functional.softmin: is the element type to compute in.
+  finfo: is the type to describe; by default, the default dtype.
   nn.[A-Z]* script_module_move_to: is the parameters' element type.
   cumprod cumsum linalg_* *softmax *mean *sum prod: is the element type to compute in.
   "*": is the result's element type.
@@ -156,8 +170,8 @@ epochs: gives the cycle's length, with steps_per_epoch.
 eps:
   logit logit_backward special_logit: keeps the input this far from 0 and 1.
   pairwise_distance triplet_margin_loss nn.PairwiseDistance nn.TripletMarginLoss: is added to each difference.
-  nn.PoissonNLLLoss: keeps the logarithm from zero.
-  nn.GaussianNLLLoss: is the least variance.
+  nn.PoissonNLLLoss poisson_nll_loss: keeps the logarithm from zero.
+  nn.GaussianNLLLoss gaussian_nll_loss: is the least variance.
   optim.Adafactor: has the floors of the second moment and of a parameter's scale.
   lr_scheduler.ReduceLROnPlateau: is the smallest change of rate that is made.
   "*": keeps the divisor from zero.
@@ -171,10 +185,12 @@ extra_files: are stored beside the model, by name.
 factor:
   lr_scheduler.ConstantLR: multiplies the rate until total_iters.
   lr_scheduler.ReduceLROnPlateau: multiplies the rate at each reduction.
+fill: is the value of constant padding.
 fill_value: fills the rows that are left over.
 final_div_factor: divides the first rate to give the last.
 find_unused_parameters: allows a step in which some parameter gets no gradient.
 foreach: updates many parameters at once; by default, only on CUDA.
+forward_mode: makes one pass for each input element, and not for each output element.
 from: is the lower bound.
 full:
   nn.GaussianNLLLoss: adds the constant term.
@@ -197,14 +213,17 @@ group:
 groups: splits the channels into this many separate sets.
 growth_factor: multiplies the scale after a run without overflow.
 growth_interval: is how many steps without overflow raise the scale.
+hard: gives one-hot vectors, with the soft ones' gradient.
 head_bias: gives the head learned offsets.
 hermitian: treats the matrix as its own conjugate transpose.
 hidden: is the hidden state to start from.
 high_priority: puts its work ahead of that of other streams.
 history_size: is how many past updates are remembered.
 hop_length: is the number of samples from one frame to the next.
+hue: is the largest turn of the hue, up to 0.5.
 ignore_index: is a target that adds no loss and no gradient.
 implicit: marks the call as made by broadcasting, for tracing.
+in_dims: has the dimension to map over in each input; by default, the first.
 include_last_offset: says that the offsets end with the number of indices.
 include_self: counts the values that are already there.
 increasing: orders the powers from low to high.
@@ -219,7 +238,9 @@ inplace: overwrites the input.
 input_scale: multiplies a negative input before the exponential.
 input_size: is the shape of the input that the weight will meet.
 input_split_sizes: has the number of rows sent to each rank.
-interpolation: says what to take between two values, such as "linear" or "nearest".
+interpolation:
+  vision.*: is "nearest", "nearest-exact", "bilinear" or "bicubic".
+  "*": says what to take between two values, such as "linear" or "nearest".
 invert: marks the elements that are absent instead.
 is_causal:
   scaled_dot_product_attention: bars attention to later positions.
@@ -227,7 +248,7 @@ is_causal:
 is_coalesced: promises that the indices are sorted and distinct.
 k:
   rot90: is the number of quarter turns.
-  nn.LocalResponseNorm: is added to the divisor, before its power.
+  nn.LocalResponseNorm local_response_norm: is added to the divisor, before its power.
 kdim: is the number of features of a key, if not embed_dim.
 keepdim: keeps each reduced dimension, with size 1.
 key_padding_mask: is true for the keys to ignore.
@@ -267,6 +288,8 @@ max_eval: caps the closure's calls in one step.
 max_iter: caps the iterations in one step.
 max_momentum: is the highest momentum of a cycle.
 max_norm: rescales, in place, each row used whose norm is above it.
+max_pixels: is the most that a file may claim, which is checked before it is decoded.
+max_size: caps the longer side.
 max_val: is the upper bound.
 maximize: climbs the gradient instead.
 mean:
@@ -284,28 +307,33 @@ min_lr: is the lowest learning rate.
 min_val: is the lower bound.
 minlength: is the least number of bins.
 mode:
+  vision.*: chooses the channels, as "rgb", "rgb_alpha", "gray" or "gray_alpha". With "unchanged" they are the file's, and so are 16 bits.
+  grid_sample: is "bilinear", "nearest" or "bicubic".
+  nn.EmbeddingBag functional.embedding_bag: is "sum", "mean" or "max", the reduction of a bag.
   embedding_bag: is 0 to sum each bag, 1 to average it, or 2 for its maximum.
   hash_tensor: chooses the hash; 0 is an exclusive or.
   linalg_qr: is "reduced", "complete", or "r" to leave Q out.
   pad: is "constant", "reflect", "replicate" or "circular".
   nn.module_train: is true for training, and false for evaluation.
   nn.init_kaiming_*: is "fan_in" to keep the variance forwards, or "fan_out" backwards.
-  nn.EmbeddingBag: is "sum", "mean" or "max", the reduction of a bag.
-  nn.Upsample: names the interpolation, such as "nearest" or "bilinear".
+  nn.Upsample interpolate: names the interpolation, such as "nearest" or "bilinear".
   lr_scheduler.CyclicLR: is "triangular", "triangular2" or "exp_range".
   lr_scheduler.ReduceLROnPlateau: is "min" if the metric should fall, or "max" if it should rise.
 modules: are the children to start with.
 momentum:
-  nn.*: is the weight of each batch in the running statistics.
+  nn.* functional.*: is the weight of each batch in the running statistics.
   "*": is the share of the last update that carries over.
 momentum_decay: sets how fast the momentum warms up.
 n:
   diff: is how many times to take differences.
   fft_hfft fft_irfft: is the length of the result.
   "*": is the length to cut or pad the input to.
+n_power_iterations: is how often the estimate is improved at each forward in training.
 name:
+  nn.*_norm nn.remove_parametrizations: is that of the layer's weight.
   nn.new_module: is what the module prints as.
   "*": chooses among the models in the file.
+names: chooses the parameters and buffers that the tensors stand for.
 nan: replaces each NaN; unset, zero does.
 need_weights: also returns the attention weights.
 negative_slope: multiplies the elements below zero.
@@ -331,6 +359,7 @@ num_decoder_layers: is the depth of the decoder.
 num_encoder_layers: is the depth of the encoder.
 num_layers: is how many layers are stacked.
 num_parameters: is 1 for a shared slope, or the number of channels.
+num_workers: is how many threads make batches ahead. By default an ImageFolder gets num_threads, up to 8, and any other dataset none.
 offset: is 0 for the main diagonal, and positive above it.
 offsets:
   segment_reduce: has the bounds of the segments.
@@ -341,6 +370,7 @@ optimize_numerics: allows rewrites that change the rounding.
 optimizer: is the one that the schedulers share.
 options: has the group's own values, by name.
 ord: chooses the norm, such as 2 or infinity.
+out_dim: is where the batch goes in each output.
 out_int32: returns int32 indices, not int64.
 output_padding: lengthens one side of the result.
 output_ratio: is the result's size, as a share of the input's.
@@ -349,21 +379,28 @@ output_size:
   "*": is the size of the result.
 output_split_sizes: has the number of rows received from each rank.
 p:
+  vision.*: is the chance of a flip.
   bernoulli: is the chance of a one.
-  nn.*Dropout*: is the chance of being dropped.
+  nn.*Dropout* functional.*dropout*: is the chance of being dropped.
   multi_margin_loss nn.MultiMarginLoss: is 1, or 2 to square each term.
   "*": is the order of the norm.
 pad: is the number of zeros at each end of time.
+pad_if_needed: pads an image that is smaller than the crop.
 pad_mode: is how the ends are padded, such as "reflect".
 padding:
-  "*conv_transpose* nn.ConvTranspose* nn.MaxUnpool* nn.Fold": is taken off each side of the result.
+  vision.*: is added first, to the left, top, right and bottom. A shorter list repeats.
+  "*conv_transpose* nn.ConvTranspose* nn.MaxUnpool* nn.Fold functional.max_unpool* functional.fold": is taken off each side of the result.
   "*": is added to each side of the input.
 padding_idx: is a row that gets no gradient.
 padding_mode:
+  vision.*: is "constant", "edge" or "reflect".
+  grid_sample: is "zeros", "border" or "reflection", what lies outside the input.
   nn.ConvTranspose*: must be "zeros".
   "*": is "zeros", "reflect", "replicate" or "circular".
 padding_side: is "right" or "left", the end that is padded.
-padding_value: fills out the shorter sequences.
+padding_value:
+  datasets.*: fills out the smaller items of a batch, which otherwise must have one shape.
+  "*": fills out the shorter sequences.
 param: is the slope of "leaky_relu".
 parameters: are the entries to start with.
 path: lists the pairs of operands to contract, in order.
@@ -372,7 +409,9 @@ pct_start: is the share of the cycle in which the rate rises.
 per_row_fake_quant: quantises each channel on its own.
 per_sample_weights: multiplies each row before the sum.
 persistent: includes the buffer in the saved state.
-pin_memory: uses page-locked memory, which a GPU copies faster.
+pin_memory:
+  datasets.*: puts the batches in page-locked memory, if there is a GPU to copy them to.
+  "*": uses page-locked memory, which a GPU copies faster.
 pivot: swaps rows for stability; only CUDA can do without.
 pos_weight: multiplies each class's loss on positive targets.
 posinf: replaces infinity; unset, the highest finite value does.
@@ -381,12 +420,16 @@ power: is the degree of the decay.
 precision:
   exported_model_optimize: is "bfloat16" or "int8", to trade digits for speed and memory.
   "*": is the number of digits after the point.
+prefetch_factor: is how many batches each worker may be ahead.
 prepend: is joined to the start of the input first.
 preserved: names other methods and attributes to keep.
 proj_size: projects the hidden state to this size, unless it is 0.
+quality: is from 1 to 100, for JPEG.
 r: is the number of elements in each combination.
+randomness: is "error", "same" or "different", which says what random numbers the rows get.
 range: has the outer edges of the bins.
 rank: is this process's number, from 0.
+ratio: bounds the window's width over its height.
 rcond: is the share of the largest singular value below which one counts as zero.
 recompute_scale_factor: interpolates by the ratio of the rounded sizes.
 record_shapes: also records the shapes of each call's inputs.
@@ -406,8 +449,13 @@ rtol:
   linalg_*: is the share of the largest singular value below which one counts as zero.
   "*": is the further difference allowed, as a share of the second tensor.
 runners: is how many calls may run at once.
+running_mean: is updated with each channel's mean.
+running_var: is updated with each channel's variance.
 s: has the signal's length along each dimension.
+saturation: is how far from 1 the factor on the saturation may be.
 scale:
+  vision.RandomResizedCrop: bounds the window's share of the area.
+  vision.ToDtype: maps one dtype's range of brightness to the other's, such as 0 to 255 to 0 to 1.
   elu: multiplies the result.
   scaled_dot_product_attention: multiplies the scores; unset, it is one over the root of a key's size.
 scale_factor: multiplies the spatial sizes.
@@ -418,10 +466,14 @@ scales: is the exact factor on the length.
 scales_d: is the exact factor on the depth.
 scales_h: is the exact factor on the height.
 scales_w: is the exact factor on the width.
-seed: fixes the shuffle, and must be the same on every rank.
+seed:
+  datasets.*: fixes the order and the random numbers. By default it is drawn, or is 0 with several ranks.
+  "*": fixes the shuffle, and must be the same on every rank.
 set_to_none: drops the gradients, instead of zeroing them.
 shared: writes changes through to the file.
-shuffle: puts the rows in a random order.
+shuffle:
+  datasets.*: visits the items in a new order in each epoch.
+  "*": puts the rows in a random order.
 side: is "left" or "right" of equal values, where a value is placed.
 sigma: is half the distance between the quartiles.
 size:
@@ -455,10 +507,12 @@ stride:
   "*conv_transpose* nn.ConvTranspose*": is the factor by which the input is spread out.
   "*pool* nn.*Pool*": is how far the window moves; by default, its own size.
   "*": is how far the window moves.
+strip_prefix: is taken off the start of each key in the file that has it.
 swap: takes the nearer of anchor and positive to the negative.
 symmetric_quant: centres the range on zero.
 t0: is the step at which averaging begins.
 tag: pairs a send with its receive.
+tau: is the temperature; a lower one gives sharper vectors.
 tgt_is_causal: promises that tgt_mask is the causal one.
 tgt_key_padding_mask: is true for the target's positions to ignore.
 tgt_mask: limits attention within the target.
@@ -477,7 +531,11 @@ tolerance_grad: stops the step once no gradient is larger.
 total_iters: is the number of steps that the schedule lasts.
 total_steps: is the cycle's length.
 track_running_stats: keeps a running mean and variance for evaluation.
-training: draws random slopes, instead of using their mean.
+training:
+  functional.batch_norm: uses the batch's own statistics.
+  functional.*dropout*: can be false to leave the input as it is.
+  "*": draws random slopes, instead of using their mean.
+transform: is applied to each image as it is read.
 transpose: transposes the matrix first.
 unbiased: divides by one less than the count.
 unitriangular: takes the diagonal to be ones.
@@ -487,6 +545,7 @@ unsafe: skips the checks of the lengths.
 upper:
   rrelu* nn.RReLU: is the greatest slope.
   "*": uses the upper triangle, not the lower.
+use_input_stats: uses each sample's own statistics, and not the running ones.
 value:
   addcdiv: multiplies the quotient.
   addcmul: multiplies the product.
@@ -495,6 +554,7 @@ values: are the entries to start with.
 vdim: is the number of features of a value, if not embed_dim.
 warn_only: warns, instead of failing, where no kernel is deterministic.
 weight:
+  functional.l1_loss functional.mse_loss functional.huber_loss: multiplies each element's loss.
   binary_cross_entropy* nn.BCE*: multiplies each element's loss.
   histogram*: has what each element adds to its bin.
   "*_norm": multiplies the normalised values.

@@ -30,6 +30,9 @@
 #               `fallible`: it can fail with no mistake in the program, as a file or a network can
 #
 # A callback is `non_escaping` if it runs only on the caller's thread, before the call that takes it returns.
+# One that takes a namespace's object belongs to that namespace.
+#
+# An object can be looped over if its method `start` gives one with the methods `next` and `close`.
 
 header: functions/functions.h
 
@@ -39,6 +42,10 @@ namespaces:
   optim: {doc: has optimisers and the gradient scaler.}
   lr_scheduler: {doc: has the schedules of an optimiser's learning rate.}
   dist: {doc: has process groups and data-parallel training.}
+  functional: {doc: "has the functions that torch.nn.functional writes in Python, with its arguments."}
+  autodiff: {doc: "has the transforms of functions, as torch.func does: gradients, Jacobians and batching."}
+  datasets: {doc: has datasets and the loader that makes batches of them.}
+  vision: {doc: "reads, writes and transforms images."}
 
 # Each is an option of the shim's build, and a folder of backend/parts/.
 parts:
@@ -48,6 +55,9 @@ parts:
   export: {doc: Run and write the models of torch.export; needs nlohmann-json, needs: weights}
   nn: {doc: "Layers, optimisers and schedulers"}
   dist: {doc: Process groups and data-parallel training, needs: nn}
+  autodiff: {doc: "The transforms of functions, such as grad and vmap"}
+  datasets: {doc: Datasets and loaders}
+  vision: {doc: "Images; reading and writing them needs libjpeg-turbo and libpng", needs: [datasets, nn]}
 
 enums:
   ErrorKind:

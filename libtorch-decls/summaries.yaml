@@ -9,15 +9,20 @@ pages:
   torch.Tensor.mH: tensors.html
   torch.Tensor.mT: tensors.html
   torch.distributed.: distributed.html
+  torch.finfo: type_info.html
+  torch.iinfo: type_info.html
   torch.nn.Module.: generated/torch.nn.Module.html
   torch.nn.init.: nn.init.html
   torch.special.: special.html
+  torch.utils.data.: data.html
 
-# Where Python has the classes of each namespace.
+# Where Python has the classes of each namespace, and the functions of `functional`.
 modules:
   nn: torch.nn
   optim: torch.optim
   lr_scheduler: torch.optim.lr_scheduler
+  functional: torch.nn.functional
+  datasets: torch.utils.data
 
 # A key is an operator's name without its overload or its in-place mark, so all of those share a row.
 #   doc     completes a sentence that starts with the function's name.
@@ -2326,11 +2331,19 @@ operators:
     doc: makes a tensor of zeros shaped like self.
     python: torch.zeros_like
 
-# The nearest name in Python of what is no operator. Classes and nn.init get theirs by rule.
+# The nearest name in Python of what is no operator. Classes, `functional` and nn.init get theirs by rule.
 runtime:
+  autodiff.grad: torch.func.grad
+  autodiff.grad_and_value: torch.func.grad_and_value
+  autodiff.hessian: torch.func.hessian
+  autodiff.jacobian: [torch.func.jacrev, torch.func.jacfwd]
+  autodiff.jvp: torch.func.jvp
+  autodiff.vjp: torch.func.vjp
+  autodiff.vmap: [torch.func.vmap, torch.vmap]
   autograd_grad: torch.autograd.grad
   backward: torch.Tensor.backward
   current_stream: torch.cuda.current_stream
+  datasets.random_split: torch.utils.data.random_split
   default_dtype: torch.get_default_dtype
   device_available: torch.cuda.is_available
   device_count: torch.cuda.device_count
@@ -2351,7 +2364,9 @@ runtime:
   dist.process_group_send: torch.distributed.send
   dist.process_group_world_size: torch.distributed.get_world_size
   element_size: torch.Tensor.element_size
+  finfo: torch.finfo
   grad: torch.Tensor.grad
+  iinfo: torch.iinfo
   is_cuda: torch.Tensor.is_cuda
   is_grad_enabled: torch.is_grad_enabled
   is_inference_mode_enabled: torch.is_inference_mode_enabled
@@ -2373,18 +2388,24 @@ runtime:
   nn.module_children: torch.nn.Module.children
   nn.module_eval: torch.nn.Module.eval
   nn.module_forward: torch.nn.Module.forward
+  nn.module_functional_call: torch.func.functional_call
   nn.module_load_state_dict: torch.nn.Module.load_state_dict
   nn.module_named_buffers: torch.nn.Module.named_buffers
   nn.module_named_children: torch.nn.Module.named_children
   nn.module_named_modules: torch.nn.Module.named_modules
   nn.module_named_parameters: torch.nn.Module.named_parameters
   nn.module_parameters: torch.nn.Module.parameters
+  nn.module_register_forward_hook: torch.nn.Module.register_forward_hook
+  nn.module_register_forward_pre_hook: torch.nn.Module.register_forward_pre_hook
   nn.module_state_dict: torch.nn.Module.state_dict
   nn.module_to_device: torch.nn.Module.to
   nn.module_to_dtype: torch.nn.Module.to
   nn.module_train: torch.nn.Module.train
   nn.module_zero_grad: torch.nn.Module.zero_grad
   nn.new_module: torch.nn.Module
+  nn.remove_parametrizations: torch.nn.utils.parametrize.remove_parametrizations
+  nn.spectral_norm: torch.nn.utils.parametrizations.spectral_norm
+  nn.weight_norm: torch.nn.utils.parametrizations.weight_norm
   num_interop_threads: torch.get_num_interop_threads
   num_threads: torch.get_num_threads
   optim.optimizer_add_param_group: torch.optim.Optimizer.add_param_group

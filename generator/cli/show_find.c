@@ -1,7 +1,15 @@
 #include "cli/show_find.h"
 
 // From the best to the worst.
-typedef enum { FIT_SCHEMA, FIT_PYTHON, FIT_SHORT_NAME, FIT_LAST_PART, FIT_NONE } Fit;
+// A namespace's function has Python's arguments, and the operator of that name may not.
+typedef enum {
+  FIT_SCHEMA,
+  FIT_PYTHON_TWIN,
+  FIT_PYTHON,
+  FIT_SHORT_NAME,
+  FIT_LAST_PART,
+  FIT_NONE
+} Fit;
 
 static Functions all_functions(Arena *arena, const Api *api) {
   const Functions lists[] = {api->operators, api->runtime, api->namespaced};
@@ -56,7 +64,7 @@ static Fit fit_of(Arena *arena, const Function *function, const char *name, cons
     return FIT_SCHEMA;
   bool in_python = is_python_name(arena, function, name);
   if (in_python && dot)
-    return FIT_PYTHON;
+    return function->home.space ? FIT_PYTHON_TWIN : FIT_PYTHON;
   if (same(letters, letters_of(arena, function->short_name)) ||
       (function->home.space && same(letters, letters_of(arena, full))))
     return FIT_SHORT_NAME;

@@ -82,18 +82,35 @@ static bool belongs(const Function *function, const char *object, Role role) {
              : has_method(function) && same(function->receiver->type->name, object);
 }
 
-static bool prints(const Function *method) {
-  const Parameter *second = method->parameters.count > 1 ? &method->parameters.items[1] : NULL;
-  return same(method->method_name, "to_text") && (!second || second->default_value);
-}
-
-static const Function *printer_of(const Api *api, const char *object) {
+static const Function *method_of(const Api *api, const char *object, const char *name) {
   const Functions lists[] = {api->runtime, api->namespaced};
   for (size_t i = 0; i < COUNT(lists); i++)
     EACH (function, lists[i])
-      if (belongs(*function, object, ROLE_METHOD) && prints(*function))
+      if (belongs(*function, object, ROLE_METHOD) && same((*function)->method_name, name))
         return *function;
   return NULL;
+}
+
+static const Function *printer_of(const Api *api, const char *object) {
+  const Function *method = method_of(api, object, "to_text");
+  bool needs_more =
+      method && method->parameters.count > 1 && !method->parameters.items[1].default_value;
+  return needs_more ? NULL : method;
+}
+
+static void export_iteration(Sink *sink, const Api *api, const char *object) {
+  const Function *start = method_of(api, object, "start");
+  const char *pass = start && start->results.count == 1 ? start->results.items[0].type->name : "";
+  const Function *next = method_of(api, pass, "next"), *close = method_of(api, pass, "close");
+  if (!next || !close) {
+    sink->text(sink, "iteration", NULL);
+    return;
+  }
+  sink->open_record(sink, "iteration", "iteration", NULL);
+  REFER(sink, "start", start, schema->name);
+  REFER(sink, "next", next, schema->name);
+  REFER(sink, "close", close, schema->name);
+  sink->close_record(sink);
 }
 
 static void export_object(const Exporter *out, const Object *object) {
@@ -105,6 +122,7 @@ static void export_object(const Exporter *out, const Object *object) {
   sink->text(sink, "doc", object->doc);
   const Function *printer = printer_of(out->api, object->name);
   REFER(sink, "printer", printer, schema->name);
+  export_iteration(sink, out->api, object->name);
   const Functions lists[] = {out->api->runtime, out->api->namespaced};
   for (Role role = ROLE_METHOD; role <= ROLE_CONSTRUCTOR; role++) {
     sink->open_array(sink, role == ROLE_METHOD ? "methods" : "constructors");

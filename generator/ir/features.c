@@ -47,8 +47,10 @@ static void note_use(const Type *used, unsigned needs) {
 }
 
 void note_needs(Arena *arena, Function *function) {
-  unsigned needs = (function->home.serves_callbacks ? NEEDS_CALLBACKS : 0) |
-                   (function->home.space ? NEEDS_NAMESPACES : 0);
+  unsigned needs =
+      (function->home.serves_callbacks ? NEEDS_CALLBACKS : 0) |
+      (function->home.space ? NEEDS_NAMESPACES : 0) |
+      (function->home.serves_callbacks && function->home.space ? NEEDS_NAMESPACED_CALLBACKS : 0);
   EACH (parameter, function->parameters)
     needs |= needs_of(arena, parameter);
   EACH (result, function->results)

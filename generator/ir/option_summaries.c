@@ -23,9 +23,11 @@ static Meanings *load_meanings(Context *context, const Node *row) {
 }
 
 static const char *sentence_for(const Meanings *meanings, const char *family) {
+  // These also take the sentences of the operators that they are named after.
+  const char *twin = starts_with(family, "functional.") ? strchr(family, '.') + 1 : family;
   if (meanings)
     EACH (meaning, *meanings)
-      if (matches_glob(meaning->glob, family))
+      if (matches_glob(meaning->glob, family) || matches_glob(meaning->glob, twin))
         return meaning->sentence;
   return NULL;
 }

@@ -58,7 +58,7 @@ static const Function *add_half(Context *context, TypeSet *types, const RuntimeE
   *entry = (RuntimeEntry){
       .declaration.schema = schema,
       .origin = ORIGIN_RUNTIME,
-      .home = {.header = "core/callbacks.h", .serves_callbacks = true},
+      .home = {callback->home.space, .header = "core/callbacks.h", .serves_callbacks = true},
       .doc = format(arena, "%s of the %s that is running.",
                     is_reply ? "delivers the results" : "returns the arguments", whole->base),
       .kernel = format(arena, "callback_%s", half),
@@ -68,13 +68,26 @@ static const Function *add_half(Context *context, TypeSet *types, const RuntimeE
   Function *function = build_entry(context, types, entry);
   if (function) {
     function->receiver = NULL;
-    PUSH(arena, types->api->runtime, function);
+    Functions *list = callback->home.space ? &types->api->namespaced : &types->api->runtime;
+    PUSH(arena, *list, function);
   }
   return function;
 }
 
+// A callback is in the root, where every namespace can use it, unless it takes a namespace's
+// object.
+static const char *space_of_callback(TypeSet *types, const Schema *schema) {
+  EACH (argument, schema->arguments) {
+    const Object *object = map_get(&types->objects, argument->type.base);
+    if (object && object->home.space)
+      return object->home.space;
+  }
+  return NULL;
+}
+
 static void build_callback(Context *context, TypeSet *types, RuntimeEntry *entry) {
-  entry->home = (Home){.serves_callbacks = true};
+  entry->home =
+      (Home){space_of_callback(types, entry->declaration.schema), .serves_callbacks = true};
   Callback *callback = NEW(context->arena, Callback);
   *callback = (Callback){entry->declaration.schema->base, entry->doc,
                          .signature = build_entry(context, types, entry),

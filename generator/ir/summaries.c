@@ -75,6 +75,8 @@ static const char *name_by_rule(const Summaries *table, const Function *function
   const char *module = space ? map_get(&table->modules, space) : NULL;
   if (module && function->class_name)
     return format(table->arena, "%s.%s", module, function->class_name);
+  if (module && same(space, "functional"))
+    return format(table->arena, "%s.%s", module, function->short_name);
   if (module && starts_with(name, initialiser))
     return format(table->arena, "%s.init.%s_", module, name + strlen(initialiser));
   return NULL;

@@ -96,7 +96,8 @@ static const Type *named_type(TypeSet *types, const char *name) {
     return intern(types, (Type){key, name, KIND_OBJECT, .space = object->home.space});
   const Callback *callback = map_get(&types->callbacks, name);
   if (callback) // it is sorted after the types that it takes
-    return intern(types, (Type){key, name, KIND_CALLBACK, .callback = callback, .depth = 100});
+    return intern(types, (Type){key, name, KIND_CALLBACK, .callback = callback,
+                                .space = callback->signature->home.space, .depth = 100});
   const char *kind_name = map_get(&types->tables->kinds, name);
   for (Kind kind = 0; kind_name && kind < KIND_COUNT; kind++)
     if (same(kind_name, KIND_NAMES[kind]) && kind != KIND_ENUM && kind != KIND_CALLBACK &&

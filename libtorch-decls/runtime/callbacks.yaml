@@ -5,6 +5,9 @@ callbacks:
   - func: Block() -> ()
     doc: is code that runs before the call which takes it returns, in the caller's scope.
     non_escaping: true
+  - func: TensorFunction(Tensor[] inputs) -> Tensor[]
+    doc: computes tensors from tensors.
+    non_escaping: true
   - func: WarningHandler(str message) -> ()
     doc: receives a warning of libtorch's.
 

@@ -3,11 +3,6 @@
 part: export
 header: parts/export/export.h
 
-callbacks:
-  - func: TensorFunction(Tensor[] inputs) -> Tensor[]
-    doc: computes tensors from tensors.
-    non_escaping: true
-
 objects:
   ExportedModel:
     methods:

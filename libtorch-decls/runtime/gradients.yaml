@@ -26,10 +26,10 @@ objects:
       - func: mark_dirty(FunctionContext self, Tensor[] inputs) -> ()
         doc: declares inputs that forward changes in place, and returns.
   Hook:
-    doc: stands for a hook on a tensor. Releasing it leaves the hook in place.
+    doc: stands for a hook on a tensor or a module. Releasing it leaves the hook in place.
     methods:
       - func: remove(Hook self) -> ()
-        doc: takes the hook off its tensor.
+        doc: takes the hook off.
 
 functions:
   - func: apply_function(ForwardFunction forward, BackwardFunction backward, Tensor[] inputs) -> Tensor[]

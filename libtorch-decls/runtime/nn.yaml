@@ -3,14 +3,30 @@ part: nn
 namespace: nn
 header: parts/nn/nn.h
 
+callbacks:
+  - func: ModuleBuilder(Module module) -> ()
+    doc: adds the members of a new module and sets its forward. Its handles are in no scope, so the forward may keep them.
+    non_escaping: true
+  - func: ModuleForward(Tensor input) -> Tensor
+    doc: computes the output of a module of one's own.
+  - func: ForwardPreHook(Module module, Tensor input) -> Tensor?
+    doc: sees a module's first input, and returns another to use in its place, or none.
+  - func: ForwardHook(Module module, Tensor input, Tensor output) -> Tensor?
+    doc: sees a module's first input and first output, and returns another output, or none.
+
 objects:
   Module:
     doc: holds named parameters, buffers and children, each in the order of their adding. Every layer is one, and so is a model.
     constructors:
       - func: new_module(str name="Module") -> Module
         doc: returns an empty module, to which a model adds its layers. The name is what it prints as.
+      - func: define_module(str name, ModuleBuilder build) -> Module
+        doc: returns a module whose forward is the program's own, and which goes wherever a layer can. The handle that the builder gets does not keep it alive, so the forward may mention that one.
+        tags: calls_back
     methods:
       # Building
+      - func: set_forward(Module self, ModuleForward forward) -> ()
+        doc: gives a module its forward. It takes only the handle that define_module gave its builder.
       - func: add(Module self, str name, Module child) -> Module
         doc: adds a child under a new name, and returns the child.
       - func: append(Module self, Module child) -> Module
@@ -30,6 +46,10 @@ objects:
       - func: deep_copy(Module self) -> Module
         doc: returns a copy with tensors of its own. What was tied or shared is so in the copy.
         tags: heavy
+      - func: register_forward_pre_hook(Module self, ForwardPreHook hook) -> Hook
+        doc: has a function called before each forward of the module, by any of its methods.
+      - func: register_forward_hook(Module self, ForwardHook hook) -> Hook
+        doc: has a function called after each forward of the module, by any of its methods.
 
       # Looking inside
       - func: class_name(Module self) -> str
@@ -93,6 +113,9 @@ objects:
       - func: load(Module self, str path) -> ()
         doc: copies the state in any file that load_tensors reads into the module, strictly, or fails and changes nothing.
         tags: [heavy, fallible]
+      - func: load_pretrained(Module self, str path, bool strict=True, str strip_prefix="", str add_prefix="") -> (str[] missing_keys, str[] unexpected_keys)
+        doc: is load for a file whose keys may differ from the module's. A module on meta takes the file's tensors, with no second copy.
+        tags: [heavy, fallible]
       - func: save(Module self, str path) -> ()
         doc: writes the state as torch.save does, or as safetensors if the path ends in .safetensors.
         tags: [heavy, fallible]
@@ -102,6 +125,12 @@ objects:
       - func: forward(Module self, Tensor input) -> Tensor
         doc: applies a layer of one input and one output, or a Sequential of them.
         tags: [heavy, repeatable]
+      - func: functional_call(Module self, Tensor[] parameters, Tensor input, str[]? names=None) -> Tensor
+        doc: is forward with other tensors in place of the parameters, which come in the order of parameters. The module does not change.
+        tags: heavy
+      - func: with_parameters(Module self, Tensor[] parameters, Block block, str[]? names=None) -> ()
+        doc: runs a block in which other tensors stand for the module's parameters, as in functional_call. Other tasks see the module's own.
+        tags: calls_back
       - func: forward_pair(Module self, Tensor input1, Tensor input2) -> Tensor
         doc: applies Bilinear, CosineSimilarity or PairwiseDistance.
         tags: [heavy, repeatable]

@@ -1,4 +1,4 @@
-# Python's nn.init, which fills a tensor in place without autograd, and gradient clipping.
+# Python's nn.init, which fills a tensor in place without autograd, and its nn.utils.
 part: nn
 namespace: nn
 header: parts/nn/nn.h
@@ -55,6 +55,15 @@ functions:
   - func: clip_grad_value(Tensor[] parameters, float clip_value) -> ()
     doc: clamps each element of the gradients of parameters to within clip_value of zero.
     tags: sized
+  - func: weight_norm(Module layer, str name="weight", int? dim=0) -> Module
+    doc: has a layer compute a weight from a length and a direction, which are trained in its place, and returns the layer.
+    tags: heavy
+  - func: spectral_norm(Module layer, str name="weight", int n_power_iterations=1, float eps=1e-12, int? dim=None) -> Module
+    doc: has a layer divide a weight by its largest singular value, and returns the layer.
+    tags: heavy
+  - func: remove_parametrizations(Module layer, str name="weight") -> ()
+    doc: makes a weight of weight_norm or spectral_norm a plain parameter again, with its present value.
+    tags: heavy
   - func: causal_mask(int size, Device? device=None, ScalarType? dtype=None) -> Tensor
     doc: returns the square mask that keeps attention from later positions, as Python's generate_square_subsequent_mask does.
     tags: [repeatable, heavy]

@@ -53,6 +53,8 @@ brew_name() {
     libcmocka-dev) echo cmocka ;;
     nlohmann-json3-dev) echo nlohmann-json ;;
     libdeflate-dev) echo libdeflate ;;
+    libjpeg-dev) echo jpeg-turbo ;;
+    libpng-dev) echo libpng ;;
     lua-check) echo luacheck ;;
     util-linux) echo flock ;;
     meson | cmake | ghc | cabal-install | clang-format | shellcheck) echo "$1" ;;
@@ -113,7 +115,7 @@ quietly() {
 GENERATOR_PACKAGES=(gcc g++ meson ninja-build pkg-config libyaml-dev libclang-dev liblua5.4-dev libcmocka-dev)
 # What a whole shim needs besides a libtorch.
 # shellcheck disable=SC2034 # the scripts that source this read it
-SHIM_PACKAGES=(gcc g++ meson ninja-build pkg-config nlohmann-json3-dev zlib1g-dev libdeflate-dev)
+SHIM_PACKAGES=(gcc g++ meson ninja-build pkg-config nlohmann-json3-dev zlib1g-dev libdeflate-dev libjpeg-dev libpng-dev)
 
 build_generator() {
   apt_install "${GENERATOR_PACKAGES[@]}"

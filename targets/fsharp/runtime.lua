@@ -13,8 +13,8 @@ return {
   files = {
     generated("Enums"), generated("Shim"), generated("Abi"), written("Native"), written("TorchException"),
     written("Loader"), generated("Arguments"), written("Loans"), written("Handle"), written("Collector"),
-    written("Blocks"), written("Call"), written("Slots"), generated("Tensor"), generated("ObjectTypes"),
-    generated("Value"), written("Callbacks"), generated("Objects"), written("Elements"), written("HostData"),
+    written("Blocks"), written("Call"), written("Slots"), generated("Tensor"), written("Passes"),
+    generated("ObjectTypes"), generated("Value"), written("Callbacks"), generated("Objects"), written("Elements"), written("HostData"),
     written("Nested"), written("SharedData"), generated("Indexing"), generated("Slices"),
   },
 
@@ -22,7 +22,7 @@ return {
   names = {
     ["the F# namespace"] = set([[
       BFloat16 Block Call Callback Collector CollectorRound Complex64 DataReader Device Entry ErrorFields Frame Handle
-      Held HostFunction Ints KeyIndex Ledger Ledgers Loans NativeError Optional Pin Scalar Scope Sentinel Slot Tensor
+      Held HostFunction Ints KeyIndex Ledger Ledgers Loans NativeError Optional Pass Pin Scalar Scope Sentinel Slot Tensor
       TensorIndex TensorOrNumber TorchException Trampoline Value torch
     ]]),
     torch = set([[

@@ -84,6 +84,9 @@ end
 function go.put(fn, parameter)
   local value = parameter.default and go.options_variable(fn) .. "." .. pascal(parameter.short_name)
     or argument(fn, parameter)
+  if parameter.type.callback and parameter.type.namespace then -- the main package cannot see its method
+    return ("call.PutCallback(c, %s == nil, %s.serve)"):format(value, value)
+  end
   return ("call.%s(c, %s)"):format(types.writer(parameter.type.bare, absence(parameter)), value)
 end
 

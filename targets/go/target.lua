@@ -58,6 +58,9 @@ local function emit_types(home, enums, doc)
     claim(scope(home), object.name, "an object type")
     claim(scope(home, object.name), "Free", "the runtime")
     claim(scope(home, object.name), "Unscope", "the runtime")
+    if object.iteration then
+      claim(scope(home, object.name), "All", "the loop over it")
+    end
   end
   for _, enum in ipairs(enums) do
     claim(scope(home), enum.name, "an enum")
@@ -65,24 +68,27 @@ local function emit_types(home, enums, doc)
       claim(scope(home), pascal(member.qualified_name), "a member of " .. enum.name)
     end
   end
-  emit_file(home, "types.go", concat({ objects[1] and "abi" }, { enums[1] and "call" }), function()
-    return render("types.go", { go = go, objects = objects, enums = enums, is_main = not home })
+  emit_file(home, "types.go", concat({ objects[1] and "abi" }, { enums[1] and "call" }), function(place)
+    return render("types.go", { go = go, types = types, place = place, objects = objects, enums = enums })
   end, doc)
 end
 
--- The types that signatures call for. They are all in the main package.
-local function emit_structural_types()
-  local sizes, callbacks = {}, {}
+-- The types that signatures call for. The tuples are all in the main package.
+local function emit_structural_types(home)
+  local sizes, callbacks, has_callbacks = {}, {}, false
   for _, type in ipairs(api.types) do
-    if types.is_struct(type) then
+    if types.is_struct(type) and not home then
       sizes[#type.items] = claim(scope(false), "Tuple" .. #type.items, "the tuples")
-    elseif type.kind == "callback" and not type.optional then
-      callbacks[claim(scope(false), type.callback.name, "a callback")] = type.callback
+    elseif type.kind == "callback" and not type.optional and type.namespace == home then
+      callbacks[claim(scope(home), type.callback.name, "a callback")] = type.callback
+      has_callbacks = true
     end
   end
-  emit_file(false, "signatures.go", {}, function(place)
-    return render("signatures.go", { go = go, sizes = sizes, callbacks = callbacks, place = place })
-  end)
+  if not home or has_callbacks then
+    emit_file(home, "signatures.go", {}, function(place)
+      return render("signatures.go", { go = go, sizes = sizes, callbacks = callbacks, place = place })
+    end)
+  end
 end
 
 local function generate()
@@ -93,7 +99,7 @@ local function generate()
   end
   packaging.generate()
   emit_types(false, api.enums)
-  emit_structural_types()
+  emit_structural_types(false)
   emit_file(false, "notation.go", {}, function(place)
     place.imports.cmp = "cmp"
     return render("notation.go", { notation = require("../common/notation") })
@@ -101,6 +107,7 @@ local function generate()
   emit_functions("runtime.go", api.runtime)
   for _, namespace in ipairs(api.namespaces) do
     emit_types(namespace.name, namespace.enums, namespace.doc or "is a namespace of libtorch's bindings.")
+    emit_structural_types(namespace.name)
     emit_functions("classes.go", filter(namespace.functions, function(fn) return fn.class_name end))
     emit_functions("functions.go", filter(namespace.functions, function(fn) return not fn.class_name end))
   end

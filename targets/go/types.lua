@@ -60,7 +60,7 @@ local builtin = {
 }
 
 local composed = {
-  callback = function(type, place) return types.qualify(place, false, type.callback.name) end,
+  callback = function(type, place) return types.qualify(place, type.namespace, type.callback.name) end,
   device = function(_, place) return types.qualify(place, false, "Device") end,
   enum = function(type, place) return types.qualify(place, type.namespace, type.name) end,
   object = function(type, place) return "*" .. types.qualify(place, type.namespace, type.name) end,

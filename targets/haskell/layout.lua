@@ -7,9 +7,10 @@ local layout = {}
 local PUBLIC_RANGES = "a b c d-e f g-k l m n-q r s t-z"
 local PRIVATE_RANGES = "a-e f g-r s-z"
 
-function layout.callbacks()
+-- Those of a namespace, or of the root if that is false, or with no argument all.
+function layout.callbacks(namespace)
   return map(filter(api.types, function(type)
-    return type.kind == "callback" and not type.optional
+    return type.kind == "callback" and not type.optional and (namespace == nil or type.namespace == namespace)
   end), function(type)
     return type.callback
   end)
@@ -59,7 +60,7 @@ function layout.parts()
 end
 
 -- What each public module of a namespace has besides its functions, by the module's name: its `doc`, and
--- the `objects` and `enums` that it exports. `is_main` marks the namespace's own.
+-- the `objects`, `enums` and `callbacks` that it exports. `is_main` marks the namespace's own.
 function layout.headings()
   local found = {}
   for _, namespace in ipairs(api.namespaces) do
@@ -67,11 +68,12 @@ function layout.headings()
     for _, object in ipairs(objects) do
       found[layout.object_module(object)] = {
         doc = hs.about(object.name, object.doc), namespace = namespace.name, objects = { object }, enums = {},
+        callbacks = {}, iteration = object.iteration,
       }
     end
     found[hs.namespace(namespace.name)] = {
       doc = hs.about(namespace.name, namespace.doc), namespace = namespace.name, objects = objects,
-      enums = namespace.enums, is_main = true,
+      enums = namespace.enums, callbacks = layout.callbacks(namespace.name), is_main = true,
     }
   end
   return found
@@ -91,7 +93,10 @@ function layout.imports(functions, heading)
     elseif type.kind == "tuple" or type.kind == "dict" then
       map(type.bare.items, visit)
     elseif type.kind == "callback" then
-      need(false, "Callbacks", "import qualified %s as Callbacks")
+      need(type.namespace, "Callbacks", "import qualified %s as Callbacks")
+      if type.namespace then
+        need(type.namespace, "CallbackTypes")
+      end
     elseif type.kind == "any" then
       need(false, "Dynamic", "import qualified %s as Dynamic")
     elseif type.namespace then
@@ -105,6 +110,13 @@ function layout.imports(functions, heading)
   end
   if heading and #heading.enums > 0 then
     need(heading.namespace, "Enums")
+  end
+  if heading and #heading.callbacks > 0 then
+    need(heading.namespace, "CallbackTypes")
+  end
+  if heading and heading.iteration then
+    need(false, "Passes", "import qualified %s as Passes")
+    imports[hs.module_in_namespace(heading.iteration.next)] = "import qualified %s as Pass"
   end
   if heading and #heading.objects > 0 then
     need(heading.namespace, "ObjectTypes")

@@ -29,7 +29,7 @@ local function claim_root()
       end
     end
   end
-  for _, callback in ipairs(layout.callbacks()) do
+  for _, callback in ipairs(layout.callbacks(false)) do
     claim(settings.module, callback.name, "the callback " .. callback.name)
   end
 end
@@ -65,15 +65,20 @@ local function generate()
   local function emit_types(namespace, enums)
     local objects = layout.objects(namespace)
     claim_types(namespace and qualified(hs.namespace(namespace)) or settings.module, objects, enums)
-    for name, types in pairs({ Enums = enums, ObjectTypes = objects, Instances = objects }) do
+    local callbacks = layout.callbacks(namespace)
+    for name, types in pairs({
+      Callbacks = callbacks, CallbackTypes = callbacks, Enums = enums, ObjectTypes = objects, Instances = objects,
+    }) do
       if #types > 0 then
-        emit_module(layout.internal(namespace, name), name, { namespace = namespace, objects = objects, enums = enums })
+        emit_module(layout.internal(namespace, name), name, {
+          namespace = namespace, objects = objects, enums = enums, callbacks = callbacks,
+        })
       end
     end
   end
 
   claim_root()
-  for _, name in ipairs({ "Callbacks", "CallbackTypes", "Constants", "Element", "Ids" }) do
+  for _, name in ipairs({ "Constants", "Element", "Ids" }) do
     emit_module("Internal." .. name, name, {})
   end
   emit_module("Internal.Dynamic", "Dynamic", { values = require("../common/values") })

@@ -49,7 +49,13 @@ def fixtures(n):
     leaf, hooked = (torch.randn(n, n, requires_grad=True) for _ in range(2))
     hooked.register_hook(torch.neg)
     layers, model = new_layers(n), new_layers(n).requires_grad_(False)
+    gradients = torch.func.grad(
+        lambda given, row: torch.func.functional_call(layers, given, row).sum()
+    )
+    loader = torch.utils.data.DataLoader(torch.utils.data.TensorDataset(x, y), 32, True)
     return {
+        **{"per_sample": torch.func.vmap(gradients, (None, 0)), "loader": loader},
+        **{"weights": dict(layers.named_parameters())},
         **{"torch": torch, "nn": nn, "checkpoint": checkpoint, "load_file": load_file},
         **{"n": n, "x": x.clone(), "y": y.clone(), "leaf": leaf, "hooked": hooked},
         **{"host": x.flatten().numpy(), "refused": suppress(RuntimeError), "Square": Square},

@@ -15,7 +15,7 @@ import pytest
 from benchmarks.feature_programs import build_features
 from harness.commands import apt_install, conda_install, run
 from harness.files import emptied, made, write
-from harness.libtorch import bundled
+from harness.libtorch import bundled, find_torchvision
 from harness.package import LANGUAGES, bundled_package, toolchain_of
 from harness.packages import HUB_CACHE, beside
 from harness.places import ATENBIND, ROOT, SO, TESTS, WORK
@@ -102,6 +102,15 @@ def loading():
         script("loading", BENCH)
 
 
+def images():
+    words = [
+        TESTS / "benchmarks/images.py",
+        bundled_package("go").program("images"),
+        BENCH / "images",
+    ]
+    print(run(find_torchvision().interpreter, *words, env={"OMP_NUM_THREADS": None}))
+
+
 def scaling():
     script("scaling", BENCH)
 
@@ -147,7 +156,7 @@ def builds():
 if __name__ == "__main__":
     groups = {"models": "optimized chat inference", "features": "rounds generator"}
     parts = " ".join(groups.values())
-    parts += " calls instructions training parallel loading scaling memory allocators builds"
+    parts += " calls instructions training parallel loading images scaling memory allocators builds"
     told = "".join(f"\n{name} stands for: {each}" for name, each in groups.items())
     layout = argparse.RawTextHelpFormatter
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__, formatter_class=layout)

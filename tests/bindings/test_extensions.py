@@ -5,9 +5,9 @@ import textwrap
 
 import pytest
 from harness.cli import gives
-from harness.commands import STRICT, atenbind, conda_install, run
+from harness.commands import STRICT, atenbind, run
 from harness.files import copy_data, emptied, files_in, read, text_in, write
-from harness.libtorch import of_interpreter, use
+from harness.libtorch import find_torchvision, use
 from harness.package import LANGUAGES, shim_flags, small_package
 from harness.places import ROOT, SO, TESTS, WORK
 from harness.workers import shared
@@ -126,9 +126,8 @@ def test_schemas_lists_what_is_registered(libtorch, fixtures):
 @pytest.mark.registered
 @pytest.mark.long
 def test_torchvisions_operators_have_pythons_bits():
-    """conda-forge builds torchvision for an earlier PyTorch, so this has a libtorch of its own."""
-    prefix = conda_install("torchvision", "torchvision=0.28.0=cpu*")
-    libtorch = of_interpreter("torchvision", prefix / "bin/python")
+    libtorch = find_torchvision()
+    prefix = libtorch.interpreter.parents[1]
     library = next(prefix.glob(f"lib/python3*/site-packages/torchvision/_C.{SO}"))
     listing = atenbind("schemas --libtorch", libtorch.folder, "--library", library)
     assert "# Left out" not in listing

@@ -1,5 +1,7 @@
 """Whole models in each language, against the same programs in Python."""
 
+import math
+import re
 from pathlib import Path
 
 import pytest
@@ -32,6 +34,15 @@ def test_finetuning_resumes_with_pythons_bits(package, libtorch):
 @pytest.mark.nn
 def test_the_benchmarks_models_give_pythons_bits(package, libtorch):
     libtorch.python(TESTS / "benchmarks/models.py", "check", package.program("bench"))
+
+
+@pytest.mark.nn
+@pytest.mark.languages("fsharp")
+def test_a_network_learns_a_differential_equation(package):
+    rows = re.findall(r"u\((\S+)\) = (\S+),", run(package.example("ode")))
+    assert len(rows) == 5
+    for time, value in rows:
+        assert float(value) == pytest.approx(math.exp(-(float(time) ** 2)), abs=0.01)
 
 
 @pytest.mark.exported

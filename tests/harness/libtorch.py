@@ -235,6 +235,13 @@ def of_interpreter(name, interpreter, *others):
 
 
 @shared
+def find_torchvision():
+    """conda-forge builds torchvision for an earlier PyTorch, so it has a libtorch of its own."""
+    prefix = conda_install("torchvision", "torchvision=0.28.0=cpu*")
+    return of_interpreter("torchvision", prefix / "bin/python")
+
+
+@shared
 def find_bundled():
     """The user's, if it fits. With ONLY_LIBTORCH set, no other may stand in for LIBTORCH."""
     versions = f"import importlib.metadata as m; print(*map(m.version, {['torch', *PACKAGES]}))"

@@ -45,6 +45,8 @@ def installed():
 
 def check_installation(prefix):
     program = prefix / "bin/atenbind"
+    project = "format: 1\npackage:\n  documentation: ../../docs\n"  # as in this repository's
+    Path("atenbind.yaml").write_text(project + "decls: 2.14.1\n")
     run(program, "generate")
     run("diff -r out", committed() / "out")
     assert "39 added" in run(program, "diff", "2.10.0", "2.14.1")

@@ -26,6 +26,9 @@ var (
 	system      = flag.String("system", "You are a helpful assistant.", "what the model is told first")
 	precision   = flag.String("precision", "", "bfloat16 or int8, for smaller and faster weights")
 	waits       = flag.Bool("wait", false, "optimise the model before the first token, and not while it replies")
+	loraPath    = flag.String("lora", "", "a file of LoRA adapters, which is read, or with -teach written")
+	teachPath   = flag.String("teach", "", "a text that new adapters learn first; it may have the model's marks for turns")
+	teachSteps  = flag.Int("steps", 30, "how many steps the adapters learn for")
 	tracePath   = flag.String("trace", "", "a file for the tokens and each step's logits and seconds, which torch.load opens")
 )
 
@@ -113,6 +116,11 @@ func run(folder string, prompts []string) (err error) {
 	}
 	if err := torch.ManualSeed(*seed); err != nil {
 		return err
+	}
+	if *loraPath != "" || *teachPath != "" {
+		if err := c.adapt(*loraPath, *teachPath); err != nil {
+			return err
+		}
 	}
 	lines := bufio.NewScanner(os.Stdin)
 	lines.Buffer(nil, 1<<24)

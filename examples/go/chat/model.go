@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"atenbind/torch"
+	"atenbind/torch/nn"
 	"examples/bpe"
 )
 
@@ -31,7 +32,10 @@ type config struct {
 	End        any      `json:"eos_token_id"` // one, or a list
 }
 
-type projection struct{ weight, bias *torch.Tensor }
+type projection struct {
+	weight, bias *torch.Tensor
+	adapter      *nn.Module // nil without LoRA
+}
 
 type block struct {
 	attentionNorm, mlpNorm       *torch.Tensor
@@ -74,7 +78,7 @@ func loadModel(folder string) (*model, error) {
 	for i := range m.Layers {
 		prefix := fmt.Sprintf("model.layers.%d.", i)
 		part := func(name string) projection {
-			return projection{find(prefix + name + "_proj.weight"), weights[prefix+name+"_proj.bias"]}
+			return projection{weight: find(prefix + name + "_proj.weight"), bias: weights[prefix+name+"_proj.bias"]}
 		}
 		m.blocks = append(m.blocks, block{
 			find(prefix + "input_layernorm.weight"), find(prefix + "post_attention_layernorm.weight"),
@@ -113,7 +117,11 @@ func (p projection) apply(x *torch.Tensor) *torch.Tensor {
 	if p.bias != nil {
 		options.Bias = p.bias.TypeAs(x)
 	}
-	return x.Linear(p.weight.TypeAs(x), options)
+	y := x.Linear(p.weight.TypeAs(x), options)
+	if p.adapter != nil {
+		y = y.Add(p.adapter.Forward(x))
+	}
+	return y
 }
 
 func (m *model) normalise(x, weight *torch.Tensor) *torch.Tensor {
@@ -137,26 +145,31 @@ func (m *model) attend(b block, x, angles, cache, mask *torch.Tensor) *torch.Ten
 	return b.mix.apply(mixed.Reshape([]int{m.Heads, count, -1}).Transpose(0, 1).Reshape([]int{count, -1}).TypeAs(x))
 }
 
-// next writes the tokens' keys and values to the end of the cache, and returns the logits of the token
-// after them. One token is bound by reading the weights, and so keeps their dtype. Several are bound
-// by arithmetic, which every processor has for float32.
-func (m *model) next(tokens, angles, cache *torch.Tensor) *torch.Tensor {
+// states writes the tokens' keys and values to the end of each layer's cache, and returns what the last
+// layer makes of them. One token is bound by reading the weights, and so keeps their dtype. Several are
+// bound by arithmetic, which every processor has for float32.
+func (m *model) states(tokens, angles *torch.Tensor, length int, cacheOf func(layer int) *torch.Tensor) *torch.Tensor {
 	x, count := m.words.Embedding(tokens), tokens.Size(0)
 	var mask *torch.Tensor
 	if count > 1 {
-		x = x.TypeAs(cache)
-		length := cache.Size(3)
-		mask = cache.NewOnes([]int{count, length}).Tril(torch.TrilOptions{Diagonal: torch.Some(length - count)})
+		x = x.TypeAs(angles)
+		mask = angles.NewOnes([]int{count, length}).Tril(torch.TrilOptions{Diagonal: torch.Some(length - count)})
 		mask = mask.Log().Repeat([]int{m.Heads / m.KeyHeads, 1})
 	}
 	for i, b := range m.blocks {
 		torch.WithScope(func(scope torch.Scope) {
-			x = x.Add(m.attend(b, m.normalise(x, b.attentionNorm), angles, cache.Select(0, i), mask))
+			x = x.Add(m.attend(b, m.normalise(x, b.attentionNorm), angles, cacheOf(i), mask))
 			normal := m.normalise(x, b.mlpNorm)
 			x = x.Add(b.down.apply(b.gate.apply(normal).Silu().Mul(b.up.apply(normal))))
 			scope.Keep(x)
 		})
 	}
+	return x
+}
+
+// next returns the logits of the token after some others.
+func (m *model) next(tokens, angles, cache *torch.Tensor) *torch.Tensor {
+	x := m.states(tokens, angles, cache.Size(3), func(layer int) *torch.Tensor { return cache.Select(0, layer) })
 	last := m.normalise(x.Narrow(0, -1, 1), m.lastNorm).TypeAs(m.words)
 	return m.head.apply(last).Select(0, 0).TypeAs(cache)
 }

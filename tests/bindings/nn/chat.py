@@ -66,6 +66,26 @@ def check_random(program, folder, path):
     print(f"# peak memory: {short:.0f} MB for 300 tokens, {long:.0f} MB for 3,000")
 
 
+def check_lora(program, folder, path):
+    """Its first loss is transformers', and so are its logits once the adapters are merged there."""
+    model, lesson, adapters = write_random(folder), folder / "lesson.txt", folder.parent / "lora.pt"
+    lesson.write_text(" ".join(MESSAGES))
+    text, _ = run(program, folder, [], "-teach", lesson, "-lora", adapters)
+    losses = [float(line.split()[-1]) for line in text.splitlines()]
+    words = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokens = torch.tensor([words.encode(lesson.read_text()).ids])
+    assert abs(losses[0] - model(tokens, labels=tokens).loss.item()) < 1e-3
+    assert len(losses) == 30 and losses[-1] < losses[0] - 0.3, losses
+    state = torch.load(adapters)
+    for index, layer in enumerate(model.model.layers):
+        for name in ("q_proj", "v_proj"):
+            down, up = (state[f"{index}.{name}.lora_{half}.weight"] for half in "AB")
+            getattr(layer.self_attn, name).weight.data += 2 * up @ down
+    for flags in ([], ["-wait"]):
+        run(program, folder, MESSAGES[:1], "-tokens=9", "-lora", adapters, "-trace", path, *flags)
+        check_logits(model, torch.load(path), 1e-5)
+
+
 def check_published(program, folder, path):
     text, _ = run(program, folder, MESSAGES, "-wait", "-tokens=9", "-temperature=0", "-trace", path)
     assert "Paris" in text, text
@@ -85,6 +105,7 @@ def main(program, scratch, cache):
     transformers.logging.disable_progress_bar()
     path = Path(scratch, "trace.pt")
     check_random(program, Path(scratch, "random"), path)
+    check_lora(program, Path(scratch, "taught"), path)
     try:
         wanted = ["*.json", "*.safetensors"]
         folder = huggingface_hub.snapshot_download(MODEL, allow_patterns=wanted, cache_dir=cache)

@@ -1,9 +1,8 @@
-// Lets a part see each call of one host function. The recording is named in the modes, so it
-// follows that function's calls to any thread, and no other task's calls have it.
+// Lets a part see each call of one host function. The recorder is in those calls' context.
 #pragma once
 
 #include "call.h"
-#include "modes.h"
+#include "context.h"
 
 #include <c10/util/FunctionRef.h>
 
@@ -27,23 +26,14 @@ public:
   virtual void name_tensors(const std::string &class_name, std::vector<LayerTensor> tensors) = 0;
 };
 
-// While this lasts, the callbacks that this thread runs are recorded.
-class Recording {
-public:
-  explicit Recording(std::shared_ptr<Recorder> recorder);
-  ~Recording();
-  Recording(const Recording &) = delete;
-  Recording &operator=(const Recording &) = delete;
-
-private:
-  atb_modes outer_;
-};
-
-// Null if the modes name no recording, or one that has ended.
-std::shared_ptr<Recorder> recorder_in(atb_modes modes);
+// Null unless the call that is running is recorded.
+inline Recorder *current_recorder() {
+  const Context *context = this_thread().context;
+  return C10_UNLIKELY(context) ? context->recorder.get() : nullptr;
+}
 
 inline bool is_recording() {
-  return C10_UNLIKELY(this_thread().modes & kRecordingMask);
+  return current_recorder() != nullptr;
 }
 
 // The layer that is running on this thread, as its dotted name and its class. The part `nn` fills

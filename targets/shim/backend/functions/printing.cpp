@@ -1,4 +1,6 @@
 // Prints a tensor much as Python does. libtorch's own printer shows every element of any tensor.
+#include "../core/context.h"
+#include "../core/wrapped.h"
 #include "helpers.h"
 
 #include <ATen/core/LegacyTypeDispatch.h>
@@ -238,7 +240,8 @@ std::string to_text(const Tensor &self, int64_t precision, int64_t threshold) {
   // Autograd cannot track a view of a sparse tensor's values, and need not track any of these.
   at::AutoDispatchBelowADInplaceOrView untracked;
   Text text(static_cast<int>(precision), threshold);
-  text.add(self);
+  UnderTransforms none(nullptr);
+  text.add(unwrapped(self));
   return text.take();
 }
 

@@ -9,6 +9,7 @@ static atb_tensor x, y, leaf, hooked, sample;
 static atb_bytes host;
 static atb_module layers;
 static atb_optimizer adam;
+static atb_loader loader;
 static atb_script_module script;
 static atb_exported_model model, frozen;
 
@@ -44,6 +45,24 @@ static atb_error *forward(void *data, atb_tensor_list inputs) {
   (void)data;
   atb_tensor output = ATB_NEW(atb_nn_module_forward, layers, inputs.items[0]);
   return atb_tensor_function_reply(ATB_TENSOR_LIST(output));
+}
+
+static atb_error *score(void *row, atb_tensor_list weights) {
+  atb_tensor output =
+      ATB_NEW(atb_nn_module_functional_call, layers, weights, *(atb_tensor *)row, NULL);
+  return atb_tensor_function_reply(ATB_TENSOR_LIST(ATB_NEW(atb_sum, output, NULL)));
+}
+
+static atb_error *gradients_of(void *data, atb_tensor_list inputs) {
+  (void)data;
+  atb_tensor row = inputs.items[0];
+  atb_tensor_list weights = ATB_GET(atb_tensor_list, atb_nn_module_parameters, layers, NULL);
+  atb_tensor_function function = {.function = score, .data = &row};
+  atb_tensor_list gradients = ATB_GET(atb_tensor_list, atb_autodiff_grad, function, weights);
+  atb_error *error = atb_tensor_function_reply(gradients);
+  atb_memory_free(weights.items);
+  atb_memory_free(gradients.items);
+  return error;
 }
 
 static atb_error *square_forward(void *data, atb_function_context context, atb_tensor_list inputs) {
@@ -85,6 +104,10 @@ static void set_up(const char *precision) {
   atb_tensor_list weights = ATB_GET(atb_tensor_list, atb_nn_module_parameters, layers, NULL);
   adam = ATB_NEW(atb_optim_adam, weights, NULL);
   atb_memory_free(weights.items);
+  atb_datasets_data_loader_options batches = {.batch_size = ATB_SOME(32),
+                                              .shuffle = ATB_SOME(true)};
+  loader = ATB_NEW(atb_datasets_data_loader,
+                   ATB_NEW(atb_datasets_tensor_dataset, ATB_TENSOR_LIST(x, y)), &batches);
   script = ATB_NEW(atb_load_script_module, "script.pt", NULL);
   model = ATB_NEW(atb_load_exported_model, "model.pt2", NULL);
   atb_exported_model_optimize_options options = {.precision = ATB_SOME(precision)};

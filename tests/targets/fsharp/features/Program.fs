@@ -13,6 +13,9 @@ let square (x: Tensor) =
     )
     |> Array.exactlyOne
 
+let gradientsOf (layers: nn.Module) (row: Tensor[]) =
+    autodiff.grad ((fun weights -> [ layers.functional_call(weights, row[0]).sum () ]), layers.parameters ())
+
 let inline inScopes perScope ([<InlineIfLambda>] round: unit -> 'T) count =
     for first in 0..perScope .. count - 1 do
         use _ = torch.scope ()
@@ -30,6 +33,7 @@ let main arguments =
     let host = x.to_array<float32> ()
     let layers = nn.Sequential [ nn.Linear(n, n); nn.ReLU(); nn.Linear(n, n) ]
     let adam = optim.Adam(layers.parameters ())
+    let loader = datasets.DataLoader(datasets.TensorDataset [ x; y ], batch_size = 32, shuffle = true)
     let script, model = torch.load_script_module "script.pt", torch.load_exported_model "model.pt2"
     let frozen = if arguments.Length > 3 then model.optimize arguments[3] else model.optimize ()
 

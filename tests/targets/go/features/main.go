@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"atenbind/torch"
+	"atenbind/torch/autodiff"
+	"atenbind/torch/datasets"
+	"atenbind/torch/functional"
 	"atenbind/torch/nn"
 	"atenbind/torch/optim"
 )
@@ -34,6 +37,11 @@ func square(x *torch.Tensor) *torch.Tensor {
 	return torch.Must(torch.ApplyFunction(forward, backward, tensors{x}))[0]
 }
 
+func gradientsOf(row tensors) tensors {
+	score := func(weights tensors) tensors { return tensors{layers.FunctionalCall(weights, row[0]).Sum()} }
+	return autodiff.Grad(score, layers.Parameters())
+}
+
 var (
 	n, perScope, threads int
 	x, y, leaf, hooked   *torch.Tensor
@@ -41,6 +49,7 @@ var (
 	host                 []float32
 	layers               *nn.Module
 	adam                 *optim.Optimizer
+	loader               *datasets.Loader
 	script               *torch.ScriptModule
 	model, frozen        *torch.ExportedModel
 )
@@ -59,6 +68,7 @@ func setUp() {
 	host = torch.Must(torch.ToSlice[float32](x))
 	layers = nn.Sequential([]*nn.Module{nn.Linear(n, n), nn.ReLU(), nn.Linear(n, n)})
 	adam = optim.Adam(layers.Parameters())
+	loader = datasets.DataLoader(datasets.TensorDataset(tensors{x, y}), datasets.DataLoaderOptions{BatchSize: torch.Some(32), Shuffle: torch.Some(true)})
 	script, model = torch.Must(torch.LoadScriptModule("script.pt")), torch.Must(torch.LoadExportedModel("model.pt2"))
 	var options torch.ExportedModelOptimizeOptions
 	if len(os.Args) > 4 {

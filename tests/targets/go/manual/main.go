@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"atenbind/torch"
+	"atenbind/torch/autodiff"
 	"atenbind/torch/dist"
+	"atenbind/torch/functional"
 	"atenbind/torch/lrscheduler"
 	"atenbind/torch/nn"
 	"atenbind/torch/optim"
@@ -115,6 +117,38 @@ func distributed(model *nn.Module, inputs, labels *torch.Tensor) {
 	fmt.Println("the loss fell in a group:", lossOf(torch.Must(torch.Arange(rows))).Lt(before))
 }
 
+func lora() {
+	layer := nn.TransformerEncoderLayer(16, 2, nn.TransformerEncoderLayerOptions{DimFeedforward: torch.Some(32)})
+
+	layer.Freeze()
+	layer.SetChild("linear1", nn.DefineModule("Lora", func(self *nn.Module) {
+		base := self.Add("base", layer.Child("linear1"))
+		down := self.Add("down", nn.Linear(16, 2))
+		up := self.AddParameter("up", torch.ZerosOf(32, 2))
+		self.SetForward(func(x *torch.Tensor) *torch.Tensor {
+			return base.Forward(x).Add(down.Forward(x).Linear(up))
+		})
+	}))
+	layer.Forward(torch.RandnOf(3, 16)).Sum().Backward()
+	for _, each := range layer.NamedParameters() {
+		if each.Second.Grad() != nil {
+			fmt.Println("trained:", each.First)
+		}
+	}
+}
+
+func transforms(model *nn.Module, inputs, labels *torch.Tensor) {
+	type tensors = []*torch.Tensor
+	perSample := autodiff.Vmap(func(sample tensors) tensors {
+		return autodiff.Grad(func(weights tensors) tensors {
+			return tensors{functional.CrossEntropy(model.FunctionalCall(weights, sample[0]), sample[1])}
+		}, model.Parameters())
+	}, tensors{inputs, labels})
+	functional.CrossEntropy(model.Forward(inputs), labels).Backward()
+	mean := perSample[0].MeanDim([]int{0})
+	fmt.Println("per-sample gradients:", perSample[0].Shape(), mean.Allclose(model.Parameter("weight").Grad()))
+}
+
 func main() {
 	check(torch.ManualSeed(0))
 	layers()
@@ -124,4 +158,6 @@ func main() {
 	labels := inputs.At(torch.Whole, 0).GtScalar(0).ToDtype(torch.Int64)
 	optimisers(nn.Linear(2, 2), inputs, labels)
 	distributed(nn.Linear(2, 2), inputs, labels)
+	lora()
+	transforms(nn.Linear(2, 2), inputs, labels)
 }

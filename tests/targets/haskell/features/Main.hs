@@ -10,6 +10,10 @@ import GHC.Clock (getMonotonicTimeNSec)
 import System.Environment (getArgs)
 import System.IO (hFlush, stdout)
 import qualified Torch as T
+import qualified Torch.Autodiff as Autodiff
+import qualified Torch.Datasets as Datasets
+import qualified Torch.Datasets.Loader as Loader
+import qualified Torch.Functional as Functional
 import qualified Torch.NN as NN
 import qualified Torch.NN.Module as Module
 import Torch.Notation
@@ -28,6 +32,11 @@ square x = do
     slopes context gradients = T.functionContextSavedTensors context >>= zipWithM slope gradients
     slope gradient input = Just <$> (T.mul input gradient >>= (`T.mulScalar` 2))
 
+gradientsOf :: NN.Module -> [T.Tensor] -> IO [T.Tensor]
+gradientsOf layers rows = Module.parameters layers >>= Autodiff.grad score
+  where
+    score weights = mapM (Module.functionalCall layers weights >=> T.sum) rows
+
 inScopes :: Int -> Int -> IO a -> IO ()
 inScopes perScope count work =
   forM_ [0, perScope .. count - 1] $ \first -> T.scope (replicateM_ (min perScope (count - first)) work)
@@ -43,6 +52,8 @@ main = do
   host <- T.toByteString x
   layers <- sequence [NN.linear n n, NN.relu, NN.linear n n] >>= NN.sequential
   adam <- Module.parameters layers >>= Optim.adam
+  let batches = Datasets.dataLoaderOptions {Datasets.dataLoaderBatchSize = 32, Datasets.dataLoaderShuffle = True}
+  loader <- Datasets.tensorDataset [x, y] >>= Datasets.dataLoaderWith batches
   script <- T.loadScriptModule "script.pt"
   model <- T.loadExportedModel "model.pt2"
   let options = T.exportedModelOptimizeOptions {T.exportedModelOptimizePrecision = listToMaybe precision}

@@ -12,6 +12,10 @@ func square(_ x: Tensor) throws -> Tensor {
   }[0]
 }
 
+func gradients(of layers: NN.Module, at row: Tensor) throws -> [Tensor] {
+  try Autodiff.grad(layers.parameters()) { try [layers.functionalCall($0, row).sum()] }
+}
+
 func serve(n: Int, precision: String?) throws {
   let (x, y) = try (randn(n, n), randn(n, n))
   let (leaf, hooked) = try (randn(n, n).setRequiresGrad(), randn(n, n).setRequiresGrad())
@@ -21,6 +25,7 @@ func serve(n: Int, precision: String?) throws {
     NN.Linear(inFeatures: n, outFeatures: n), NN.ReLU(), NN.Linear(inFeatures: n, outFeatures: n),
   ])
   let adam = try Optim.Adam(layers.parameters())
+  let loader = try Datasets.DataLoader(Datasets.TensorDataset([x, y]), batchSize: 32, shuffle: true)
   let (script, model) = try (loadScriptModule("script.pt"), loadExportedModel("model.pt2"))
   let frozen = try model.optimize(precision: precision)
   guard case .tensor(let sample) = try loadCheckpoint("sample.pt") else {

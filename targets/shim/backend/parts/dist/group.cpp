@@ -1,8 +1,5 @@
 #include "group.h"
-
-#include <ATen/CPUGeneratorImpl.h>
-#include <ATen/ops/arange.h>
-#include <ATen/ops/randperm.h>
+#include "../../functions/sampling.h"
 
 namespace atb::dist {
 namespace {
@@ -128,22 +125,12 @@ c10::Device process_group_device(const ProcessGroup &self) {
   return self->settings().device;
 }
 
-// The ranks take turns at one shuffled order, which starts over if they are to end together.
 Tensor process_group_sample_indices(const ProcessGroup &self, int64_t size, int64_t epoch,
                                     bool shuffle, int64_t seed, bool drop_last) {
   if (size < 0)
     fail(ATB_KIND_VALUE, c10::str("size must be at least 0, but is ", size));
-  int64_t ranks = self->settings().world_size;
-  int64_t share = size / ranks + (!drop_last && size % ranks != 0);
-  Tensor places = at::arange(share, at::kLong).mul_(ranks).add_(self->settings().rank);
-  if (share == 0)
-    return places;
-  places.remainder_(size);
-  if (!shuffle)
-    return places;
-  at::Generator generator =
-      at::detail::createCPUGenerator(static_cast<uint64_t>(seed) + static_cast<uint64_t>(epoch));
-  return at::randperm(size, generator, at::kLong).index_select(0, places);
+  const Settings &own = self->settings();
+  return runtime::Sampling{own.rank, own.world_size, seed, shuffle, drop_last}.indices(size, epoch);
 }
 
 void process_group_leave(const ProcessGroup &self) {

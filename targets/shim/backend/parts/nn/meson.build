@@ -8,6 +8,9 @@ calls += files(
 runtime_glue += files(
   'clipping.cpp',
   'construct.cpp',
+  'functional.cpp',
+  'given_parameters.cpp',
+  'host_code.cpp',
   'init.cpp',
   'layer.cpp',
   'layers/activations.cpp',
@@ -27,6 +30,7 @@ runtime_glue += files(
   'layers/upsampling.cpp',
   'members.cpp',
   'moves.cpp',
+  'parametrizations.cpp',
   'settings.cpp',
   'state.cpp',
   'text.cpp',

@@ -1,0 +1,1 @@
+parts_glue += files('batches.cpp', 'collate.cpp', 'loader.cpp', 'sources.cpp')
