@@ -193,8 +193,8 @@ foreach: updates many parameters at once; by default, only on CUDA.
 forward_mode: makes one pass for each input element, and not for each output element.
 from: is the lower bound.
 full:
-  nn.GaussianNLLLoss: adds the constant term.
-  nn.PoissonNLLLoss: adds Stirling's estimate of the factorial's term.
+  nn.GaussianNLLLoss gaussian_nll_loss: adds the constant term.
+  nn.PoissonNLLLoss poisson_nll_loss: adds Stirling's estimate of the factorial's term.
 full_matrices: makes both matrices of singular vectors square.
 fused:
   optim.Adam optim.AdamW: takes the whole step in one kernel.
@@ -307,7 +307,7 @@ min_lr: is the lowest learning rate.
 min_val: is the lower bound.
 minlength: is the least number of bins.
 mode:
-  vision.*: chooses the channels, as "rgb", "rgb_alpha", "gray" or "gray_alpha". With "unchanged" they are the file's, and so are 16 bits.
+  vision.*: is "rgb", "rgb_alpha", "gray", "gray_alpha", or "unchanged" for the file's own.
   grid_sample: is "bilinear", "nearest" or "bicubic".
   nn.EmbeddingBag functional.embedding_bag: is "sum", "mean" or "max", the reduction of a bag.
   embedding_bag: is 0 to sum each bag, 1 to average it, or 2 for its maximum.
@@ -359,7 +359,7 @@ num_decoder_layers: is the depth of the decoder.
 num_encoder_layers: is the depth of the encoder.
 num_layers: is how many layers are stacked.
 num_parameters: is 1 for a shared slope, or the number of channels.
-num_workers: is how many threads make batches ahead. By default an ImageFolder gets num_threads, up to 8, and any other dataset none.
+num_workers: is how many threads work ahead; unset, only an ImageFolder gets any, up to 8.
 offset: is 0 for the main diagonal, and positive above it.
 offsets:
   segment_reduce: has the bounds of the segments.
@@ -467,7 +467,7 @@ scales_d: is the exact factor on the depth.
 scales_h: is the exact factor on the height.
 scales_w: is the exact factor on the width.
 seed:
-  datasets.*: fixes the order and the random numbers. By default it is drawn, or is 0 with several ranks.
+  datasets.*: fixes the order and the draws; unset, it is drawn, or 0 with several ranks.
   "*": fixes the shuffle, and must be the same on every rank.
 set_to_none: drops the gradients, instead of zeroing them.
 shared: writes changes through to the file.

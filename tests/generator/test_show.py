@@ -99,6 +99,8 @@ def test_every_language_shows_a_sentence_and_a_link():
     ]:
         found, comment = "", ""  # the comments right above that declaration
         for line in text_in(f"out/{language}").splitlines():
+            if line.lstrip().startswith("[<CompiledName"):
+                continue
             words = re.match(r"[ {]*(?://|--)[/-]* *(.*)", line)
             found += comment if not words and declaration in line else ""
             comment = f"{comment} {words[1]}" if words else ""

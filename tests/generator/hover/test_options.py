@@ -44,7 +44,9 @@ class Options(unittest.TestCase):
 
     def test_every_row_is_used(self):
         def is_used(glob, *meaning):
-            return any(option[1:] == meaning and fnmatchcase(option[0], glob) for option in OPTIONS)
+            names = [option[0] for option in OPTIONS if option[1:] == meaning]
+            names += [name.removeprefix("functional.") for name in names]
+            return any(fnmatchcase(name, glob) for name in names)
 
         assert [row for row in ROWS if not is_used(*row)] == []
 
