@@ -7,6 +7,7 @@ package main
 import (
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"strconv"
 
@@ -18,7 +19,7 @@ import (
 	"atenbind/torch/vision"
 )
 
-const curve = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 -2 %d 2" width="600" height="300" preserveAspectRatio="none"><polyline points="%s" fill="none" stroke="teal" vector-effect="non-scaling-stroke"/></svg>`
+const curve = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 -%[3]f %[1]d %[3]f" width="600" height="300" preserveAspectRatio="none"><polyline points="%[2]s" fill="none" stroke="teal" vector-effect="non-scaling-stroke"/></svg>`
 
 func main() {
 	if len(os.Args) != 3 {
@@ -65,7 +66,7 @@ func train(folder string, epochs int) {
 		fmt.Println()
 	}
 	check(model.Save("classifier.pt"))
-	check(os.WriteFile("loss.svg", fmt.Appendf(nil, curve, steps, points), 0o644))
+	check(os.WriteFile("loss.svg", fmt.Appendf(nil, curve, steps, points, 1.5*math.Log(float64(len(images.Classes())))), 0o644))
 }
 
 func check(err error) {

@@ -1,5 +1,6 @@
 """The twin of examples/go/classify. usage: python classify.py FOLDER EPOCHS"""
 
+import math
 import sys
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from torch import nn
 from torchvision import datasets
 from torchvision.transforms import v2
 
-CURVE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 -2 {} 2" width="600" height="300" preserveAspectRatio="none"><polyline points="{}" fill="none" stroke="teal" vector-effect="non-scaling-stroke"/></svg>'  # noqa: E501
+CURVE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 -{2} {0} {2}" width="600" height="300" preserveAspectRatio="none"><polyline points="{1}" fill="none" stroke="teal" vector-effect="non-scaling-stroke"/></svg>'  # noqa: E501
 
 torch.manual_seed(0)
 crop = [v2.ToImage(), v2.RandomResizedCrop(64, scale=(0.5, 1)), v2.RandomHorizontalFlip()]
@@ -38,4 +39,6 @@ for epoch in range(int(sys.argv[2])):
         print(f"\repoch {epoch + 1}: {progress}, {100 * right // seen}% right ", end="")
     print()
 torch.save(model.state_dict(), "classifier.pt")
-Path("loss.svg").write_text(CURVE.format(len(points), " ".join(points)))
+Path("loss.svg").write_text(
+    CURVE.format(len(points), " ".join(points), 1.5 * math.log(len(images.classes)))
+)
