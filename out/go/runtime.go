@@ -22,6 +22,25 @@ func blockReply() error {
 	return c.End()
 }
 
+// tensorFunctionReceive returns the arguments of the TensorFunction that is running.
+//
+//	tensor_function_receive() -> Tensor[] inputs
+func tensorFunctionReceive() ([]*Tensor, error) {
+	c := call.Begin(0x165ded8707386195)
+	c.Run()
+	return call.TakeObjects[Tensor](c), c.End()
+}
+
+// tensorFunctionReply delivers the results of the TensorFunction that is running.
+//
+//	tensor_function_reply(Tensor[] result) -> ()
+func tensorFunctionReply(result []*Tensor) error {
+	c := call.Begin(0x77730c8cdce70503)
+	call.PutObjects(c, result)
+	c.Run()
+	return c.End()
+}
+
 // warningHandlerReceive returns the arguments of the WarningHandler that is running.
 //
 //	warning_handler_receive() -> str message
@@ -40,20 +59,20 @@ func warningHandlerReply() error {
 	return c.End()
 }
 
-// tensorFunctionReceive returns the arguments of the TensorFunction that is running.
+// itemFunctionReceive returns the arguments of the ItemFunction that is running.
 //
-//	tensor_function_receive() -> Tensor[] inputs
-func tensorFunctionReceive() ([]*Tensor, error) {
-	c := call.Begin(0x165ded8707386195)
+//	item_function_receive() -> int index
+func itemFunctionReceive() (int, error) {
+	c := call.Begin(0x1a520d9e94e6daf8)
 	c.Run()
-	return call.TakeObjects[Tensor](c), c.End()
+	return call.TakeInt[int](c), c.End()
 }
 
-// tensorFunctionReply delivers the results of the TensorFunction that is running.
+// itemFunctionReply delivers the results of the ItemFunction that is running.
 //
-//	tensor_function_reply(Tensor[] result) -> ()
-func tensorFunctionReply(result []*Tensor) error {
-	c := call.Begin(0x77730c8cdce70503)
+//	item_function_reply(Tensor[] result) -> ()
+func itemFunctionReply(result []*Tensor) error {
+	c := call.Begin(0x00ff8bb09a796009)
 	call.PutObjects(c, result)
 	c.Run()
 	return c.End()
@@ -169,6 +188,25 @@ func cycleScaleReceive() (float64, error) {
 func cycleScaleReply(result float64) error {
 	c := call.Begin(0x26bf3543492155b0)
 	call.PutFloat(c, result)
+	c.Run()
+	return c.End()
+}
+
+// moduleForwardReceive returns the arguments of the ModuleForward that is running.
+//
+//	module_forward_receive() -> Tensor input
+func moduleForwardReceive() (*Tensor, error) {
+	c := call.Begin(0xf0256e3c3a34d8ce)
+	c.Run()
+	return call.TakeObject[Tensor](c), c.End()
+}
+
+// moduleForwardReply delivers the results of the ModuleForward that is running.
+//
+//	module_forward_reply(Tensor result) -> ()
+func moduleForwardReply(result *Tensor) error {
+	c := call.Begin(0x3d3c1d9a4122e930)
+	call.PutObject(c, result)
 	c.Run()
 	return c.End()
 }
@@ -1629,7 +1667,7 @@ func (o *FunctionContext) MarkDirty(inputs []*Tensor) error {
 	return c.End()
 }
 
-// Remove takes the hook off its tensor.
+// Remove takes the hook off.
 //
 //	hook_remove(Hook self) -> ()
 func (o *Hook) Remove() error {
@@ -1685,6 +1723,130 @@ func Checkpoint(segment Segment, inputs []*Tensor) ([]*Tensor, error) {
 	call.PutObjects(c, inputs)
 	c.Run()
 	return call.TakeObjects[Tensor](c), c.End()
+}
+
+// Bits returns how many bits a number takes.
+//
+//	float_info_bits(FloatInfo self) -> int
+func (o *FloatInfo) Bits() (int, error) {
+	c := call.Begin(0x1427063c941b237b)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeInt[int](c), c.End()
+}
+
+// Eps returns the step from 1 to the next number.
+//
+//	float_info_eps(FloatInfo self) -> float
+func (o *FloatInfo) Eps() (float64, error) {
+	c := call.Begin(0x94666981299dbe48)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeFloat(c), c.End()
+}
+
+// Max returns the highest finite number.
+//
+//	float_info_max(FloatInfo self) -> float
+func (o *FloatInfo) Max() (float64, error) {
+	c := call.Begin(0x439c4c2d31cda72c)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeFloat(c), c.End()
+}
+
+// Min returns the lowest finite number.
+//
+//	float_info_min(FloatInfo self) -> float
+func (o *FloatInfo) Min() (float64, error) {
+	c := call.Begin(0x212051f146b3ae5a)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeFloat(c), c.End()
+}
+
+// Tiny returns the least positive number that has full precision.
+//
+//	float_info_tiny(FloatInfo self) -> float
+func (o *FloatInfo) Tiny() (float64, error) {
+	c := call.Begin(0xa49ed8d2e83d7c5a)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeFloat(c), c.End()
+}
+
+// Resolution returns the least power of ten that still counts beside 1.
+//
+//	float_info_resolution(FloatInfo self) -> float
+func (o *FloatInfo) Resolution() (float64, error) {
+	c := call.Begin(0x2fb24d549e04ece6)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeFloat(c), c.End()
+}
+
+// Bits returns how many bits a number takes.
+//
+//	int_info_bits(IntInfo self) -> int
+func (o *IntInfo) Bits() (int, error) {
+	c := call.Begin(0x2d6893ef8fb30259)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeInt[int](c), c.End()
+}
+
+// Max returns the highest number.
+//
+//	int_info_max(IntInfo self) -> Scalar
+func (o *IntInfo) Max() (Scalar, error) {
+	c := call.Begin(0x3c0f332d108b8ed2)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeAny(c), c.End()
+}
+
+// Min returns the lowest number.
+//
+//	int_info_min(IntInfo self) -> Scalar
+func (o *IntInfo) Min() (Scalar, error) {
+	c := call.Begin(0x73910c2c00b1c590)
+	call.PutObject(c, o)
+	c.Run()
+	return call.TakeAny(c), c.End()
+}
+
+// FinfoOptions holds the arguments of [Finfo] that have a default.
+type FinfoOptions struct {
+	// Dtype is the type to describe; by default, the default dtype. Default: None.
+	Dtype Opt[ScalarType]
+}
+
+// Finfo returns the limits of a floating-point dtype, or of the parts of a complex one.
+//
+//	finfo(ScalarType? dtype=None) -> FloatInfo
+//
+// See https://docs.pytorch.org/docs/stable/type_info.html#torch.finfo
+func Finfo(options ...FinfoOptions) (*FloatInfo, error) {
+	c := call.Begin(0x58e4ecc3c2b27642)
+	var o FinfoOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutIntOpt(c, o.Dtype)
+	c.Run()
+	return call.TakeObject[FloatInfo](c), c.End()
+}
+
+// Iinfo returns the limits of an integer dtype.
+//
+//	iinfo(ScalarType dtype) -> IntInfo
+//
+// See https://docs.pytorch.org/docs/stable/type_info.html#torch.iinfo
+func Iinfo(dtype ScalarType) (*IntInfo, error) {
+	c := call.Begin(0x7902da692d86466b)
+	call.PutInt(c, dtype)
+	c.Run()
+	return call.TakeObject[IntInfo](c), c.End()
 }
 
 // TimelineTableOptions holds the arguments of [Timeline.Table] that have a default.

@@ -97,6 +97,16 @@ func (o GradientHook) serve() {
 	check(gradientHookReply(o(gradient)))
 }
 
+// ItemFunction returns the tensors of one item. A loader's workers call it from several threads at
+// once. It fails by panicking.
+type ItemFunction func(index int) []*Tensor
+
+func (o ItemFunction) serve() {
+	index, err := itemFunctionReceive()
+	check(err)
+	check(itemFunctionReply(o(index)))
+}
+
 // LossClosure clears the gradients, computes the loss, calls backward on it, and returns it. It
 // fails by panicking.
 type LossClosure func() *Tensor
@@ -104,6 +114,15 @@ type LossClosure func() *Tensor
 func (o LossClosure) serve() {
 	check(lossClosureReceive())
 	check(lossClosureReply(o()))
+}
+
+// ModuleForward computes the output of a module of one's own. It fails by panicking.
+type ModuleForward func(input *Tensor) *Tensor
+
+func (o ModuleForward) serve() {
+	input, err := moduleForwardReceive()
+	check(err)
+	check(moduleForwardReply(o(input)))
 }
 
 // Segment is a part of a model that may be run again. It fails by panicking.

@@ -123,8 +123,8 @@ func (o *FunctionContext) Unscope() *FunctionContext {
 	return o
 }
 
-// Hook stands for a hook on a tensor. Releasing it leaves the hook in place. Once it is released,
-// using it is an error.
+// Hook stands for a hook on a tensor or a module. Releasing it leaves the hook in place. Once it
+// is released, using it is an error.
 type Hook abi.Object
 
 func (o *Hook) object() *abi.Object { return (*abi.Object)(o) }
@@ -134,6 +134,34 @@ func (o *Hook) Free() { o.object().Free() }
 
 // Unscope takes the handle out of its scope and leaves it to the garbage collector.
 func (o *Hook) Unscope() *Hook {
+	o.object().Unscope()
+	return o
+}
+
+// FloatInfo has the limits of a floating-point dtype. Once it is released, using it is an error.
+type FloatInfo abi.Object
+
+func (o *FloatInfo) object() *abi.Object { return (*abi.Object)(o) }
+
+// Free releases the handle now. It does nothing to one that is nil or released already.
+func (o *FloatInfo) Free() { o.object().Free() }
+
+// Unscope takes the handle out of its scope and leaves it to the garbage collector.
+func (o *FloatInfo) Unscope() *FloatInfo {
+	o.object().Unscope()
+	return o
+}
+
+// IntInfo has the limits of an integer dtype. Once it is released, using it is an error.
+type IntInfo abi.Object
+
+func (o *IntInfo) object() *abi.Object { return (*abi.Object)(o) }
+
+// Free releases the handle now. It does nothing to one that is nil or released already.
+func (o *IntInfo) Free() { o.object().Free() }
+
+// Unscope takes the handle out of its scope and leaves it to the garbage collector.
+func (o *IntInfo) Unscope() *IntInfo {
 	o.object().Unscope()
 	return o
 }

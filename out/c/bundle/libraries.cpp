@@ -29,7 +29,8 @@ constexpr std::pair<const char *, const char *> kLoadedLater[] = {
      R"((lib)?(mkl_(core|intel_lp64|intel_thread|gnu_thread|sequential|def|mc|avx|vml_).*\.(so\..*|dll)|iomp5(md)?\.(so|dll)))"},
     {R"((lib)?torch_cuda\.(so|dll))", R"((lib)?(torch_cuda_linalg|caffe2_nvrtc)\.(so|dll))"},
     {R"(libcudnn\.so\..*)", R"(libcudnn_.*\.so\..*)"},
-    {R"(libatenbind_backend\.so)", R"(libatenbind_nccl\.so)"}};
+    {R"(libatenbind_backend\.so)", R"(libatenbind_nccl\.so)"},
+    {R"(libatenbind_backend\..*)", R"(libatenbind_images\.(so|dylib|dll))"}};
 
 } // namespace
 

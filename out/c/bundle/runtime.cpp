@@ -61,7 +61,9 @@ void fill_runtime(const Path &folder, const Path &probe, Paths libraries, const 
     copy(license, folder / "licenses" / canonical(license).filename(), kWithContents);
   for (const Path &library : libraries) {
     bool is_own = text_of(library.filename()).rfind("libatenbind", 0) == 0;
-    if (!is_own && (stays_behind(library) || is_systems(library) || is_microsofts(library)))
+    bool is_codec = std::regex_match(text_of(library.filename()), std::regex("(lib)?(jpeg|png).*"));
+    if (!is_own &&
+        (is_codec || stays_behind(library) || is_systems(library) || is_microsofts(library)))
       continue;
     if (!is_own && !gather_licenses(library, folder / "licenses") && licenses.empty())
       throw std::runtime_error("no licence was found for " + text_of(library) +

@@ -28,6 +28,8 @@ requirements:
     - pkg-config
   host:
     - libtorch ==${{ libtorch }} cpu_*
+    - libjpeg-turbo
+    - libpng
     - nlohmann_json
     - zlib
   run:

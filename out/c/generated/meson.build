@@ -8,6 +8,9 @@ generated_parts = [
   {'name': 'export', 'needs': ['weights']},
   {'name': 'nn', 'needs': []},
   {'name': 'dist', 'needs': ['nn']},
+  {'name': 'autodiff', 'needs': []},
+  {'name': 'datasets', 'needs': []},
+  {'name': 'vision', 'needs': ['datasets', 'nn']},
 ]
 
 generated_front = files(
@@ -18,6 +21,10 @@ generated_front = files(
   'optim.c',
   'lr_scheduler.c',
   'dist.c',
+  'functional.c',
+  'autodiff.c',
+  'datasets.c',
+  'vision.c',
   'operators_a_to_b.c',
   'operators_c_to_e.c',
   'operators_f_to_k.c',

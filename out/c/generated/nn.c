@@ -3,6 +3,36 @@
 
 #include <atenbind/nn.h>
 
+atb_error *atb_nn_module_builder_receive(atb_module *module) {
+  return atb_invoke_for_handle(0xd5272ee6379e72a9, NULL, module);
+}
+
+atb_error *atb_nn_module_builder_reply(void) {
+  return atb_invoke(0x4deed5e0dbed3d3e, NULL, "", NULL);
+}
+
+atb_error *atb_nn_forward_pre_hook_receive(atb_module *module, atb_tensor *input) {
+  return atb_invoke(0xff93a8103ebacc81, NULL, "hh", (void *[]){module, input});
+}
+
+atb_error *atb_nn_forward_pre_hook_reply(atb_tensor result) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, result),
+  };
+  return atb_invoke(0xa17e60b38534fe60, arguments, "", NULL);
+}
+
+atb_error *atb_nn_forward_hook_receive(atb_module *module, atb_tensor *input, atb_tensor *output) {
+  return atb_invoke(0x2d4591eb780422e4, NULL, "hhh", (void *[]){module, input, output});
+}
+
+atb_error *atb_nn_forward_hook_reply(atb_tensor result) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, result),
+  };
+  return atb_invoke(0xc83903ff0de9faae, arguments, "", NULL);
+}
+
 atb_error *atb_nn_new_module(atb_module *result, const atb_nn_new_module_options *options) {
   static const atb_nn_new_module_options omitted;
   options = options ? options : &omitted;
@@ -10,6 +40,22 @@ atb_error *atb_nn_new_module(atb_module *result, const atb_nn_new_module_options
       STRING(IF_GIVEN(options->name, ATB_STRING), options->name.value),
   };
   return atb_invoke_for_handle(0x9b0d5032a925107e, arguments, result);
+}
+
+atb_error *atb_nn_define_module(atb_module *result, const char *name, atb_module_builder build) {
+  const atb_value arguments[] = {
+      STRING(ATB_STRING, name),
+      atb_lend(atb_adapt_module_builder, (atb_any_function)build.function, (atb_loan){build.data, build.release}),
+  };
+  return atb_invoke_for_handle(0x0e7ff2b887d6bedb, arguments, result);
+}
+
+atb_error *atb_nn_module_set_forward(atb_module self, atb_module_forward forward) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      atb_lend(atb_adapt_module_forward, (atb_any_function)forward.function, (atb_loan){forward.data, forward.release}),
+  };
+  return atb_invoke(0x827c52df71422107, arguments, "", NULL);
 }
 
 atb_error *atb_nn_module_add(atb_module *result, atb_module self, const char *name, atb_module child) {
@@ -97,6 +143,22 @@ atb_error *atb_nn_module_deep_copy(atb_module *result, atb_module self) {
       INTEGER(ATB_HANDLE, self),
   };
   return atb_invoke_for_handle(0x67f982e89787e372, arguments, result);
+}
+
+atb_error *atb_nn_module_register_forward_pre_hook(atb_hook *result, atb_module self, atb_forward_pre_hook hook) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      atb_lend(atb_adapt_forward_pre_hook, (atb_any_function)hook.function, (atb_loan){hook.data, hook.release}),
+  };
+  return atb_invoke_for_handle(0x981a212271fe8406, arguments, result);
+}
+
+atb_error *atb_nn_module_register_forward_hook(atb_hook *result, atb_module self, atb_forward_hook hook) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      atb_lend(atb_adapt_forward_hook, (atb_any_function)hook.function, (atb_loan){hook.data, hook.release}),
+  };
+  return atb_invoke_for_handle(0xc419af6688ddeb6e, arguments, result);
 }
 
 atb_error *atb_nn_module_class_name(const char **result, atb_module self) {
@@ -303,6 +365,19 @@ atb_error *atb_nn_module_load(atb_module self, const char *path) {
   return atb_invoke(0x0c432366e949ca90, arguments, "", NULL);
 }
 
+atb_error *atb_nn_module_load_pretrained(atb_string_list *missing_keys, atb_string_list *unexpected_keys, atb_module self, const char *path, const atb_nn_module_load_pretrained_options *options) {
+  static const atb_nn_module_load_pretrained_options omitted;
+  options = options ? options : &omitted;
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      STRING(ATB_STRING, path),
+      INTEGER(IF_GIVEN(options->strict, ATB_BOOL), options->strict.value),
+      STRING(IF_GIVEN(options->strip_prefix, ATB_STRING), options->strip_prefix.value),
+      STRING(IF_GIVEN(options->add_prefix, ATB_STRING), options->add_prefix.value),
+  };
+  return atb_invoke(0x7b47d02605db6ee5, arguments, "SS", (void *[]){missing_keys, unexpected_keys});
+}
+
 atb_error *atb_nn_module_save(atb_module self, const char *path) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
@@ -317,6 +392,30 @@ atb_error *atb_nn_module_forward(atb_tensor *result, atb_module self, atb_tensor
       INTEGER(ATB_HANDLE, input),
   };
   return atb_invoke_for_handle(0x25bdda4fd2f4c03d, arguments, result);
+}
+
+atb_error *atb_nn_module_functional_call(atb_tensor *result, atb_module self, atb_tensor_list parameters, atb_tensor input, const atb_nn_module_functional_call_options *options) {
+  static const atb_nn_module_functional_call_options omitted;
+  options = options ? options : &omitted;
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      DATA(ATB_HANDLES, parameters.items, parameters.count),
+      INTEGER(ATB_HANDLE, input),
+      DATA(IF_GIVEN(options->names, ATB_STRINGS), options->names.value.items, options->names.value.count),
+  };
+  return atb_invoke_for_handle(0xa82260a675ded8e1, arguments, result);
+}
+
+atb_error *atb_nn_module_with_parameters(atb_module self, atb_tensor_list parameters, atb_block block, const atb_nn_module_with_parameters_options *options) {
+  static const atb_nn_module_with_parameters_options omitted;
+  options = options ? options : &omitted;
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      DATA(ATB_HANDLES, parameters.items, parameters.count),
+      atb_lend(atb_adapt_block, (atb_any_function)block.function, (atb_loan){block.data, block.release}),
+      DATA(IF_GIVEN(options->names, ATB_STRINGS), options->names.value.items, options->names.value.count),
+  };
+  return atb_invoke(0x699179b40204de16, arguments, "", NULL);
 }
 
 atb_error *atb_nn_module_forward_pair(atb_tensor *result, atb_module self, atb_tensor input1, atb_tensor input2) {
@@ -1034,6 +1133,40 @@ atb_error *atb_nn_clip_grad_value(atb_tensor_list parameters, double clip_value)
       REAL(ATB_FLOAT, clip_value),
   };
   return atb_invoke(0x115e1f50e7fafef2, arguments, "", NULL);
+}
+
+atb_error *atb_nn_weight_norm(atb_module *result, atb_module layer, const atb_nn_weight_norm_options *options) {
+  static const atb_nn_weight_norm_options omitted;
+  options = options ? options : &omitted;
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+      STRING(IF_GIVEN(options->name, ATB_STRING), options->name.value),
+      INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
+  };
+  return atb_invoke_for_handle(0x6d7e15147d1125ad, arguments, result);
+}
+
+atb_error *atb_nn_spectral_norm(atb_module *result, atb_module layer, const atb_nn_spectral_norm_options *options) {
+  static const atb_nn_spectral_norm_options omitted;
+  options = options ? options : &omitted;
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+      STRING(IF_GIVEN(options->name, ATB_STRING), options->name.value),
+      INTEGER(IF_GIVEN(options->n_power_iterations, ATB_INT), options->n_power_iterations.value),
+      REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
+      INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
+  };
+  return atb_invoke_for_handle(0x4dc863efe0ee5153, arguments, result);
+}
+
+atb_error *atb_nn_remove_parametrizations(atb_module layer, const atb_nn_remove_parametrizations_options *options) {
+  static const atb_nn_remove_parametrizations_options omitted;
+  options = options ? options : &omitted;
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+      STRING(IF_GIVEN(options->name, ATB_STRING), options->name.value),
+  };
+  return atb_invoke(0x9f93f76ca081466c, arguments, "", NULL);
 }
 
 atb_error *atb_nn_causal_mask(atb_tensor *result, int64_t size, const atb_nn_causal_mask_options *options) {
@@ -2312,7 +2445,15 @@ atb_error *atb_nn_upsampling_bilinear2d(atb_module *result, const atb_nn_upsampl
 }
 
 const atb_function atb_table_nn[] = {
+    {0xd5272ee6379e72a9, "module_builder_receive", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x4deed5e0dbed3d3e, "module_builder_reply", "", NULL, NULL, 0, 0, false, ATB_IS_RUNTIME, NULL},
+    {0xff93a8103ebacc81, "forward_pre_hook_receive", "", NULL, NULL, 0, 2, false, ATB_IS_RUNTIME, NULL},
+    {0xa17e60b38534fe60, "forward_pre_hook_reply", "result", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
+    {0x2d4591eb780422e4, "forward_hook_receive", "", NULL, NULL, 0, 3, false, ATB_IS_RUNTIME, NULL},
+    {0xc83903ff0de9faae, "forward_hook_reply", "result", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0x9b0d5032a925107e, "nn.new_module", "name", (const atb_value[]){DATA(ATB_STRING, "Module", 6)}, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x0e7ff2b887d6bedb, "nn.define_module", "name build", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
+    {0x827c52df71422107, "nn.module_set_forward", "self forward", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_BORROWER, NULL},
     {0xe06af5ba57141353, "nn.module_add", "self name child", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME, NULL},
     {0x0e5bf9039f1f12a8, "nn.module_append", "self child", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME, NULL},
     {0xfb0f1ed80241e943, "nn.module_add_parameter", "self name tensor requires_grad", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 4, 1, false, ATB_IS_RUNTIME, NULL},
@@ -2322,6 +2463,8 @@ const atb_function atb_table_nn[] = {
     {0xd189a56dc0399b3b, "nn.module_set_buffer", "self name tensor", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME, NULL},
     {0xd1812aa9ef400756, "nn.module_tie", "self name source", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME, NULL},
     {0x67f982e89787e372, "nn.module_deep_copy", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x981a212271fe8406, "nn.module_register_forward_pre_hook", "self hook", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_BORROWER, NULL},
+    {0xc419af6688ddeb6e, "nn.module_register_forward_hook", "self hook", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_BORROWER, NULL},
     {0xad14278a3b680d3f, "nn.module_class_name", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x7c22a293f3a46bf8, "nn.module_to_text", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x798f416d6ca9e57c, "nn.module_child", "self name", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME, NULL},
@@ -2347,8 +2490,11 @@ const atb_function atb_table_nn[] = {
     {0x1da3f3d99383f0a2, "nn.module_state_dict", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x821accd3ca64b4db, "nn.module_load_state_dict", "self state strict", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 3, 2, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x0c432366e949ca90, "nn.module_load", "self path", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x7b47d02605db6ee5, "nn.module_load_pretrained", "self path strict strip_prefix add_prefix", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), DATA(ATB_STRING, "", 0), DATA(ATB_STRING, "", 0)}, NULL, 5, 2, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x72c1823d1bb3e4c1, "nn.module_save", "self path", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x25bdda4fd2f4c03d, "nn.module_forward", "self input", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY | ATB_IS_REPEATABLE, NULL},
+    {0xa82260a675ded8e1, "nn.module_functional_call", "self parameters input names", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x699179b40204de16, "nn.module_with_parameters", "self parameters block names", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 0, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
     {0xa821ca7d3cd8e5e0, "nn.module_forward_pair", "self input1 input2", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY | ATB_IS_REPEATABLE, NULL},
     {0xae3548f17dbf9aa1, "nn.module_forward_loss", "self input target", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY | ATB_IS_REPEATABLE, NULL},
     {0x2b5b21ca01f46a86, "nn.module_forward_pair_loss", "self input1 input2 target", NULL, NULL, 4, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY | ATB_IS_REPEATABLE, NULL},
@@ -2422,6 +2568,9 @@ const atb_function atb_table_nn[] = {
     {0xb50aff9262052969, "nn.init_sparse", "tensor sparsity std generator", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.01), INTEGER(ATB_NONE, 0)}, NULL, 4, 0, false, ATB_IS_RUNTIME | ATB_IS_SIZED, NULL},
     {0x17f75f18015e08e5, "nn.clip_grad_norm", "parameters max_norm norm_type error_if_nonfinite", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 2.0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, ATB_IS_RUNTIME | ATB_IS_SIZED, NULL},
     {0x115e1f50e7fafef2, "nn.clip_grad_value", "parameters clip_value", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_SIZED, NULL},
+    {0x6d7e15147d1125ad, "nn.weight_norm", "layer name dim", (const atb_value[]){{0}, DATA(ATB_STRING, "weight", 6), INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x4dc863efe0ee5153, "nn.spectral_norm", "layer name n_power_iterations eps dim", (const atb_value[]){{0}, DATA(ATB_STRING, "weight", 6), INTEGER(ATB_INT, 1), REAL(ATB_FLOAT, 1e-12), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x9f93f76ca081466c, "nn.remove_parametrizations", "layer name", (const atb_value[]){{0}, DATA(ATB_STRING, "weight", 6)}, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x66466950a31b7dc3, "nn.causal_mask", "size device dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_HEAVY, NULL},
     {0x9c561f4d110d31b2, "nn.Sequential", "args", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x93c7245bf9a6373e, "nn.ModuleList", "modules", (const atb_value[]){INTEGER(ATB_NONE, 0)}, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},

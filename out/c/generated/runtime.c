@@ -11,14 +11,6 @@ atb_error *atb_block_reply(void) {
   return atb_invoke(0xd035c6e19e6bb9d1, NULL, "", NULL);
 }
 
-atb_error *atb_warning_handler_receive(const char **message) {
-  return atb_invoke(0x41cc1ccae9b5fbdd, NULL, "s", (void *[]){message});
-}
-
-atb_error *atb_warning_handler_reply(void) {
-  return atb_invoke(0x6421611047a914a3, NULL, "", NULL);
-}
-
 atb_error *atb_tensor_function_receive(atb_tensor_list *inputs) {
   return atb_invoke(0x165ded8707386195, NULL, "H", (void *[]){inputs});
 }
@@ -28,6 +20,25 @@ atb_error *atb_tensor_function_reply(atb_tensor_list result) {
       DATA(ATB_HANDLES, result.items, result.count),
   };
   return atb_invoke(0x77730c8cdce70503, arguments, "", NULL);
+}
+
+atb_error *atb_warning_handler_receive(const char **message) {
+  return atb_invoke(0x41cc1ccae9b5fbdd, NULL, "s", (void *[]){message});
+}
+
+atb_error *atb_warning_handler_reply(void) {
+  return atb_invoke(0x6421611047a914a3, NULL, "", NULL);
+}
+
+atb_error *atb_item_function_receive(int64_t *index) {
+  return atb_invoke(0x1a520d9e94e6daf8, NULL, "i", (void *[]){index});
+}
+
+atb_error *atb_item_function_reply(atb_tensor_list result) {
+  const atb_value arguments[] = {
+      DATA(ATB_HANDLES, result.items, result.count),
+  };
+  return atb_invoke(0x00ff8bb09a796009, arguments, "", NULL);
 }
 
 atb_error *atb_forward_function_receive(atb_function_context *context, atb_tensor_list *inputs) {
@@ -94,6 +105,17 @@ atb_error *atb_cycle_scale_reply(double result) {
       REAL(ATB_FLOAT, result),
   };
   return atb_invoke(0x26bf3543492155b0, arguments, "", NULL);
+}
+
+atb_error *atb_module_forward_receive(atb_tensor *input) {
+  return atb_invoke_for_handle(0xf0256e3c3a34d8ce, NULL, input);
+}
+
+atb_error *atb_module_forward_reply(atb_tensor result) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, result),
+  };
+  return atb_invoke(0x3d3c1d9a4122e930, arguments, "", NULL);
 }
 
 atb_error *atb_loss_closure_receive(void) {
@@ -862,6 +884,85 @@ atb_error *atb_checkpoint(atb_tensor_list *result, atb_segment segment, atb_tens
       DATA(ATB_HANDLES, inputs.items, inputs.count),
   };
   return atb_invoke(0xeebe959576d27dca, arguments, "H", (void *[]){result});
+}
+
+atb_error *atb_float_info_bits(int64_t *result, atb_float_info self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x1427063c941b237b, arguments, "i", (void *[]){result});
+}
+
+atb_error *atb_float_info_eps(double *result, atb_float_info self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x94666981299dbe48, arguments, "f", (void *[]){result});
+}
+
+atb_error *atb_float_info_max(double *result, atb_float_info self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x439c4c2d31cda72c, arguments, "f", (void *[]){result});
+}
+
+atb_error *atb_float_info_min(double *result, atb_float_info self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x212051f146b3ae5a, arguments, "f", (void *[]){result});
+}
+
+atb_error *atb_float_info_tiny(double *result, atb_float_info self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0xa49ed8d2e83d7c5a, arguments, "f", (void *[]){result});
+}
+
+atb_error *atb_float_info_resolution(double *result, atb_float_info self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x2fb24d549e04ece6, arguments, "f", (void *[]){result});
+}
+
+atb_error *atb_int_info_bits(int64_t *result, atb_int_info self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x2d6893ef8fb30259, arguments, "i", (void *[]){result});
+}
+
+atb_error *atb_int_info_max(atb_scalar *result, atb_int_info self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x3c0f332d108b8ed2, arguments, "v", (void *[]){result});
+}
+
+atb_error *atb_int_info_min(atb_scalar *result, atb_int_info self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x73910c2c00b1c590, arguments, "v", (void *[]){result});
+}
+
+atb_error *atb_finfo(atb_float_info *result, const atb_finfo_options *options) {
+  static const atb_finfo_options omitted;
+  options = options ? options : &omitted;
+  const atb_value arguments[] = {
+      INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
+  };
+  return atb_invoke_for_handle(0x58e4ecc3c2b27642, arguments, result);
+}
+
+atb_error *atb_iinfo(atb_int_info *result, atb_scalar_type dtype) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_INT, dtype),
+  };
+  return atb_invoke_for_handle(0x7902da692d86466b, arguments, result);
 }
 
 atb_error *atb_timeline_table(const char **result, atb_timeline self, const atb_timeline_table_options *options) {
@@ -1680,10 +1781,12 @@ atb_error *atb_is_xpu(bool *result, atb_tensor self) {
 const atb_function atb_table_runtime[] = {
     {0x02abb6e63409741c, "block_receive", "", NULL, NULL, 0, 0, false, ATB_IS_RUNTIME, NULL},
     {0xd035c6e19e6bb9d1, "block_reply", "", NULL, NULL, 0, 0, false, ATB_IS_RUNTIME, NULL},
-    {0x41cc1ccae9b5fbdd, "warning_handler_receive", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
-    {0x6421611047a914a3, "warning_handler_reply", "", NULL, NULL, 0, 0, false, ATB_IS_RUNTIME, NULL},
     {0x165ded8707386195, "tensor_function_receive", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
     {0x77730c8cdce70503, "tensor_function_reply", "result", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
+    {0x41cc1ccae9b5fbdd, "warning_handler_receive", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x6421611047a914a3, "warning_handler_reply", "", NULL, NULL, 0, 0, false, ATB_IS_RUNTIME, NULL},
+    {0x1a520d9e94e6daf8, "item_function_receive", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x00ff8bb09a796009, "item_function_reply", "result", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0x8fbd2acb08240971, "forward_function_receive", "", NULL, NULL, 0, 2, false, ATB_IS_RUNTIME, NULL},
     {0x29705c65b43cefc5, "forward_function_reply", "result", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0xc4c754168cea8347, "backward_function_receive", "", NULL, NULL, 0, 2, false, ATB_IS_RUNTIME, NULL},
@@ -1696,6 +1799,8 @@ const atb_function atb_table_runtime[] = {
     {0xdf5b18c11fc966d4, "epoch_factor_reply", "result", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0x0d1d38f09790025a, "cycle_scale_receive", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
     {0x26bf3543492155b0, "cycle_scale_reply", "result", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
+    {0xf0256e3c3a34d8ce, "module_forward_receive", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x3d3c1d9a4122e930, "module_forward_reply", "result", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0x5662b5ede725632a, "loss_closure_receive", "", NULL, NULL, 0, 0, false, ATB_IS_RUNTIME, NULL},
     {0x0aededc2d8cd89ab, "loss_closure_reply", "result", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0xbbcda86c68fb1acb, "shape", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_BOUNDED, NULL},
@@ -1798,6 +1903,17 @@ const atb_function atb_table_runtime[] = {
     {0x9b83e8ec9f44c833, "apply_function", "forward backward inputs", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
     {0x316a7dcc60d19337, "register_hook", "self hook", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_BORROWER, NULL},
     {0xeebe959576d27dca, "checkpoint", "segment inputs", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
+    {0x1427063c941b237b, "float_info_bits", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x94666981299dbe48, "float_info_eps", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x439c4c2d31cda72c, "float_info_max", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x212051f146b3ae5a, "float_info_min", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xa49ed8d2e83d7c5a, "float_info_tiny", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x2fb24d549e04ece6, "float_info_resolution", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x2d6893ef8fb30259, "int_info_bits", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x3c0f332d108b8ed2, "int_info_max", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x73910c2c00b1c590, "int_info_min", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x58e4ecc3c2b27642, "finfo", "dtype", (const atb_value[]){INTEGER(ATB_NONE, 0)}, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x7902da692d86466b, "iinfo", "dtype", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x6d561314a49fb787, "timeline_table", "self rows", (const atb_value[]){{0}, INTEGER(ATB_INT, 20)}, NULL, 2, 1, false, ATB_IS_RUNTIME, NULL},
     {0xa180e6511bd3b7c5, "timeline_totals", "self", NULL, NULL, 1, 4, false, ATB_IS_RUNTIME, NULL},
     {0xba7584b823acf582, "timeline_save_chrome_trace", "self path", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},

@@ -46,6 +46,10 @@ extern const atb_function atb_table_nn[];
 extern const atb_function atb_table_optim[];
 extern const atb_function atb_table_lr_scheduler[];
 extern const atb_function atb_table_dist[];
+extern const atb_function atb_table_functional[];
+extern const atb_function atb_table_autodiff[];
+extern const atb_function atb_table_datasets[];
+extern const atb_function atb_table_vision[];
 extern const atb_function atb_table_operators_a_to_b[];
 extern const atb_function atb_table_operators_c_to_e[];
 extern const atb_function atb_table_operators_f_to_k[];
@@ -64,6 +68,10 @@ const atb_function *const atb_function_tables[] = {
     atb_table_optim,
     atb_table_lr_scheduler,
     atb_table_dist,
+    atb_table_functional,
+    atb_table_autodiff,
+    atb_table_datasets,
+    atb_table_vision,
     atb_table_operators_a_to_b,
     atb_table_operators_c_to_e,
     atb_table_operators_f_to_k,

@@ -45,4 +45,7 @@ void *load_library(const std::string &path, std::string &cause);
 using Function = void (*)();
 Function function_beside_backend(const char *library, const char *name, std::string &cause);
 
+// A function of the library that holds an address or, except on Windows, of one that it links.
+Function function_seen_by(const void *address, const char *name);
+
 } // namespace atb::system

@@ -21,4 +21,11 @@ Function function_beside_backend(const char *library, const char *name, std::str
   return loaded ? sys_symbol(loaded, name) : nullptr;
 }
 
+Function function_seen_by(const void *address, const char *name) {
+  char path[LONGEST_PATH] = "";
+  std::string cause;
+  void *loaded = sys_library_of(address, path) ? load_library(path, cause) : nullptr;
+  return loaded ? sys_symbol(loaded, name) : nullptr;
+}
+
 } // namespace atb::system

@@ -9,7 +9,7 @@ namespace atb::system {
 
 // A thread that is never joined, and takes no signals: the host's handlers do not expect one that
 // it did not make. False if the system refuses.
-bool start_thread(void (*body)()) noexcept;
+bool start_thread(std::function<void()> body) noexcept;
 
 // Has a function run for each thread that ends, if the thread has given it a value.
 class ThreadEnd {

@@ -120,6 +120,67 @@ module Functions =
         member self.optimization_report() : string =
             Call.Start(0xe258ae7f1d490189UL).ExportedModel(self).Run(1).TakeString()
 
+    type FloatInfo with
+        /// <summary>Returns how many bits a number takes.</summary>
+        member self.bits: int64 =
+            Call.Start(0x1427063c941b237bUL).FloatInfo(self).Run(1).TakeInt()
+
+        /// <summary>Returns how many bits a number takes.</summary>
+        [<CompiledName("FloatInfo__bits")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.FloatInfo__bits() : int64 =
+            Call.Start(0x1427063c941b237bUL).FloatInfo(self).Run(1).TakeInt()
+
+        /// <summary>Returns the step from 1 to the next number.</summary>
+        member self.eps: float =
+            Call.Start(0x94666981299dbe48UL).FloatInfo(self).Run(1).TakeFloat()
+
+        /// <summary>Returns the step from 1 to the next number.</summary>
+        [<CompiledName("FloatInfo__eps")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.FloatInfo__eps() : float =
+            Call.Start(0x94666981299dbe48UL).FloatInfo(self).Run(1).TakeFloat()
+
+        /// <summary>Returns the highest finite number.</summary>
+        member self.max: float =
+            Call.Start(0x439c4c2d31cda72cUL).FloatInfo(self).Run(1).TakeFloat()
+
+        /// <summary>Returns the highest finite number.</summary>
+        [<CompiledName("FloatInfo__max")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.FloatInfo__max() : float =
+            Call.Start(0x439c4c2d31cda72cUL).FloatInfo(self).Run(1).TakeFloat()
+
+        /// <summary>Returns the lowest finite number.</summary>
+        member self.min: float =
+            Call.Start(0x212051f146b3ae5aUL).FloatInfo(self).Run(1).TakeFloat()
+
+        /// <summary>Returns the lowest finite number.</summary>
+        [<CompiledName("FloatInfo__min")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.FloatInfo__min() : float =
+            Call.Start(0x212051f146b3ae5aUL).FloatInfo(self).Run(1).TakeFloat()
+
+        /// <summary>Returns the least positive number that has full precision.</summary>
+        member self.tiny: float =
+            Call.Start(0xa49ed8d2e83d7c5aUL).FloatInfo(self).Run(1).TakeFloat()
+
+        /// <summary>Returns the least positive number that has full precision.</summary>
+        [<CompiledName("FloatInfo__tiny")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.FloatInfo__tiny() : float =
+            Call.Start(0xa49ed8d2e83d7c5aUL).FloatInfo(self).Run(1).TakeFloat()
+
+        /// <summary>Returns the least power of ten that still counts beside 1.</summary>
+        member self.resolution: float =
+            Call.Start(0x2fb24d549e04ece6UL).FloatInfo(self).Run(1).TakeFloat()
+
+        /// <summary>Returns the least power of ten that still counts beside 1.</summary>
+        [<CompiledName("FloatInfo__resolution")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.FloatInfo__resolution() : float =
+            Call.Start(0x2fb24d549e04ece6UL).FloatInfo(self).Run(1).TakeFloat()
+
     type FunctionContext with
         /// <summary>Keeps tensors for backward, which fails if one has been changed in place since.</summary>
         [<CompiledName("FunctionContext__save_for_backward")>]
@@ -164,10 +225,41 @@ module Functions =
             Call.Start(0x26d722a5ca42d0b4UL).Generator(self).Tensor(state).Run()
 
     type Hook with
-        /// <summary>Takes the hook off its tensor.</summary>
+        /// <summary>Takes the hook off.</summary>
         [<CompiledName("Hook__remove")>]
         member self.remove() : unit =
             Call.Start(0x535cdc5b8ba03314UL).Hook(self).Run()
+
+    type IntInfo with
+        /// <summary>Returns how many bits a number takes.</summary>
+        member self.bits: int64 =
+            Call.Start(0x2d6893ef8fb30259UL).IntInfo(self).Run(1).TakeInt()
+
+        /// <summary>Returns how many bits a number takes.</summary>
+        [<CompiledName("IntInfo__bits")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.IntInfo__bits() : int64 =
+            Call.Start(0x2d6893ef8fb30259UL).IntInfo(self).Run(1).TakeInt()
+
+        /// <summary>Returns the highest number.</summary>
+        member self.max: Scalar =
+            Call.Start(0x3c0f332d108b8ed2UL).IntInfo(self).Run(1).TakeScalar()
+
+        /// <summary>Returns the highest number.</summary>
+        [<CompiledName("IntInfo__max")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.IntInfo__max() : Scalar =
+            Call.Start(0x3c0f332d108b8ed2UL).IntInfo(self).Run(1).TakeScalar()
+
+        /// <summary>Returns the lowest number.</summary>
+        member self.min: Scalar =
+            Call.Start(0x73910c2c00b1c590UL).IntInfo(self).Run(1).TakeScalar()
+
+        /// <summary>Returns the lowest number.</summary>
+        [<CompiledName("IntInfo__min")>]
+        [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
+        member self.IntInfo__min() : Scalar =
+            Call.Start(0x73910c2c00b1c590UL).IntInfo(self).Run(1).TakeScalar()
 
     type ScriptModule with
         /// <summary>Calls a method of a TorchScript module. With forward, the module's hooks run too. By default method
@@ -1172,6 +1264,21 @@ module Functions =
         [<CompiledName("torch__checkpoint")>]
         static member checkpoint(segment: (Tensor[] -> #seq<Tensor>), inputs: seq<Tensor>) : Tensor[] =
             Call.Start(0xeebe959576d27dcaUL).Segment(segment).TensorList(inputs).Run(1).TakeTensorList()
+
+        /// <summary>Returns the limits of a floating-point dtype, or of the parts of a complex one.
+        /// <c>finfo(ScalarType? dtype=None) -> FloatInfo</c>
+        /// <see href="https://docs.pytorch.org/docs/stable/type_info.html#torch.finfo">PyTorch</see></summary>
+        /// <param name="dtype">Is the type to describe; by default, the default dtype. By default None.</param>
+        [<CompiledName("torch__finfo")>]
+        static member finfo(?dtype: ScalarType) : FloatInfo =
+            Call.Start(0x58e4ecc3c2b27642UL).ScalarTypeOrDefault(dtype).Run(1).TakeFloatInfo()
+
+        /// <summary>Returns the limits of an integer dtype.
+        /// <c>iinfo(ScalarType dtype) -> IntInfo</c>
+        /// <see href="https://docs.pytorch.org/docs/stable/type_info.html#torch.iinfo">PyTorch</see></summary>
+        [<CompiledName("torch__iinfo")>]
+        static member iinfo(dtype: ScalarType) : IntInfo =
+            Call.Start(0x7902da692d86466bUL).ScalarType(dtype).Run(1).TakeIntInfo()
 
         /// <summary>Runs a block, and records the operators that it calls and the kernels that they launch on CUDA.
         /// `body` is code that runs before the call which takes it returns, in the caller's scope.

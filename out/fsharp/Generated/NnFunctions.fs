@@ -16,6 +16,14 @@ module NnFunctions =
         static member new_module(?name: string) : nn.Module =
             Call.Start(0x9b0d5032a925107eUL).StringOrDefault(name).Run(1).TakeModule()
 
+        /// <summary>Returns a module whose forward is the program's own, and which goes wherever a layer can. The
+        /// handle that the builder gets does not keep it alive, so the forward may mention that one.
+        /// `build` adds the members of a new module and sets its forward. Its handles are in no scope, so the
+        /// forward may keep them.</summary>
+        [<CompiledName("nn__define_module")>]
+        static member define_module(name: string, build: (nn.Module -> unit)) : nn.Module =
+            Call.Start(0x0e7ff2b887d6bedbUL).String(name).ModuleBuilder(build).Run(1).TakeModule()
+
         /// <summary>Makes a layer that returns its input.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Identity.html">PyTorch</see></summary>
         [<CompiledName("nn__Identity")>]
@@ -516,6 +524,56 @@ module NnFunctions =
         [<CompiledName("nn__clip_grad_value")>]
         static member clip_grad_value(parameters: seq<Tensor>, clip_value: float) : unit =
             Call.Start(0x115e1f50e7fafef2UL).TensorList(parameters).Float(clip_value).Run()
+
+        /// <summary>Has a layer compute a weight from a length and a direction, which are trained in its place, and
+        /// returns the layer. By default name = "weight", dim = 0.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.weight_norm.html">PyTorch</see></summary>
+        /// <param name="layer"/>
+        /// <param name="name">Is that of the layer's weight. By default "weight".</param>
+        /// <param name="dim">Has a length for each of its entries; with None, the whole weight has one. By default 0.</param>
+        [<CompiledName("nn__weight_norm")>]
+        static member weight_norm(layer: nn.Module, ?name: string, ?dim: Optional<int64>) : nn.Module =
+            Call.Start(0x6d7e15147d1125adUL)
+                .Module(layer)
+                .StringOrDefault(name)
+                .IntOrNoneOrDefault(dim)
+                .Run(1)
+                .TakeModule()
+
+        /// <summary>Has a layer divide a weight by its largest singular value, and returns the layer. By default name =
+        /// "weight", n_power_iterations = 1, eps = 1e-12.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.spectral_norm.html">PyTorch</see></summary>
+        /// <param name="layer"/>
+        /// <param name="name">Is that of the layer's weight. By default "weight".</param>
+        /// <param name="n_power_iterations">Is how often the estimate is improved at each forward in training. By default 1.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-12.</param>
+        /// <param name="dim">Is that of the outputs; by default 0, or 1 for a transposed convolution. By default None.</param>
+        [<CompiledName("nn__spectral_norm")>]
+        static member spectral_norm
+            (
+                layer: nn.Module,
+                ?name: string,
+                ?n_power_iterations: int64,
+                ?eps: float,
+                ?dim: int64
+            ) : nn.Module =
+            Call.Start(0x4dc863efe0ee5153UL)
+                .Module(layer)
+                .StringOrDefault(name)
+                .IntOrDefault(n_power_iterations)
+                .FloatOrDefault(eps)
+                .IntOrDefault(dim)
+                .Run(1)
+                .TakeModule()
+
+        /// <summary>Makes a weight of weight_norm or spectral_norm a plain parameter again, with its present value. By
+        /// default name = "weight".
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrize.remove_parametrizations.html">PyTorch</see></summary>
+        /// <param name="layer"/>
+        /// <param name="name">Is that of the layer's weight. By default "weight".</param>
+        [<CompiledName("nn__remove_parametrizations")>]
+        static member remove_parametrizations(layer: nn.Module, ?name: string) : unit =
+            Call.Start(0x9f93f76ca081466cUL).Module(layer).StringOrDefault(name).Run()
 
         /// <summary>Returns the square mask that keeps attention from later positions, as Python's
         /// generate_square_subsequent_mask does.</summary>
@@ -2590,6 +2648,12 @@ module NnFunctions =
             Call.Start(0x979679aaf4399ba9UL).IntListOrDefault(size).FloatListOrDefault(scale_factor).Run(1).TakeModule()
 
     type nn.Module with
+        /// <summary>Gives a module its forward. It takes only the handle that define_module gave its builder.
+        /// `forward` computes the output of a module of one's own.</summary>
+        [<CompiledName("Module__set_forward")>]
+        member self.set_forward(forward: (Tensor -> Tensor)) : unit =
+            Call.Start(0x827c52df71422107UL).Module(self).ModuleForward(forward).Run()
+
         /// <summary>Adds a child under a new name, and returns the child.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.add_module">PyTorch</see></summary>
         [<CompiledName("Module__add")>]
@@ -2665,6 +2729,20 @@ module NnFunctions =
         [<CompiledName("Module__deep_copy")>]
         member self.deep_copy() : nn.Module =
             Call.Start(0x67f982e89787e372UL).Module(self).Run(1).TakeModule()
+
+        /// <summary>Has a function called before each forward of the module, by any of its methods.
+        /// `hook` sees a module's first input, and returns another to use in its place, or none.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_pre_hook">PyTorch</see></summary>
+        [<CompiledName("Module__register_forward_pre_hook")>]
+        member self.register_forward_pre_hook(hook: (nn.Module -> Tensor -> Tensor option)) : Hook =
+            Call.Start(0x981a212271fe8406UL).Module(self).ForwardPreHook(hook).Run(1).TakeHook()
+
+        /// <summary>Has a function called after each forward of the module, by any of its methods.
+        /// `hook` sees a module's first input and first output, and returns another output, or none.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_hook">PyTorch</see></summary>
+        [<CompiledName("Module__register_forward_hook")>]
+        member self.register_forward_hook(hook: (nn.Module -> Tensor -> Tensor -> Tensor option)) : Hook =
+            Call.Start(0xc419af6688ddeb6eUL).Module(self).ForwardHook(hook).Run(1).TakeHook()
 
         /// <summary>Returns the name of the module's class, such as Linear.</summary>
         member self.class_name: string =
@@ -2840,6 +2918,31 @@ module NnFunctions =
         member self.load(path: string) : unit =
             Call.Start(0x0c432366e949ca90UL).Module(self).String(path).Run()
 
+        /// <summary>Is load for a file whose keys may differ from the module's. A module on meta takes the file's
+        /// tensors, with no second copy. By default strict = true, strip_prefix = "", add_prefix = "".</summary>
+        /// <param name="path"/>
+        /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>
+        /// <param name="strip_prefix">Is taken off the start of each key in the file that has it. By default "".</param>
+        /// <param name="add_prefix">Is then put before each key. By default "".</param>
+        [<CompiledName("Module__load_pretrained")>]
+        member self.load_pretrained
+            (
+                path: string,
+                ?strict: bool,
+                ?strip_prefix: string,
+                ?add_prefix: string
+            ) : string[] * string[] =
+            let call' =
+                Call.Start(0x7b47d02605db6ee5UL)
+                    .Module(self)
+                    .String(path)
+                    .BoolOrDefault(strict)
+                    .StringOrDefault(strip_prefix)
+                    .StringOrDefault(add_prefix)
+                    .Run(2)
+
+            call'.TakeStringList(), call'.TakeStringList()
+
         /// <summary>Writes the state as torch.save does, or as safetensors if the path ends in .safetensors.</summary>
         [<CompiledName("Module__save")>]
         member self.save(path: string) : unit =
@@ -2850,6 +2953,35 @@ module NnFunctions =
         [<CompiledName("Module__forward")>]
         member self.forward(input: Tensor) : Tensor =
             Call.Start(0x25bdda4fd2f4c03dUL).Module(self).Tensor(input).Run(1).TakeTensor()
+
+        /// <summary>Is forward with other tensors in place of the parameters, which come in the order of parameters.
+        /// The module does not change.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.func.functional_call.html">PyTorch</see></summary>
+        /// <param name="parameters"/><param name="input"/>
+        /// <param name="names">Chooses the parameters and buffers that the tensors stand for. By default None.</param>
+        [<CompiledName("Module__functional_call")>]
+        member self.functional_call(parameters: seq<Tensor>, input: Tensor, ?names: seq<string>) : Tensor =
+            Call.Start(0xa82260a675ded8e1UL)
+                .Module(self)
+                .TensorList(parameters)
+                .Tensor(input)
+                .StringListOrDefault(names)
+                .Run(1)
+                .TakeTensor()
+
+        /// <summary>Runs a block in which other tensors stand for the module's parameters, as in functional_call. Other
+        /// tasks see the module's own.
+        /// `block` is code that runs before the call which takes it returns, in the caller's scope.</summary>
+        /// <param name="parameters"/><param name="block"/>
+        /// <param name="names">Chooses the parameters and buffers that the tensors stand for. By default None.</param>
+        [<CompiledName("Module__with_parameters")>]
+        member self.with_parameters(parameters: seq<Tensor>, block: (unit -> unit), ?names: seq<string>) : unit =
+            Call.Start(0x699179b40204de16UL)
+                .Module(self)
+                .TensorList(parameters)
+                .Block(block)
+                .StringListOrDefault(names)
+                .Run()
 
         /// <summary>Applies Bilinear, CosineSimilarity or PairwiseDistance.</summary>
         [<CompiledName("Module__forward_pair")>]

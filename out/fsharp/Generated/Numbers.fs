@@ -2348,6 +2348,74 @@ module Numbers =
         member self.view_copy([<System.ParamArray>] size: int64[]) : Tensor =
             Call.Start(0x12cf93091127a531UL).Tensor(self).IntArray(size).Run(1).TakeTensor()
 
+    type datasets with
+        /// <summary>Makes a dataset of some items of another.
+        /// <see href="https://docs.pytorch.org/docs/stable/data.html#torch.utils.data.Subset">PyTorch</see></summary>
+        static member Subset(dataset: datasets.Dataset, indices: int64) : datasets.Dataset =
+            Call.Start(0xac1b3c816cfd7e25UL).Dataset(dataset).Repeated(indices, 1).Run(1).TakeDataset()
+
+    type functional with
+        /// <summary>Shrinks a sequence to a size by taking maxima.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool1d.html">PyTorch</see></summary>
+        static member adaptive_max_pool1d(input: Tensor, [<System.ParamArray>] output_size: int64[]) : Tensor =
+            Call.Start(0xa895857c7684dd6aUL).Tensor(input).IntArray(output_size).Run(1).TakeTensor()
+
+        /// <summary>Is adaptive_max_pool1d, and also returns where each maximum was.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool1d_with_indices.html">PyTorch</see></summary>
+        static member adaptive_max_pool1d_with_indices
+            (
+                input: Tensor,
+                [<System.ParamArray>] output_size: int64[]
+            ) : Tensor * Tensor =
+            let call' =
+                Call.Start(0x70d569bc56e4bb9cUL).Tensor(input).IntArray(output_size).Run(2)
+
+            call'.TakeTensor(), call'.TakeTensor()
+
+        /// <summary>Shrinks an image to a size by taking maxima.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html">PyTorch</see></summary>
+        static member adaptive_max_pool2d(input: Tensor, [<System.ParamArray>] output_size: int64[]) : Tensor =
+            Call.Start(0xfa4c1c8606274869UL).Tensor(input).IntArray(output_size).Run(1).TakeTensor()
+
+        /// <summary>Is adaptive_max_pool2d, and also returns where each maximum was.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d_with_indices.html">PyTorch</see></summary>
+        static member adaptive_max_pool2d_with_indices
+            (
+                input: Tensor,
+                [<System.ParamArray>] output_size: int64[]
+            ) : Tensor * Tensor =
+            let call' =
+                Call.Start(0x67c0232a01f0b3fdUL).Tensor(input).IntArray(output_size).Run(2)
+
+            call'.TakeTensor(), call'.TakeTensor()
+
+        /// <summary>Shrinks an image to a size by taking means.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html">PyTorch</see></summary>
+        static member adaptive_avg_pool2d(input: Tensor, [<System.ParamArray>] output_size: int64[]) : Tensor =
+            Call.Start(0x659d8d855d41e39bUL).Tensor(input).IntArray(output_size).Run(1).TakeTensor()
+
+        /// <summary>Shrinks a volume to a size by taking maxima.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html">PyTorch</see></summary>
+        static member adaptive_max_pool3d(input: Tensor, [<System.ParamArray>] output_size: int64[]) : Tensor =
+            Call.Start(0xb234d73044d35a48UL).Tensor(input).IntArray(output_size).Run(1).TakeTensor()
+
+        /// <summary>Is adaptive_max_pool3d, and also returns where each maximum was.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d_with_indices.html">PyTorch</see></summary>
+        static member adaptive_max_pool3d_with_indices
+            (
+                input: Tensor,
+                [<System.ParamArray>] output_size: int64[]
+            ) : Tensor * Tensor =
+            let call' =
+                Call.Start(0xfe0d87b2cdf3b372UL).Tensor(input).IntArray(output_size).Run(2)
+
+            call'.TakeTensor(), call'.TakeTensor()
+
+        /// <summary>Shrinks a volume to a size by taking means.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html">PyTorch</see></summary>
+        static member adaptive_avg_pool3d(input: Tensor, [<System.ParamArray>] output_size: int64[]) : Tensor =
+            Call.Start(0x82000d93b2c6b80aUL).Tensor(input).IntArray(output_size).Run(1).TakeTensor()
+
     type lr_scheduler with
         /// <summary>Multiplies the rate by gamma at each milestone. By default gamma = 0.1, last_epoch = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiStepLR.html">PyTorch</see></summary>

@@ -41,9 +41,19 @@ type Stream internal (id: uint64, scoped: bool) =
 type FunctionContext internal (id: uint64, scoped: bool) =
     inherit Handle(id, scoped)
 
-/// Stands for a hook on a tensor. Releasing it leaves the hook in place.
+/// Stands for a hook on a tensor or a module. Releasing it leaves the hook in place.
 [<Sealed>]
 type Hook internal (id: uint64, scoped: bool) =
+    inherit Handle(id, scoped)
+
+/// Has the limits of a floating-point dtype.
+[<Sealed>]
+type FloatInfo internal (id: uint64, scoped: bool) =
+    inherit Handle(id, scoped)
+
+/// Has the limits of an integer dtype.
+[<Sealed>]
+type IntInfo internal (id: uint64, scoped: bool) =
     inherit Handle(id, scoped)
 
 /// Is what the profiler recorded.
@@ -158,3 +168,45 @@ module dist =
 [<CompiledName("distClass")>] // which leaves its name to the module, for C#
 [<AbstractClass; Sealed>]
 type dist = class end
+
+/// Has the functions that torch.nn.functional writes in Python, with its arguments.
+[<AbstractClass; Sealed>]
+type functional = class end
+
+/// Has the transforms of functions, as torch.func does: gradients, Jacobians and batching.
+[<AbstractClass; Sealed>]
+type autodiff = class end
+
+/// The types of datasets.
+[<CompilationRepresentation(CompilationRepresentationFlags.ModuleSuffix)>]
+module datasets =
+
+    /// Has a fixed number of items, each a list of tensors.
+    [<Sealed>]
+    type Dataset internal (id: uint64, scoped: bool) =
+        inherit Handle(id, scoped)
+
+    /// Is one pass over a loader. Its workers stop when it is closed or released.
+    [<Sealed>]
+    type Batches internal (id: uint64, scoped: bool) =
+        inherit Handle(id, scoped)
+
+    /// Makes batches of a dataset. Each loop over it is the next epoch.
+    [<Sealed>]
+    type Loader internal (id: uint64, scoped: bool) =
+        inherit Handle(id, scoped)
+
+        interface seq<Tensor[]> with
+            member this.GetEnumerator() =
+                Passes.enumerator 0xc665a9bcfdb578b1UL 0x48dc29ef9f0db696UL 0x81d98e635c0f48d3UL this
+
+            member this.GetEnumerator() : System.Collections.IEnumerator = (this :> seq<Tensor[]>).GetEnumerator()
+
+/// Has datasets and the loader that makes batches of them.
+[<CompiledName("datasetsClass")>] // which leaves its name to the module, for C#
+[<AbstractClass; Sealed>]
+type datasets = class end
+
+/// Reads, writes and transforms images.
+[<AbstractClass; Sealed>]
+type vision = class end

@@ -38,6 +38,23 @@ module internal ObjectSlots =
         member call.AttentionBackendOrNoneOrDefault(value: Optional<AttentionBackend> option) =
             if value.IsSome then call.AttentionBackendOrNone(value.Value) else call.Omitted()
 
+        member call.Batches(value: datasets.Batches) =
+            call.Add((Slot.ofHandle call) value)
+
+        member call.TakeBatches() : datasets.Batches =
+            call.Take() |> (fun slot -> new datasets.Batches(Slot.toHandle slot, call.Scoped))
+
+        member call.BatchesOrDefault(value: datasets.Batches option) =
+            if value.IsSome then call.Batches(value.Value) else call.Omitted()
+
+        member call.BatchesOrNone(value: Optional<datasets.Batches>) =
+            match value with
+            | Optional.Some value -> call.Batches(value)
+            | Optional.None -> call.None()
+
+        member call.BatchesOrNoneOrDefault(value: Optional<datasets.Batches> option) =
+            if value.IsSome then call.BatchesOrNone(value.Value) else call.Omitted()
+
         member call.BoolOrDefault(value: bool option) =
             if value.IsSome then call.Bool(value.Value) else call.Omitted()
 
@@ -93,6 +110,23 @@ module internal ObjectSlots =
 
         member call.DataParallelOrNoneOrDefault(value: Optional<dist.DataParallel> option) =
             if value.IsSome then call.DataParallelOrNone(value.Value) else call.Omitted()
+
+        member call.Dataset(value: datasets.Dataset) =
+            call.Add((Slot.ofHandle call) value)
+
+        member call.TakeDataset() : datasets.Dataset =
+            call.Take() |> (fun slot -> new datasets.Dataset(Slot.toHandle slot, call.Scoped))
+
+        member call.DatasetOrDefault(value: datasets.Dataset option) =
+            if value.IsSome then call.Dataset(value.Value) else call.Omitted()
+
+        member call.DatasetOrNone(value: Optional<datasets.Dataset>) =
+            match value with
+            | Optional.Some value -> call.Dataset(value)
+            | Optional.None -> call.None()
+
+        member call.DatasetOrNoneOrDefault(value: Optional<datasets.Dataset> option) =
+            if value.IsSome then call.DatasetOrNone(value.Value) else call.Omitted()
 
         member call.DeviceOrDefault(value: Device option) =
             if value.IsSome then call.Device(value.Value) else call.Omitted()
@@ -184,6 +218,23 @@ module internal ObjectSlots =
         member call.FloatOrNoneOrDefault(value: Optional<float> option) =
             if value.IsSome then call.FloatOrNone(value.Value) else call.Omitted()
 
+        member call.FloatInfo(value: FloatInfo) =
+            call.Add((Slot.ofHandle call) value)
+
+        member call.TakeFloatInfo() : FloatInfo =
+            call.Take() |> (fun slot -> new FloatInfo(Slot.toHandle slot, call.Scoped))
+
+        member call.FloatInfoOrDefault(value: FloatInfo option) =
+            if value.IsSome then call.FloatInfo(value.Value) else call.Omitted()
+
+        member call.FloatInfoOrNone(value: Optional<FloatInfo>) =
+            match value with
+            | Optional.Some value -> call.FloatInfo(value)
+            | Optional.None -> call.None()
+
+        member call.FloatInfoOrNoneOrDefault(value: Optional<FloatInfo> option) =
+            if value.IsSome then call.FloatInfoOrNone(value.Value) else call.Omitted()
+
         member call.FunctionContext(value: FunctionContext) =
             call.Add((Slot.ofHandle call) value)
 
@@ -263,6 +314,23 @@ module internal ObjectSlots =
         member call.IntOrNoneOrDefault(value: Optional<int64> option) =
             if value.IsSome then call.IntOrNone(value.Value) else call.Omitted()
 
+        member call.IntInfo(value: IntInfo) =
+            call.Add((Slot.ofHandle call) value)
+
+        member call.TakeIntInfo() : IntInfo =
+            call.Take() |> (fun slot -> new IntInfo(Slot.toHandle slot, call.Scoped))
+
+        member call.IntInfoOrDefault(value: IntInfo option) =
+            if value.IsSome then call.IntInfo(value.Value) else call.Omitted()
+
+        member call.IntInfoOrNone(value: Optional<IntInfo>) =
+            match value with
+            | Optional.Some value -> call.IntInfo(value)
+            | Optional.None -> call.None()
+
+        member call.IntInfoOrNoneOrDefault(value: Optional<IntInfo> option) =
+            if value.IsSome then call.IntInfoOrNone(value.Value) else call.Omitted()
+
         member call.Layout(value: Layout) =
             call.Add(Slot.ofEnum value)
 
@@ -279,6 +347,23 @@ module internal ObjectSlots =
 
         member call.LayoutOrNoneOrDefault(value: Optional<Layout> option) =
             if value.IsSome then call.LayoutOrNone(value.Value) else call.Omitted()
+
+        member call.Loader(value: datasets.Loader) =
+            call.Add((Slot.ofHandle call) value)
+
+        member call.TakeLoader() : datasets.Loader =
+            call.Take() |> (fun slot -> new datasets.Loader(Slot.toHandle slot, call.Scoped))
+
+        member call.LoaderOrDefault(value: datasets.Loader option) =
+            if value.IsSome then call.Loader(value.Value) else call.Omitted()
+
+        member call.LoaderOrNone(value: Optional<datasets.Loader>) =
+            match value with
+            | Optional.Some value -> call.Loader(value)
+            | Optional.None -> call.None()
+
+        member call.LoaderOrNoneOrDefault(value: Optional<datasets.Loader> option) =
+            if value.IsSome then call.LoaderOrNone(value.Value) else call.Omitted()
 
         member call.LoanOrDefault(value: obj option) =
             if value.IsSome then call.Loan(value.Value) else call.Omitted()
@@ -600,6 +685,23 @@ module internal ObjectSlots =
 
         member call.BoolListOrNoneOrDefault(value: Optional<seq<bool>> option) =
             if value.IsSome then call.BoolListOrNone(value.Value) else call.Omitted()
+
+        member call.DatasetList(value: seq<datasets.Dataset>) =
+            call.Add((Slot.ofList call (Slot.ofHandle call)) value)
+
+        member call.TakeDatasetList() : datasets.Dataset[] =
+            call.TakeWith(Slot.toItems (fun slot -> new datasets.Dataset(Slot.toHandle slot, call.Scoped)))
+
+        member call.DatasetListOrDefault(value: seq<datasets.Dataset> option) =
+            if value.IsSome then call.DatasetList(value.Value) else call.Omitted()
+
+        member call.DatasetListOrNone(value: Optional<seq<datasets.Dataset>>) =
+            match value with
+            | Optional.Some value -> call.DatasetList(value)
+            | Optional.None -> call.None()
+
+        member call.DatasetListOrNoneOrDefault(value: Optional<seq<datasets.Dataset>> option) =
+            if value.IsSome then call.DatasetListOrNone(value.Value) else call.Omitted()
 
         member call.FloatListOrDefault(value: seq<float> option) =
             if value.IsSome then call.FloatList(value.Value) else call.Omitted()
@@ -996,6 +1098,39 @@ module internal ObjectSlots =
         member call.ForwardFunctionOrNone(value: (FunctionContext -> Tensor[] -> #seq<Tensor>) option) =
             if value.IsSome then call.ForwardFunction(value.Value) else call.None()
 
+        member call.ForwardHook(body': (nn.Module -> Tensor -> Tensor -> Tensor option)) =
+            call.Callback(body', fun () ->
+                let call' = Call.Start(0x2d4591eb780422e4UL).Run 3
+                let ``module`` = call'.TakeModule()
+                let input = call'.TakeTensor()
+                let output = call'.TakeTensor()
+                let result = body' ``module`` input output
+                let call = Call.Start 0xc83903ff0de9faaeUL
+                call.Add((Slot.ofOption (Slot.ofHandle call)) result) |> ignore
+                call.Run())
+
+        member call.ForwardHookOrDefault(value: (nn.Module -> Tensor -> Tensor -> Tensor option) option) =
+            if value.IsSome then call.ForwardHook(value.Value) else call.Omitted()
+
+        member call.ForwardHookOrNone(value: (nn.Module -> Tensor -> Tensor -> Tensor option) option) =
+            if value.IsSome then call.ForwardHook(value.Value) else call.None()
+
+        member call.ForwardPreHook(body': (nn.Module -> Tensor -> Tensor option)) =
+            call.Callback(body', fun () ->
+                let call' = Call.Start(0xff93a8103ebacc81UL).Run 2
+                let ``module`` = call'.TakeModule()
+                let input = call'.TakeTensor()
+                let result = body' ``module`` input
+                let call = Call.Start 0xa17e60b38534fe60UL
+                call.Add((Slot.ofOption (Slot.ofHandle call)) result) |> ignore
+                call.Run())
+
+        member call.ForwardPreHookOrDefault(value: (nn.Module -> Tensor -> Tensor option) option) =
+            if value.IsSome then call.ForwardPreHook(value.Value) else call.Omitted()
+
+        member call.ForwardPreHookOrNone(value: (nn.Module -> Tensor -> Tensor option) option) =
+            if value.IsSome then call.ForwardPreHook(value.Value) else call.None()
+
         member call.GradientHook(body': (Tensor -> Tensor option)) =
             call.Callback(body', fun () ->
                 let call' = Call.Start(0xa503c4129a220980UL).Run 1
@@ -1011,6 +1146,21 @@ module internal ObjectSlots =
         member call.GradientHookOrNone(value: (Tensor -> Tensor option) option) =
             if value.IsSome then call.GradientHook(value.Value) else call.None()
 
+        member call.ItemFunction(body': (int64 -> #seq<Tensor>)) =
+            call.Callback(body', fun () ->
+                let call' = Call.Start(0x1a520d9e94e6daf8UL).Run 1
+                let index = call'.TakeInt()
+                let result = body' index
+                let call = Call.Start 0x00ff8bb09a796009UL
+                call.Add((Slot.ofList call (Slot.ofHandle call)) result) |> ignore
+                call.Run())
+
+        member call.ItemFunctionOrDefault(value: (int64 -> #seq<Tensor>) option) =
+            if value.IsSome then call.ItemFunction(value.Value) else call.Omitted()
+
+        member call.ItemFunctionOrNone(value: (int64 -> #seq<Tensor>) option) =
+            if value.IsSome then call.ItemFunction(value.Value) else call.None()
+
         member call.LossClosure(body': (unit -> Tensor)) =
             call.Callback(body', fun () ->
                 let result = body' ()
@@ -1023,6 +1173,35 @@ module internal ObjectSlots =
 
         member call.LossClosureOrNone(value: (unit -> Tensor) option) =
             if value.IsSome then call.LossClosure(value.Value) else call.None()
+
+        member call.ModuleBuilder(body': (nn.Module -> unit)) =
+            call.Callback(body', fun () ->
+                let call' = Call.Start(0xd5272ee6379e72a9UL).Run 1
+                let ``module`` = call'.TakeModule()
+                body' ``module``
+                let call = Call.Start 0x4deed5e0dbed3d3eUL
+                call.Run())
+
+        member call.ModuleBuilderOrDefault(value: (nn.Module -> unit) option) =
+            if value.IsSome then call.ModuleBuilder(value.Value) else call.Omitted()
+
+        member call.ModuleBuilderOrNone(value: (nn.Module -> unit) option) =
+            if value.IsSome then call.ModuleBuilder(value.Value) else call.None()
+
+        member call.ModuleForward(body': (Tensor -> Tensor)) =
+            call.Callback(body', fun () ->
+                let call' = Call.Start(0xf0256e3c3a34d8ceUL).Run 1
+                let input = call'.TakeTensor()
+                let result = body' input
+                let call = Call.Start 0x3d3c1d9a4122e930UL
+                call.Add((Slot.ofHandle call) result) |> ignore
+                call.Run())
+
+        member call.ModuleForwardOrDefault(value: (Tensor -> Tensor) option) =
+            if value.IsSome then call.ModuleForward(value.Value) else call.Omitted()
+
+        member call.ModuleForwardOrNone(value: (Tensor -> Tensor) option) =
+            if value.IsSome then call.ModuleForward(value.Value) else call.None()
 
         member call.Segment(body': (Tensor[] -> #seq<Tensor>)) =
             call.Callback(body', fun () ->

@@ -31,6 +31,14 @@ let BlockReceive = 0x02abb6e63409741cUL
 [<Literal>]
 let BlockReply = 0xd035c6e19e6bb9d1UL
 
+/// tensor_function_receive() -> Tensor[] inputs
+[<Literal>]
+let TensorFunctionReceive = 0x165ded8707386195UL
+
+/// tensor_function_reply(Tensor[] result) -> ()
+[<Literal>]
+let TensorFunctionReply = 0x77730c8cdce70503UL
+
 /// warning_handler_receive() -> str message
 [<Literal>]
 let WarningHandlerReceive = 0x41cc1ccae9b5fbddUL
@@ -39,13 +47,13 @@ let WarningHandlerReceive = 0x41cc1ccae9b5fbddUL
 [<Literal>]
 let WarningHandlerReply = 0x6421611047a914a3UL
 
-/// tensor_function_receive() -> Tensor[] inputs
+/// item_function_receive() -> int index
 [<Literal>]
-let TensorFunctionReceive = 0x165ded8707386195UL
+let ItemFunctionReceive = 0x1a520d9e94e6daf8UL
 
-/// tensor_function_reply(Tensor[] result) -> ()
+/// item_function_reply(Tensor[] result) -> ()
 [<Literal>]
-let TensorFunctionReply = 0x77730c8cdce70503UL
+let ItemFunctionReply = 0x00ff8bb09a796009UL
 
 /// forward_function_receive() -> (FunctionContext context, Tensor[] inputs)
 [<Literal>]
@@ -94,6 +102,14 @@ let CycleScaleReceive = 0x0d1d38f09790025aUL
 /// cycle_scale_reply(float result) -> ()
 [<Literal>]
 let CycleScaleReply = 0x26bf3543492155b0UL
+
+/// module_forward_receive() -> Tensor input
+[<Literal>]
+let ModuleForwardReceive = 0xf0256e3c3a34d8ceUL
+
+/// module_forward_reply(Tensor result) -> ()
+[<Literal>]
+let ModuleForwardReply = 0x3d3c1d9a4122e930UL
 
 /// loss_closure_receive() -> ()
 [<Literal>]

@@ -7,6 +7,65 @@ import (
 	"atenbind/torch/internal/call"
 )
 
+// moduleBuilderReceive returns the arguments of the ModuleBuilder that is running.
+//
+//	module_builder_receive() -> Module module
+func moduleBuilderReceive() *Module {
+	c := call.Begin(0xd5272ee6379e72a9)
+	c.Run()
+	defer c.EndOrPanic()
+	return call.TakeObject[Module](c)
+}
+
+// moduleBuilderReply delivers the results of the ModuleBuilder that is running.
+//
+//	module_builder_reply() -> ()
+func moduleBuilderReply() {
+	c := call.Begin(0x4deed5e0dbed3d3e)
+	c.Run()
+	c.EndOrPanic()
+}
+
+// forwardPreHookReceive returns the arguments of the ForwardPreHook that is running.
+//
+//	forward_pre_hook_receive() -> (Module module, Tensor input)
+func forwardPreHookReceive() (module *Module, input *torch.Tensor) {
+	c := call.Begin(0xff93a8103ebacc81)
+	c.Run()
+	defer c.EndOrPanic()
+	return call.TakeObject[Module](c), call.TakeObject[torch.Tensor](c)
+}
+
+// forwardPreHookReply delivers the results of the ForwardPreHook that is running.
+//
+//	forward_pre_hook_reply(Tensor? result) -> ()
+func forwardPreHookReply(result *torch.Tensor) {
+	c := call.Begin(0xa17e60b38534fe60)
+	call.PutObject(c, result)
+	c.Run()
+	c.EndOrPanic()
+}
+
+// forwardHookReceive returns the arguments of the ForwardHook that is running.
+//
+//	forward_hook_receive() -> (Module module, Tensor input, Tensor output)
+func forwardHookReceive() (module *Module, input *torch.Tensor, output *torch.Tensor) {
+	c := call.Begin(0x2d4591eb780422e4)
+	c.Run()
+	defer c.EndOrPanic()
+	return call.TakeObject[Module](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c)
+}
+
+// forwardHookReply delivers the results of the ForwardHook that is running.
+//
+//	forward_hook_reply(Tensor? result) -> ()
+func forwardHookReply(result *torch.Tensor) {
+	c := call.Begin(0xc83903ff0de9faae)
+	call.PutObject(c, result)
+	c.Run()
+	c.EndOrPanic()
+}
+
 // NewModuleOptions holds the arguments of [NewModule] that have a default.
 type NewModuleOptions struct {
 	// Name is what the module prints as. Default: "Module".
@@ -29,6 +88,32 @@ func NewModule(options ...NewModuleOptions) *Module {
 	c.Run()
 	defer c.EndOrPanic()
 	return call.TakeObject[Module](c)
+}
+
+// DefineModule returns a module whose forward is the program's own, and which goes wherever a
+// layer can. The handle that the builder gets does not keep it alive, so the forward may mention
+// that one.
+//
+//	nn.define_module(str name, ModuleBuilder build) -> Module
+func DefineModule(name string, build ModuleBuilder) *Module {
+	c := call.Begin(0x0e7ff2b887d6bedb)
+	call.PutString(c, name)
+	call.PutCallback(c, build == nil, build.serve)
+	c.Run()
+	defer c.EndOrPanic()
+	return call.TakeObject[Module](c)
+}
+
+// SetForward gives a module its forward. It takes only the handle that define_module gave its
+// builder.
+//
+//	nn.module_set_forward(Module self, ModuleForward forward) -> ()
+func (o *Module) SetForward(forward torch.ModuleForward) {
+	c := call.Begin(0x827c52df71422107)
+	call.PutObject(c, o)
+	call.Put(c, forward)
+	c.Run()
+	c.EndOrPanic()
 }
 
 // Add adds a child under a new name, and returns the child.
@@ -185,6 +270,36 @@ func (o *Module) DeepCopy() *Module {
 	c.Run()
 	defer c.EndOrPanic()
 	return call.TakeObject[Module](c)
+}
+
+// RegisterForwardPreHook has a function called before each forward of the module, by any of its
+// methods.
+//
+//	nn.module_register_forward_pre_hook(Module self, ForwardPreHook hook) -> Hook
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_pre_hook
+func (o *Module) RegisterForwardPreHook(hook ForwardPreHook) *torch.Hook {
+	c := call.Begin(0x981a212271fe8406)
+	call.PutObject(c, o)
+	call.PutCallback(c, hook == nil, hook.serve)
+	c.Run()
+	defer c.EndOrPanic()
+	return call.TakeObject[torch.Hook](c)
+}
+
+// RegisterForwardHook has a function called after each forward of the module, by any of its
+// methods.
+//
+//	nn.module_register_forward_hook(Module self, ForwardHook hook) -> Hook
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_hook
+func (o *Module) RegisterForwardHook(hook ForwardHook) *torch.Hook {
+	c := call.Begin(0xc419af6688ddeb6e)
+	call.PutObject(c, o)
+	call.PutCallback(c, hook == nil, hook.serve)
+	c.Run()
+	defer c.EndOrPanic()
+	return call.TakeObject[torch.Hook](c)
 }
 
 // ClassName returns the name of the module's class, such as Linear.
@@ -580,6 +695,35 @@ func (o *Module) Load(path string) error {
 	return c.End()
 }
 
+// ModuleLoadPretrainedOptions holds the arguments of [Module.LoadPretrained] that have a default.
+type ModuleLoadPretrainedOptions struct {
+	// Strict fails if a name is missing or unexpected. Default: true.
+	Strict torch.Opt[bool]
+	// StripPrefix is taken off the start of each key in the file that has it. Default: "".
+	StripPrefix torch.Opt[string]
+	// AddPrefix is then put before each key. Default: "".
+	AddPrefix torch.Opt[string]
+}
+
+// LoadPretrained is load for a file whose keys may differ from the module's. A module on meta
+// takes the file's tensors, with no second copy.
+//
+//	nn.module_load_pretrained(Module self, str path, bool strict=True, str strip_prefix="", str add_prefix="") -> (str[] missing_keys, str[] unexpected_keys)
+func (o *Module) LoadPretrained(path string, options ...ModuleLoadPretrainedOptions) (missingKeys []string, unexpectedKeys []string, err error) {
+	c := call.Begin(0x7b47d02605db6ee5)
+	var given ModuleLoadPretrainedOptions
+	if c.HasOptions(len(options)) {
+		given = options[0]
+	}
+	call.PutObject(c, o)
+	call.PutString(c, path)
+	call.PutBoolOpt(c, given.Strict)
+	call.PutStringOpt(c, given.StripPrefix)
+	call.PutStringOpt(c, given.AddPrefix)
+	c.Run()
+	return call.Take[[]string](c), call.Take[[]string](c), c.End()
+}
+
 // Save writes the state as torch.save does, or as safetensors if the path ends in .safetensors.
 //
 //	nn.module_save(Module self, str path) -> ()
@@ -603,6 +747,57 @@ func (o *Module) Forward(input *torch.Tensor) *torch.Tensor {
 	c.Run()
 	defer c.EndOrPanic()
 	return call.TakeObject[torch.Tensor](c)
+}
+
+// ModuleFunctionalCallOptions holds the arguments of [Module.FunctionalCall] that have a default.
+type ModuleFunctionalCallOptions struct {
+	// Names chooses the parameters and buffers that the tensors stand for. Default: None.
+	Names []string
+}
+
+// FunctionalCall is forward with other tensors in place of the parameters, which come in the order
+// of parameters. The module does not change.
+//
+//	nn.module_functional_call(Module self, Tensor[] parameters, Tensor input, str[]? names=None) -> Tensor
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.func.functional_call.html
+func (o *Module) FunctionalCall(parameters []*torch.Tensor, input *torch.Tensor, options ...ModuleFunctionalCallOptions) *torch.Tensor {
+	c := call.Begin(0xa82260a675ded8e1)
+	var given ModuleFunctionalCallOptions
+	if c.HasOptions(len(options)) {
+		given = options[0]
+	}
+	call.PutObject(c, o)
+	call.PutObjects(c, parameters)
+	call.PutObject(c, input)
+	call.PutOrNil(c, given.Names)
+	c.Run()
+	defer c.EndOrPanic()
+	return call.TakeObject[torch.Tensor](c)
+}
+
+// ModuleWithParametersOptions holds the arguments of [Module.WithParameters] that have a default.
+type ModuleWithParametersOptions struct {
+	// Names chooses the parameters and buffers that the tensors stand for. Default: None.
+	Names []string
+}
+
+// WithParameters runs a block in which other tensors stand for the module's parameters, as in
+// functional_call. Other tasks see the module's own.
+//
+//	nn.module_with_parameters(Module self, Tensor[] parameters, Block block, str[]? names=None) -> ()
+func (o *Module) WithParameters(parameters []*torch.Tensor, block torch.Block, options ...ModuleWithParametersOptions) {
+	c := call.Begin(0x699179b40204de16)
+	var given ModuleWithParametersOptions
+	if c.HasOptions(len(options)) {
+		given = options[0]
+	}
+	call.PutObject(c, o)
+	call.PutObjects(c, parameters)
+	call.Put(c, block)
+	call.PutOrNil(c, given.Names)
+	c.Run()
+	c.EndOrPanic()
 }
 
 // ForwardPair applies Bilinear, CosineSimilarity or PairwiseDistance.
@@ -1460,6 +1655,91 @@ func ClipGradValue(parameters []*torch.Tensor, clipValue float64) {
 	c := call.Begin(0x115e1f50e7fafef2)
 	call.PutObjects(c, parameters)
 	call.PutFloat(c, clipValue)
+	c.Run()
+	c.EndOrPanic()
+}
+
+// WeightNormOptions holds the arguments of [WeightNorm] that have a default.
+type WeightNormOptions struct {
+	// Name is that of the layer's weight. Default: "weight".
+	Name torch.Opt[string]
+	// Dim has a length for each of its entries; with None, the whole weight has one. Default: 0.
+	Dim torch.Opt[int]
+}
+
+// WeightNorm has a layer compute a weight from a length and a direction, which are trained in its
+// place, and returns the layer.
+//
+//	nn.weight_norm(Module layer, str name="weight", int? dim=0) -> Module
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.weight_norm.html
+func WeightNorm(layer *Module, options ...WeightNormOptions) *Module {
+	c := call.Begin(0x6d7e15147d1125ad)
+	var o WeightNormOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutObject(c, layer)
+	call.PutStringOpt(c, o.Name)
+	call.PutIntOpt(c, o.Dim)
+	c.Run()
+	defer c.EndOrPanic()
+	return call.TakeObject[Module](c)
+}
+
+// SpectralNormOptions holds the arguments of [SpectralNorm] that have a default.
+type SpectralNormOptions struct {
+	// Name is that of the layer's weight. Default: "weight".
+	Name torch.Opt[string]
+	// NPowerIterations is how often the estimate is improved at each forward in training. Default: 1.
+	NPowerIterations torch.Opt[int]
+	// Eps keeps the divisor from zero. Default: 1e-12.
+	Eps torch.Opt[float64]
+	// Dim is that of the outputs; by default 0, or 1 for a transposed convolution. Default: None.
+	Dim torch.Opt[int]
+}
+
+// SpectralNorm has a layer divide a weight by its largest singular value, and returns the layer.
+//
+//	nn.spectral_norm(Module layer, str name="weight", int n_power_iterations=1, float eps=1e-12, int? dim=None) -> Module
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.spectral_norm.html
+func SpectralNorm(layer *Module, options ...SpectralNormOptions) *Module {
+	c := call.Begin(0x4dc863efe0ee5153)
+	var o SpectralNormOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutObject(c, layer)
+	call.PutStringOpt(c, o.Name)
+	call.PutIntOpt(c, o.NPowerIterations)
+	call.PutFloatOpt(c, o.Eps)
+	call.PutIntOpt(c, o.Dim)
+	c.Run()
+	defer c.EndOrPanic()
+	return call.TakeObject[Module](c)
+}
+
+// RemoveParametrizationsOptions holds the arguments of [RemoveParametrizations] that have a default.
+type RemoveParametrizationsOptions struct {
+	// Name is that of the layer's weight. Default: "weight".
+	Name torch.Opt[string]
+}
+
+// RemoveParametrizations makes a weight of weight_norm or spectral_norm a plain parameter again,
+// with its present value.
+//
+//	nn.remove_parametrizations(Module layer, str name="weight") -> ()
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrize.remove_parametrizations.html
+func RemoveParametrizations(layer *Module, options ...RemoveParametrizationsOptions) {
+	c := call.Begin(0x9f93f76ca081466c)
+	var o RemoveParametrizationsOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutObject(c, layer)
+	call.PutStringOpt(c, o.Name)
 	c.Run()
 	c.EndOrPanic()
 }

@@ -17,6 +17,8 @@ module Torch
     Tensor,
     FunctionContext,
     Hook,
+    FloatInfo,
+    IntInfo,
     Timeline,
     DeviceEvent,
 
@@ -133,7 +135,9 @@ module Torch
     EpochFactor,
     ForwardFunction,
     GradientHook,
+    ItemFunction,
     LossClosure,
+    ModuleForward,
     Segment,
     TensorFunction,
     WarningHandler,

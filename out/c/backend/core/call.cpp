@@ -6,6 +6,7 @@
 #include "graphs.h"
 #include "loans.h"
 #include "scopes.h"
+#include "stand_ins.h"
 
 #include <atenbind/values.h>
 
@@ -177,10 +178,23 @@ Slot &Call::borrow(const atb_value &value, const char *expected) {
   if (!slot)
     refuse_handle(value, expected);
   pins_.push_back(slot);
+  if (C10_UNLIKELY(thread_.context) && thread_.context->stand_ins)
+    slot = &borrow_stand_in(*slot);
   if (!slot->object && is_shared(slot->tensor))
     claim_reads({slot->tensor.unsafeGetTensorImpl(),
                  slot->storage_or_next.load(std::memory_order_relaxed)});
   return *slot;
+}
+
+// The last call to leave a slot empties it, so this one lasts as long as the call.
+Slot &Call::borrow_stand_in(Slot &original) {
+  atb_handle handle = thread_.context->stand_ins->handle_in_place_of(original);
+  if (!handle)
+    return original;
+  pins_.back() = pin(handle);
+  release(handle);
+  unpin(&original);
+  return *pins_.back();
 }
 
 void Call::borrow_inside(const atb_value &value, int levels) {

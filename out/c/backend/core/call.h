@@ -114,6 +114,7 @@ private:
     Block *next;
   };
 
+  [[gnu::cold, gnu::noinline]] Slot &borrow_stand_in(Slot &original);
   void borrow_inside(const atb_value &value, int levels);
   [[gnu::noinline]] void *add_block(size_t count, size_t size);
   [[gnu::noinline]] void destroy_held() noexcept;

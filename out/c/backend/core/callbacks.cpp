@@ -2,8 +2,8 @@
 
 #include "callbacks.h"
 
+#include "context.h"
 #include "denormals.h"
-#include "modes.h"
 #include "scopes.h"
 
 #include <thread>
@@ -61,7 +61,8 @@ uint64_t count_ended_callbacks() noexcept {
 
 void call_host(const Loan &function, const Optional<atb_scope> &scope, const Exchange &exchange) {
   Running callback{exchange};
-  atb_modes modes = current_modes();
+  ContextForCallback context;
+  atb_modes modes = current_modes() | context.bits();
   atb_scope its_scope = scope ? *scope : open_scope(0);
   Running *outer = std::exchange(running_callback, &callback);
   {

@@ -39,6 +39,9 @@ public:
   // For a block that is run before the call which took it returns: what it makes outlives it.
   R in_callers_scope(A... arguments) const { return run(scope_, std::move(arguments)...); }
 
+  // For one that makes what a closure keeps, which must outlast any scope.
+  R in_no_scope(A... arguments) const { return run(atb_scope{0}, std::move(arguments)...); }
+
 private:
   R run(const Optional<atb_scope> &scope, std::decay_t<A>... arguments) const {
     auto give = [&]([[maybe_unused]] Call &call) {

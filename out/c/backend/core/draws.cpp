@@ -2,6 +2,8 @@
 
 #include "draws.h"
 
+#include "context.h"
+
 #include <ATen/Context.h>
 
 #include <shared_mutex>
@@ -61,8 +63,12 @@ Drawing::Drawing(bool may_draw) {
     return;
   DrawLock &lock = draw_lock();
   std::lock_guard<std::mutex> queued(lock.queue);
-  if (innermost_segment) {
+  if (const Context *context = this_thread().context; context && context->generator)
+    own_ = &*context->generator;
+  if (innermost_segment || own_) {
     std::unique_lock<std::shared_mutex> alone(lock.use);
+    if (own_)
+      exchange_with_default(*own_);
     begin_in_segment();
     alone.release();
   } else {
@@ -75,12 +81,23 @@ Drawing::~Drawing() {
   if (!is_held_)
     return;
   is_drawing = false;
-  if (innermost_segment) {
+  if (innermost_segment || own_) {
     end_in_segment();
+    if (own_)
+      exchange_with_default(*own_);
     draw_lock().use.unlock();
   } else {
     draw_lock().use.unlock_shared();
   }
+}
+
+void Drawing::exchange_with_default(at::Generator own) {
+  UnderTransforms none(nullptr);
+  at::Generator usual = at::globalContext().defaultGenerator(c10::kCPU);
+  std::scoped_lock guard(usual.mutex(), own.mutex());
+  at::Tensor state = usual.get_state();
+  usual.set_state(own.get_state());
+  own.set_state(state);
 }
 
 // A segment that is being run again may hold checkpoints of its own, which then record.

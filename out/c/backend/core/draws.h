@@ -38,7 +38,8 @@ private:
   GeneratorStates at_start_; // of the draw that is under way
 };
 
-// Held around anything that may use a default generator. Make the call's claims first.
+// Held around anything that may use a default generator, which a context may have replaced.
+// Make the call's claims first.
 class Drawing {
 public:
   explicit Drawing(bool may_draw = true);
@@ -47,10 +48,12 @@ public:
   Drawing &operator=(const Drawing &) = delete;
 
 private:
+  static void exchange_with_default(at::Generator own);
   void begin_in_segment();
   void end_in_segment();
 
   bool is_held_ = false;
+  const at::Generator *own_ = nullptr; // the context's, whose state the default one then has
   SegmentDraws *replaying_ = nullptr;
   GeneratorStates set_aside_;
 };

@@ -71,12 +71,13 @@ namespace {
   return 0;
 }
 
-// For a call that draws random numbers, or is part of a recording.
+// For a call that draws random numbers, or has a context.
 [[gnu::noinline]] void invoke_guarded(Call &call, const Route &route, atb_modes modes) {
+  ContextOfCall context(modes);
   call.borrow_arguments();
   Drawing drawing(route.draws);
   auto invoke = [&] { route.invoke(call, route.target); };
-  if (auto recorder = modes & kRecordingMask ? recorder_in(modes) : nullptr)
+  if (Recorder *recorder = current_recorder())
     recorder->watch(call, invoke);
   else
     invoke();
@@ -114,7 +115,7 @@ bool may_write_to_arguments(const atb_function &function) {
       call.check_enums();
     ModeGuard guard(thread, frame->modes);
     Denormals flushed(true);
-    if (C10_UNLIKELY(route.draws || frame->modes & kRecordingMask))
+    if (C10_UNLIKELY(route.draws || frame->modes & kContextMask))
       invoke_guarded(call, route, frame->modes);
     else
       route.invoke(call, route.target);

@@ -124,8 +124,12 @@ void note_error_place(const std::function<std::string()> &describe) noexcept try
 } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): the error goes without it
 }
 
+std::string take_error_place() noexcept {
+  return std::exchange(error_place, {});
+}
+
 atb_error *capture_error(const char *function, const std::string &lacking) noexcept {
-  std::string place = std::exchange(error_place, {});
+  std::string place = take_error_place();
   try {
     auto error = std::make_unique<Error>();
     atb_error_kind kind = describe_current(error->message, error->exception, error->cause);

@@ -15,6 +15,8 @@ namespace atb {
 
 // Says where the exception that is on its way out came from, unless that has been said already.
 void note_error_place(const std::function<std::string()> &describe) noexcept;
+// Takes back what has been said, to add to it or to pass it to another thread.
+std::string take_error_place() noexcept;
 
 // Describes the exception that is being handled. `lacking` names a backend that the call asked
 // for and this libtorch does not have, or is empty.

@@ -16,10 +16,22 @@ namespace atb {
 // Whatever a handle names that is not a tensor.
 struct Object {
   virtual ~Object() = default;
+  // What all the handles of one shared object have in common, and null for any other.
+  virtual const void *identity() const = 0;
 };
+
+template <class T>
+auto identity_of(const T &pointer, int) -> decltype(static_cast<const void *>(pointer.get())) {
+  return pointer.get();
+}
+
+template <class T> const void *identity_of(const T &, long) {
+  return nullptr;
+}
 
 template <class T> struct ObjectOf : Object {
   explicit ObjectOf(T held) : value(std::move(held)) {}
+  const void *identity() const override { return identity_of(value, 0); }
   T value;
 };
 

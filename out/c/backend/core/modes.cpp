@@ -15,10 +15,10 @@ namespace atb {
 namespace {
 
 // Above the two flags, the modes have an entry for each type of device that has autocast, then the
-// number of a recording, and then the number of the block of autocast. An entry is the device type
+// number of a context, and then the number of the block of autocast. An entry is the device type
 // plus one, and a bit that is set for bfloat16; zero is unused.
-constexpr int kEntryBits = 7, kBlockShift = kRecordingShift + kRecordingBits;
-static_assert(kRecordingShift == 2 + kMostAutocasts * kEntryBits);
+constexpr int kEntryBits = 7, kBlockShift = kContextShift + kContextBits;
+static_assert(kContextShift == 2 + kMostAutocasts * kEntryBits);
 static_assert(c10::COMPILE_TIME_MAX_DEVICE_TYPES < 1 << (kEntryBits - 1));
 
 int shift_of(int entry) {
@@ -156,7 +156,6 @@ ForeignCode::~ForeignCode() {
 atb_modes current_modes() {
   atb_modes modes = (c10::GradMode::is_enabled() ? 0 : ATB_MODE_NO_GRAD) |
                     (c10::InferenceMode::is_enabled() ? ATB_MODE_INFERENCE : 0) |
-                    (this_thread().modes & kRecordingMask) |
                     autocast_block_in(this_thread().modes) << kBlockShift;
   for (c10::DeviceType type :
        {c10::kCPU, c10::kCUDA, c10::kXPU, c10::kMPS, c10::kHPU, c10::kPrivateUse1})

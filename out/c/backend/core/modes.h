@@ -17,9 +17,9 @@ namespace atb {
 // For how many types of device autocast can be on at once.
 constexpr int kMostAutocasts = 4;
 
-// The bits of the modes that name a recording. modes.cpp describes the others.
-constexpr int kRecordingShift = 30, kRecordingBits = 10;
-constexpr atb_modes kRecordingMask = ((atb_modes{1} << kRecordingBits) - 1) << kRecordingShift;
+// The bits of the modes that name a context. modes.cpp describes the others.
+constexpr int kContextShift = 30, kContextBits = 18;
+constexpr atb_modes kContextMask = ((atb_modes{1} << kContextBits) - 1) << kContextShift;
 
 class ModeGuard {
 public:
@@ -81,7 +81,7 @@ private:
   std::unique_ptr<Saved> saved_;
 };
 
-// What libtorch has on this thread now, for a callback to run in.
+// What libtorch has on this thread now, for a callback to run in. context.h adds the rest.
 atb_modes current_modes();
 
 // Undefined if autocast is off for that type of device.

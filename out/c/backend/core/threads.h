@@ -12,6 +12,7 @@
 
 namespace atb {
 
+struct Context;
 struct Slot;
 
 // What the shim adds to its own copy of a frame's flags, as the call runs.
@@ -25,11 +26,12 @@ struct Thread : PerThread<Thread> {
   std::atomic<int> depth{0}; // of calls into the shim
   // The depth at which the calls of its innermost callback run, or 0 outside any callback.
   std::atomic<int> callback_depth{0};
-  uint64_t call_flags = 0;        // of its innermost call
-  atb_modes modes = 0;            // the same
-  int thread_count = -1;          // the choice of set_num_threads that it has followed
-  c10::Device device{c10::kCPU};  // that of set_device
-  bool has_device_permit = false; // for device_threads.h
+  uint64_t call_flags = 0;          // of its innermost call
+  atb_modes modes = 0;              // the same
+  const Context *context = nullptr; // the same, if it has one
+  int thread_count = -1;            // the choice of set_num_threads that it has followed
+  c10::Device device{c10::kCPU};    // that of set_device
+  bool has_device_permit = false;   // for device_threads.h
   uint32_t calls = 0;
   // libtorch's own variables for this thread. Each lookup of one costs a call into the loader.
   c10::AutogradState *autograd = nullptr;

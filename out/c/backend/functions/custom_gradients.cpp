@@ -4,7 +4,7 @@
 #include "custom_gradients.h"
 
 #include "../core/draws.h"
-#include "../core/modes.h"
+#include "../core/stand_ins.h"
 #include "backward.h"
 
 #include <ATen/ops/empty.h>
@@ -166,8 +166,10 @@ Tensors checkpoint(const Segment &segment, at::TensorList inputs) {
     SegmentDraws noted(*draws, SegmentDraws::kRecord);
     return segment(std::move(given));
   };
-  closures->backward = [segment, modes = current_modes(), draws](const FunctionContext &context,
+  closures->backward = [segment, modes = current_modes(), draws,
+                        stand_ins = current_context().stand_ins](const FunctionContext &context,
                                                                  const Tensors &gradients) {
+    InContext as_before(with_stand_ins(stand_ins));
     Tensors results = recompute(segment, context->saved, gradients, modes, *draws);
     results.emplace_back();
     return results;

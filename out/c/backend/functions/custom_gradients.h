@@ -9,7 +9,9 @@
 namespace atb {
 
 struct FunctionState;
-struct HookState;
+struct HookState {
+  std::function<void()> remove;
+};
 using FunctionContext = std::shared_ptr<FunctionState>;
 using Hook = std::shared_ptr<HookState>;
 template <> inline constexpr const char *kObjectName<FunctionContext> = "a function's context";
@@ -21,6 +23,8 @@ using Tensors = std::vector<Tensor>;
 using ForwardFunction = Callback<Tensors(FunctionContext, Tensors)>;
 using BackwardFunction = Callback<std::vector<Optional<Tensor>>(FunctionContext, Tensors)>;
 using GradientHook = Callback<Optional<Tensor>(Tensor)>;
+using TensorFunction = Callback<Tensors(Tensors)>;
+using Block = Callback<void()>;
 using Segment = Callback<Tensors(Tensors)>;
 
 void function_context_save_for_backward(const FunctionContext &self, at::TensorList tensors);

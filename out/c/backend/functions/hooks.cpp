@@ -87,11 +87,6 @@ std::shared_ptr<HookList> hook_list_of(const at::Tensor &tensor) {
 
 } // namespace
 
-struct HookState {
-  std::weak_ptr<HookList> list;
-  uint64_t number = 0;
-};
-
 namespace runtime {
 
 Hook register_hook(const Tensor &self, const GradientHook &hook) {
@@ -101,14 +96,17 @@ Hook register_hook(const Tensor &self, const GradientHook &hook) {
   HookLists &all = HookLists::get();
   std::lock_guard<std::mutex> guard(all.mutex);
   list->hooks.emplace(all.hooks_added, hook);
-  return std::make_shared<HookState>(HookState{list, all.hooks_added++});
+  auto remove = [weak = std::weak_ptr<HookList>(list), number = all.hooks_added++] {
+    if (std::shared_ptr<HookList> alive = weak.lock()) {
+      std::lock_guard<std::mutex> held(HookLists::get().mutex);
+      alive->hooks.erase(number);
+    }
+  };
+  return std::make_shared<HookState>(HookState{remove});
 }
 
 void hook_remove(const Hook &self) {
-  if (std::shared_ptr<HookList> list = self->list.lock()) {
-    std::lock_guard<std::mutex> guard(HookLists::get().mutex);
-    list->hooks.erase(self->number);
-  }
+  self->remove();
 }
 
 } // namespace runtime

@@ -2,6 +2,7 @@
 
 // A tensor's elements, to and from the host's memory.
 #include "../../system/memory.h"
+#include "../core/context.h"
 #include "../core/copying.h"
 #include "helpers.h"
 
@@ -33,6 +34,9 @@ void require_data(const Tensor &tensor) {
   if (tensor.layout() != at::kStrided || tensor.is_nested() || tensor.is_quantized())
     fail(ATB_KIND_VALUE,
          "only a plain tensor can be copied: make it dense, or dequantize it, first");
+  if (!tensor.has_storage())
+    fail(ATB_KIND_VALUE, "a tensor that a transform of autodiff is following has no data of its "
+                         "own. Return it from the function first");
   if (tensor.numel() && !tensor._is_zerotensor() && tensor.is_cpu() && !tensor.storage().data())
     fail(ATB_KIND_VALUE, "the tensor's storage has no data");
 }
@@ -92,6 +96,7 @@ void copy_to_host(const Tensor &self, at::ScalarType dtype, Bytes buffer) {
     return;
   }
   c10::NoGradGuard no_grad;
+  UnderTransforms none(nullptr);
   // Kernels need a complex number aligned to its whole size, and hosts align it to one part.
   if (reinterpret_cast<uintptr_t>(buffer.data) % self.element_size() == 0)
     copy_values(at::from_blob(buffer.data, self.sizes(), at::TensorOptions(dtype)), self);

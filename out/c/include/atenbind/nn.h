@@ -9,6 +9,36 @@
 extern "C" {
 #endif
 
+/// atb_nn_module_builder_receive returns the arguments of the ModuleBuilder that is running.
+///
+/// ``module_builder_receive() -> Module module``
+ATB_API atb_error *atb_nn_module_builder_receive(atb_module *module);
+
+/// atb_nn_module_builder_reply delivers the results of the ModuleBuilder that is running.
+///
+/// ``module_builder_reply() -> ()``
+ATB_API atb_error *atb_nn_module_builder_reply(void);
+
+/// atb_nn_forward_pre_hook_receive returns the arguments of the ForwardPreHook that is running.
+///
+/// ``forward_pre_hook_receive() -> (Module module, Tensor input)``
+ATB_API atb_error *atb_nn_forward_pre_hook_receive(atb_module *module, atb_tensor *input);
+
+/// atb_nn_forward_pre_hook_reply delivers the results of the ForwardPreHook that is running.
+///
+/// ``forward_pre_hook_reply(Tensor? result) -> ()``
+ATB_API atb_error *atb_nn_forward_pre_hook_reply(atb_tensor result);
+
+/// atb_nn_forward_hook_receive returns the arguments of the ForwardHook that is running.
+///
+/// ``forward_hook_receive() -> (Module module, Tensor input, Tensor output)``
+ATB_API atb_error *atb_nn_forward_hook_receive(atb_module *module, atb_tensor *input, atb_tensor *output);
+
+/// atb_nn_forward_hook_reply delivers the results of the ForwardHook that is running.
+///
+/// ``forward_hook_reply(Tensor? result) -> ()``
+ATB_API atb_error *atb_nn_forward_hook_reply(atb_tensor result);
+
 /// The arguments of atb_nn_new_module() that have a default.
 typedef struct {
   /// name is what the module prints as. Default: "Module".
@@ -21,6 +51,19 @@ typedef struct {
 /// ``nn.new_module(str name="Module") -> Module``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html
 ATB_API atb_error *atb_nn_new_module(atb_module *result, const atb_nn_new_module_options *options);
+
+/// atb_nn_define_module returns a module whose forward is the program's own, and which goes
+/// wherever a layer can. The handle that the builder gets does not keep it alive, so the forward
+/// may mention that one.
+///
+/// ``nn.define_module(str name, ModuleBuilder build) -> Module``
+ATB_API atb_error *atb_nn_define_module(atb_module *result, const char *name, atb_module_builder build);
+
+/// atb_nn_module_set_forward gives a module its forward. It takes only the handle that
+/// define_module gave its builder.
+///
+/// ``nn.module_set_forward(Module self, ModuleForward forward) -> ()``
+ATB_API atb_error *atb_nn_module_set_forward(atb_module self, atb_module_forward forward);
 
 /// atb_nn_module_add adds a child under a new name, and returns the child.
 ///
@@ -93,6 +136,20 @@ ATB_API atb_error *atb_nn_module_tie(atb_module self, const char *name, const ch
 ///
 /// ``nn.module_deep_copy(Module self) -> Module``
 ATB_API atb_error *atb_nn_module_deep_copy(atb_module *result, atb_module self);
+
+/// atb_nn_module_register_forward_pre_hook has a function called before each forward of the module,
+/// by any of its methods.
+///
+/// ``nn.module_register_forward_pre_hook(Module self, ForwardPreHook hook) -> Hook``
+/// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_pre_hook
+ATB_API atb_error *atb_nn_module_register_forward_pre_hook(atb_hook *result, atb_module self, atb_forward_pre_hook hook);
+
+/// atb_nn_module_register_forward_hook has a function called after each forward of the module, by
+/// any of its methods.
+///
+/// ``nn.module_register_forward_hook(Module self, ForwardHook hook) -> Hook``
+/// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_hook
+ATB_API atb_error *atb_nn_module_register_forward_hook(atb_hook *result, atb_module self, atb_forward_hook hook);
 
 /// atb_nn_module_class_name returns the name of the module's class, such as Linear.
 ///
@@ -288,6 +345,22 @@ ATB_API atb_error *atb_nn_module_load_state_dict(atb_string_list *missing_keys, 
 /// ``nn.module_load(Module self, str path) -> ()``
 ATB_API atb_error *atb_nn_module_load(atb_module self, const char *path);
 
+/// The arguments of atb_nn_module_load_pretrained() that have a default.
+typedef struct {
+  /// strict fails if a name is missing or unexpected. Default: true.
+  atb_optional_bool strict;
+  /// strip_prefix is taken off the start of each key in the file that has it. Default: "".
+  atb_optional_string strip_prefix;
+  /// add_prefix is then put before each key. Default: "".
+  atb_optional_string add_prefix;
+} atb_nn_module_load_pretrained_options;
+
+/// atb_nn_module_load_pretrained is load for a file whose keys may differ from the module's. A
+/// module on meta takes the file's tensors, with no second copy.
+///
+/// ``nn.module_load_pretrained(Module self, str path, bool strict=True, str strip_prefix="", str add_prefix="") -> (str[] missing_keys, str[] unexpected_keys)``
+ATB_API atb_error *atb_nn_module_load_pretrained(atb_string_list *missing_keys, atb_string_list *unexpected_keys, atb_module self, const char *path, const atb_nn_module_load_pretrained_options *options);
+
 /// atb_nn_module_save writes the state as torch.save does, or as safetensors if the path ends in
 /// .safetensors.
 ///
@@ -299,6 +372,31 @@ ATB_API atb_error *atb_nn_module_save(atb_module self, const char *path);
 /// ``nn.module_forward(Module self, Tensor input) -> Tensor``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.forward
 ATB_API atb_error *atb_nn_module_forward(atb_tensor *result, atb_module self, atb_tensor input);
+
+/// The arguments of atb_nn_module_functional_call() that have a default.
+typedef struct {
+  /// names chooses the parameters and buffers that the tensors stand for. Default: None.
+  atb_optional_string_list names;
+} atb_nn_module_functional_call_options;
+
+/// atb_nn_module_functional_call is forward with other tensors in place of the parameters, which
+/// come in the order of parameters. The module does not change.
+///
+/// ``nn.module_functional_call(Module self, Tensor[] parameters, Tensor input, str[]? names=None) -> Tensor``
+/// @see https://docs.pytorch.org/docs/stable/generated/torch.func.functional_call.html
+ATB_API atb_error *atb_nn_module_functional_call(atb_tensor *result, atb_module self, atb_tensor_list parameters, atb_tensor input, const atb_nn_module_functional_call_options *options);
+
+/// The arguments of atb_nn_module_with_parameters() that have a default.
+typedef struct {
+  /// names chooses the parameters and buffers that the tensors stand for. Default: None.
+  atb_optional_string_list names;
+} atb_nn_module_with_parameters_options;
+
+/// atb_nn_module_with_parameters runs a block in which other tensors stand for the module's
+/// parameters, as in functional_call. Other tasks see the module's own.
+///
+/// ``nn.module_with_parameters(Module self, Tensor[] parameters, Block block, str[]? names=None) -> ()``
+ATB_API atb_error *atb_nn_module_with_parameters(atb_module self, atb_tensor_list parameters, atb_block block, const atb_nn_module_with_parameters_options *options);
 
 /// atb_nn_module_forward_pair applies Bilinear, CosineSimilarity or PairwiseDistance.
 ///
@@ -1157,6 +1255,54 @@ ATB_API atb_error *atb_nn_clip_grad_norm(atb_tensor *result, atb_tensor_list par
 /// ``nn.clip_grad_value(Tensor[] parameters, float clip_value) -> ()``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.clip_grad_value_.html
 ATB_API atb_error *atb_nn_clip_grad_value(atb_tensor_list parameters, double clip_value);
+
+/// The arguments of atb_nn_weight_norm() that have a default.
+typedef struct {
+  /// name is that of the layer's weight. Default: "weight".
+  atb_optional_string name;
+  /// dim has a length for each of its entries; with None, the whole weight has one. Default: 0.
+  atb_optional_int dim;
+} atb_nn_weight_norm_options;
+
+/// atb_nn_weight_norm has a layer compute a weight from a length and a direction, which are trained
+/// in its place, and returns the layer.
+///
+/// ``nn.weight_norm(Module layer, str name="weight", int? dim=0) -> Module``
+/// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.weight_norm.html
+ATB_API atb_error *atb_nn_weight_norm(atb_module *result, atb_module layer, const atb_nn_weight_norm_options *options);
+
+/// The arguments of atb_nn_spectral_norm() that have a default.
+typedef struct {
+  /// name is that of the layer's weight. Default: "weight".
+  atb_optional_string name;
+  /// n_power_iterations is how often the estimate is improved at each forward in training. Default:
+  /// 1.
+  atb_optional_int n_power_iterations;
+  /// eps keeps the divisor from zero. Default: 1e-12.
+  atb_optional_float eps;
+  /// dim is that of the outputs; by default 0, or 1 for a transposed convolution. Default: None.
+  atb_optional_int dim;
+} atb_nn_spectral_norm_options;
+
+/// atb_nn_spectral_norm has a layer divide a weight by its largest singular value, and returns the
+/// layer.
+///
+/// ``nn.spectral_norm(Module layer, str name="weight", int n_power_iterations=1, float eps=1e-12, int? dim=None) -> Module``
+/// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.spectral_norm.html
+ATB_API atb_error *atb_nn_spectral_norm(atb_module *result, atb_module layer, const atb_nn_spectral_norm_options *options);
+
+/// The arguments of atb_nn_remove_parametrizations() that have a default.
+typedef struct {
+  /// name is that of the layer's weight. Default: "weight".
+  atb_optional_string name;
+} atb_nn_remove_parametrizations_options;
+
+/// atb_nn_remove_parametrizations makes a weight of weight_norm or spectral_norm a plain parameter
+/// again, with its present value.
+///
+/// ``nn.remove_parametrizations(Module layer, str name="weight") -> ()``
+/// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrize.remove_parametrizations.html
+ATB_API atb_error *atb_nn_remove_parametrizations(atb_module layer, const atb_nn_remove_parametrizations_options *options);
 
 /// The arguments of atb_nn_causal_mask() that have a default.
 typedef struct {

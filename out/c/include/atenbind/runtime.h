@@ -19,6 +19,16 @@ ATB_API atb_error *atb_block_receive(void);
 /// ``block_reply() -> ()``
 ATB_API atb_error *atb_block_reply(void);
 
+/// atb_tensor_function_receive returns the arguments of the TensorFunction that is running.
+///
+/// ``tensor_function_receive() -> Tensor[] inputs``
+ATB_API atb_error *atb_tensor_function_receive(atb_tensor_list *inputs);
+
+/// atb_tensor_function_reply delivers the results of the TensorFunction that is running.
+///
+/// ``tensor_function_reply(Tensor[] result) -> ()``
+ATB_API atb_error *atb_tensor_function_reply(atb_tensor_list result);
+
 /// atb_warning_handler_receive returns the arguments of the WarningHandler that is running.
 ///
 /// ``warning_handler_receive() -> str message``
@@ -29,15 +39,15 @@ ATB_API atb_error *atb_warning_handler_receive(const char **message);
 /// ``warning_handler_reply() -> ()``
 ATB_API atb_error *atb_warning_handler_reply(void);
 
-/// atb_tensor_function_receive returns the arguments of the TensorFunction that is running.
+/// atb_item_function_receive returns the arguments of the ItemFunction that is running.
 ///
-/// ``tensor_function_receive() -> Tensor[] inputs``
-ATB_API atb_error *atb_tensor_function_receive(atb_tensor_list *inputs);
+/// ``item_function_receive() -> int index``
+ATB_API atb_error *atb_item_function_receive(int64_t *index);
 
-/// atb_tensor_function_reply delivers the results of the TensorFunction that is running.
+/// atb_item_function_reply delivers the results of the ItemFunction that is running.
 ///
-/// ``tensor_function_reply(Tensor[] result) -> ()``
-ATB_API atb_error *atb_tensor_function_reply(atb_tensor_list result);
+/// ``item_function_reply(Tensor[] result) -> ()``
+ATB_API atb_error *atb_item_function_reply(atb_tensor_list result);
 
 /// atb_forward_function_receive returns the arguments of the ForwardFunction that is running.
 ///
@@ -98,6 +108,16 @@ ATB_API atb_error *atb_cycle_scale_receive(double *position);
 ///
 /// ``cycle_scale_reply(float result) -> ()``
 ATB_API atb_error *atb_cycle_scale_reply(double result);
+
+/// atb_module_forward_receive returns the arguments of the ModuleForward that is running.
+///
+/// ``module_forward_receive() -> Tensor input``
+ATB_API atb_error *atb_module_forward_receive(atb_tensor *input);
+
+/// atb_module_forward_reply delivers the results of the ModuleForward that is running.
+///
+/// ``module_forward_reply(Tensor result) -> ()``
+ATB_API atb_error *atb_module_forward_reply(atb_tensor result);
 
 /// atb_loss_closure_receive returns the arguments of the LossClosure that is running.
 ///
@@ -749,7 +769,7 @@ ATB_API atb_error *atb_function_context_mark_non_differentiable(atb_function_con
 /// ``function_context_mark_dirty(FunctionContext self, Tensor[] inputs) -> ()``
 ATB_API atb_error *atb_function_context_mark_dirty(atb_function_context self, atb_tensor_list inputs);
 
-/// atb_hook_remove takes the hook off its tensor.
+/// atb_hook_remove takes the hook off.
 ///
 /// ``hook_remove(Hook self) -> ()``
 ATB_API atb_error *atb_hook_remove(atb_hook self);
@@ -771,6 +791,69 @@ ATB_API atb_error *atb_register_hook(atb_hook *result, atb_tensor self, atb_grad
 ///
 /// ``checkpoint(Segment segment, Tensor[] inputs) -> Tensor[]``
 ATB_API atb_error *atb_checkpoint(atb_tensor_list *result, atb_segment segment, atb_tensor_list inputs);
+
+/// atb_float_info_bits returns how many bits a number takes.
+///
+/// ``float_info_bits(FloatInfo self) -> int``
+ATB_API atb_error *atb_float_info_bits(int64_t *result, atb_float_info self);
+
+/// atb_float_info_eps returns the step from 1 to the next number.
+///
+/// ``float_info_eps(FloatInfo self) -> float``
+ATB_API atb_error *atb_float_info_eps(double *result, atb_float_info self);
+
+/// atb_float_info_max returns the highest finite number.
+///
+/// ``float_info_max(FloatInfo self) -> float``
+ATB_API atb_error *atb_float_info_max(double *result, atb_float_info self);
+
+/// atb_float_info_min returns the lowest finite number.
+///
+/// ``float_info_min(FloatInfo self) -> float``
+ATB_API atb_error *atb_float_info_min(double *result, atb_float_info self);
+
+/// atb_float_info_tiny returns the least positive number that has full precision.
+///
+/// ``float_info_tiny(FloatInfo self) -> float``
+ATB_API atb_error *atb_float_info_tiny(double *result, atb_float_info self);
+
+/// atb_float_info_resolution returns the least power of ten that still counts beside 1.
+///
+/// ``float_info_resolution(FloatInfo self) -> float``
+ATB_API atb_error *atb_float_info_resolution(double *result, atb_float_info self);
+
+/// atb_int_info_bits returns how many bits a number takes.
+///
+/// ``int_info_bits(IntInfo self) -> int``
+ATB_API atb_error *atb_int_info_bits(int64_t *result, atb_int_info self);
+
+/// atb_int_info_max returns the highest number.
+///
+/// ``int_info_max(IntInfo self) -> Scalar``
+ATB_API atb_error *atb_int_info_max(atb_scalar *result, atb_int_info self);
+
+/// atb_int_info_min returns the lowest number.
+///
+/// ``int_info_min(IntInfo self) -> Scalar``
+ATB_API atb_error *atb_int_info_min(atb_scalar *result, atb_int_info self);
+
+/// The arguments of atb_finfo() that have a default.
+typedef struct {
+  /// dtype is the type to describe; by default, the default dtype. Default: None.
+  atb_optional_scalar_type dtype;
+} atb_finfo_options;
+
+/// atb_finfo returns the limits of a floating-point dtype, or of the parts of a complex one.
+///
+/// ``finfo(ScalarType? dtype=None) -> FloatInfo``
+/// @see https://docs.pytorch.org/docs/stable/type_info.html#torch.finfo
+ATB_API atb_error *atb_finfo(atb_float_info *result, const atb_finfo_options *options);
+
+/// atb_iinfo returns the limits of an integer dtype.
+///
+/// ``iinfo(ScalarType dtype) -> IntInfo``
+/// @see https://docs.pytorch.org/docs/stable/type_info.html#torch.iinfo
+ATB_API atb_error *atb_iinfo(atb_int_info *result, atb_scalar_type dtype);
 
 /// The arguments of atb_timeline_table() that have a default.
 typedef struct {

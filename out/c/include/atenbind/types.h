@@ -7,15 +7,21 @@
 #include "enums.h"
 #include "values.h"
 
+/// atb_batches is one pass over a loader. Its workers stop when it is closed or released.
+typedef atb_handle atb_batches;
 /// atb_borrow keeps a tensor's data where it is, until it is released.
 typedef atb_handle atb_borrow;
 /// atb_data_parallel keeps the ranks' copies of a module equal, by averaging their gradients.
 typedef atb_handle atb_data_parallel;
+/// atb_dataset has a fixed number of items, each a list of tensors.
+typedef atb_handle atb_dataset;
 /// atb_device_event is a mark in a stream's work.
 typedef atb_handle atb_device_event;
 /// atb_exported_model is a model that torch.export or export_model recorded, or that AOTInductor
 /// compiled.
 typedef atb_handle atb_exported_model;
+/// atb_float_info has the limits of a floating-point dtype.
+typedef atb_handle atb_float_info;
 /// atb_function_context carries tensors from the forward of a custom function to its backward.
 typedef atb_handle atb_function_context;
 /// atb_generator is a source of random numbers.
@@ -23,8 +29,12 @@ typedef atb_handle atb_generator;
 /// atb_grad_scaler scales a loss so that small gradients survive in half precision, and skips the
 /// steps that overflow.
 typedef atb_handle atb_grad_scaler;
-/// atb_hook stands for a hook on a tensor. Releasing it leaves the hook in place.
+/// atb_hook stands for a hook on a tensor or a module. Releasing it leaves the hook in place.
 typedef atb_handle atb_hook;
+/// atb_int_info has the limits of an integer dtype.
+typedef atb_handle atb_int_info;
+/// atb_loader makes batches of a dataset. Each loop over it is the next epoch.
+typedef atb_handle atb_loader;
 /// atb_module holds named parameters, buffers and children, each in the order of their adding.
 /// Every layer is one, and so is a model.
 typedef atb_handle atb_module;
@@ -65,6 +75,13 @@ typedef struct {
   bool const *items;
   int64_t count; ///< How many there are.
 } atb_bool_list;
+
+/// A list of `atb_dataset`.
+typedef struct {
+  /// Its items. In a result, free them with atb_memory_free().
+  atb_dataset const *items;
+  int64_t count; ///< How many there are.
+} atb_dataset_list;
 
 /// A list of `double`.
 typedef struct {
@@ -224,6 +241,12 @@ typedef struct {
   atb_bool_list value; ///< The value, if it is given.
 } atb_optional_bool_list;
 
+/// An optional `atb_dataset_list`. Initialize it with ATB_SOME() or ATB_NO_VALUE.
+typedef struct {
+  int32_t state; ///< ATB_GIVEN, ATB_NONE, or zero for the default.
+  atb_dataset_list value; ///< The value, if it is given.
+} atb_optional_dataset_list;
+
 /// An optional `atb_float_list`. Initialize it with ATB_SOME() or ATB_NO_VALUE.
 typedef struct {
   int32_t state; ///< ATB_GIVEN, ATB_NONE, or zero for the default.
@@ -316,6 +339,24 @@ typedef struct {
   void (*release)(void *data); ///< As in atb_loan.
 } atb_forward_function;
 
+/// atb_forward_hook sees a module's first input and first output, and returns another output, or
+/// none. It returns what atb_nn_forward_hook_reply() returns.
+typedef struct {
+  /// The code to run. It returns NULL or an error.
+  atb_error *(*function)(void *data, atb_module module, atb_tensor input, atb_tensor output);
+  void *data; ///< The function's first argument.
+  void (*release)(void *data); ///< As in atb_loan.
+} atb_forward_hook;
+
+/// atb_forward_pre_hook sees a module's first input, and returns another to use in its place, or
+/// none. It returns what atb_nn_forward_pre_hook_reply() returns.
+typedef struct {
+  /// The code to run. It returns NULL or an error.
+  atb_error *(*function)(void *data, atb_module module, atb_tensor input);
+  void *data; ///< The function's first argument.
+  void (*release)(void *data); ///< As in atb_loan.
+} atb_forward_pre_hook;
+
 /// atb_gradient_hook sees a gradient, and returns another to use in its place, or none. It returns
 /// what atb_gradient_hook_reply() returns.
 typedef struct {
@@ -325,6 +366,15 @@ typedef struct {
   void (*release)(void *data); ///< As in atb_loan.
 } atb_gradient_hook;
 
+/// atb_item_function returns the tensors of one item. A loader's workers call it from several
+/// threads at once. It returns what atb_item_function_reply() returns.
+typedef struct {
+  /// The code to run. It returns NULL or an error.
+  atb_error *(*function)(void *data, int64_t index);
+  void *data; ///< The function's first argument.
+  void (*release)(void *data); ///< As in atb_loan.
+} atb_item_function;
+
 /// atb_loss_closure clears the gradients, computes the loss, calls backward on it, and returns it.
 /// It returns what atb_loss_closure_reply() returns.
 typedef struct {
@@ -333,6 +383,24 @@ typedef struct {
   void *data; ///< The function's first argument.
   void (*release)(void *data); ///< As in atb_loan.
 } atb_loss_closure;
+
+/// atb_module_builder adds the members of a new module and sets its forward. Its handles are in no
+/// scope, so the forward may keep them.
+typedef struct {
+  /// The code to run. It returns NULL or an error.
+  atb_error *(*function)(void *data, atb_module module);
+  void *data; ///< The function's first argument.
+  void (*release)(void *data); ///< As in atb_loan.
+} atb_module_builder;
+
+/// atb_module_forward computes the output of a module of one's own. It returns what
+/// atb_module_forward_reply() returns.
+typedef struct {
+  /// The code to run. It returns NULL or an error.
+  atb_error *(*function)(void *data, atb_tensor input);
+  void *data; ///< The function's first argument.
+  void (*release)(void *data); ///< As in atb_loan.
+} atb_module_forward;
 
 /// atb_segment is a part of a model that may be run again. It returns what atb_segment_reply()
 /// returns.

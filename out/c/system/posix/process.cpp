@@ -19,13 +19,13 @@
 
 namespace atb::system {
 
-bool start_thread(void (*body)()) noexcept {
+bool start_thread(std::function<void()> body) noexcept {
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
   bool has_started = true;
   try {
-    std::thread(body).detach();
+    std::thread(std::move(body)).detach();
   } catch (const std::exception &) {
     has_started = false;
   }

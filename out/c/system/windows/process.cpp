@@ -8,8 +8,8 @@
 
 namespace atb::system {
 
-bool start_thread(void (*body)()) noexcept try {
-  std::thread(body).detach();
+bool start_thread(std::function<void()> body) noexcept try {
+  std::thread(std::move(body)).detach();
   return true;
 } catch (const std::exception &) {
   return false;

@@ -147,7 +147,7 @@ public static class FunctionsOfHook
 {
     extension(Hook Self)
     {
-        /// <summary>Takes the hook off its tensor.</summary>
+        /// <summary>Takes the hook off.</summary>
         public void remove() =>
             Functions.Hook__remove(Self);
     }
@@ -844,6 +844,17 @@ public static class FunctionsOfTorch
         public static Tensor[] checkpoint(Func<Tensor[], IEnumerable<Tensor>> segment, IEnumerable<Tensor> inputs) =>
             Functions.torch__checkpoint(FuncConvert.FromFunc((Tensor[] V1) => segment(V1)), inputs);
 
+        /// <summary>Returns the limits of a floating-point dtype, or of the parts of a complex one.
+        /// <see href="https://docs.pytorch.org/docs/stable/type_info.html#torch.finfo">PyTorch</see></summary>
+        /// <param name="dtype">Is the type to describe; by default, the default dtype. By default None.</param>
+        public static FloatInfo finfo(ScalarType? dtype = null) =>
+            Functions.torch__finfo(Option(dtype));
+
+        /// <summary>Returns the limits of an integer dtype.
+        /// <see href="https://docs.pytorch.org/docs/stable/type_info.html#torch.iinfo">PyTorch</see></summary>
+        public static IntInfo iinfo(ScalarType dtype) =>
+            Functions.torch__iinfo(dtype);
+
         /// <summary>Runs a block, and records the operators that it calls and the kernels that they launch on CUDA. By
         /// default record_shapes = false.
         /// `body` is code that runs before the call which takes it returns, in the caller's scope.</summary>
@@ -1209,6 +1220,37 @@ public static class FunctionsOfTorch
 }
 
 /// <summary>A part of the members.</summary>
+public static class FunctionsPropertiesOfFloatInfo
+{
+    extension(FloatInfo Self)
+    {
+        /// <summary>Returns how many bits a number takes.</summary>
+        public long bits =>
+            Functions.FloatInfo__bits(Self);
+
+        /// <summary>Returns the step from 1 to the next number.</summary>
+        public double eps =>
+            Functions.FloatInfo__eps(Self);
+
+        /// <summary>Returns the highest finite number.</summary>
+        public double max =>
+            Functions.FloatInfo__max(Self);
+
+        /// <summary>Returns the lowest finite number.</summary>
+        public double min =>
+            Functions.FloatInfo__min(Self);
+
+        /// <summary>Returns the least positive number that has full precision.</summary>
+        public double tiny =>
+            Functions.FloatInfo__tiny(Self);
+
+        /// <summary>Returns the least power of ten that still counts beside 1.</summary>
+        public double resolution =>
+            Functions.FloatInfo__resolution(Self);
+    }
+}
+
+/// <summary>A part of the members.</summary>
 public static class FunctionsPropertiesOfGenerator
 {
     extension(Generator Self)
@@ -1216,6 +1258,25 @@ public static class FunctionsPropertiesOfGenerator
         /// <summary>Returns the seed that a generator was last given.</summary>
         public long seed =>
             Functions.torch__generator_seed(Self);
+    }
+}
+
+/// <summary>A part of the members.</summary>
+public static class FunctionsPropertiesOfIntInfo
+{
+    extension(IntInfo Self)
+    {
+        /// <summary>Returns how many bits a number takes.</summary>
+        public long bits =>
+            Functions.IntInfo__bits(Self);
+
+        /// <summary>Returns the highest number.</summary>
+        public Scalar max =>
+            Functions.IntInfo__max(Self);
+
+        /// <summary>Returns the lowest number.</summary>
+        public Scalar min =>
+            Functions.IntInfo__min(Self);
     }
 }
 

@@ -14,6 +14,11 @@ public static class NnFunctionsOfModule
 {
     extension(nnModule.Module Self)
     {
+        /// <summary>Gives a module its forward. It takes only the handle that define_module gave its builder.
+        /// `forward` computes the output of a module of one's own.</summary>
+        public void set_forward(Func<Tensor, Tensor> forward) =>
+            NnFunctions.Module__set_forward(Self, FuncConvert.FromFunc((Tensor V1) => forward(V1)));
+
         /// <summary>Adds a child under a new name, and returns the child.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.add_module">PyTorch</see></summary>
         public nnModule.Module add(string name, nnModule.Module child) =>
@@ -59,6 +64,18 @@ public static class NnFunctionsOfModule
         /// <summary>Returns a copy with tensors of its own. What was tied or shared is so in the copy.</summary>
         public nnModule.Module deep_copy() =>
             NnFunctions.Module__deep_copy(Self);
+
+        /// <summary>Has a function called before each forward of the module, by any of its methods.
+        /// `hook` sees a module's first input, and returns another to use in its place, or none.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_pre_hook">PyTorch</see></summary>
+        public Hook register_forward_pre_hook(Func<nnModule.Module, Tensor, Tensor?> hook) =>
+            NnFunctions.Module__register_forward_pre_hook(Self, FuncConvert.FromFunc((nnModule.Module V1, Tensor V2) => Option(hook(V1, V2))));
+
+        /// <summary>Has a function called after each forward of the module, by any of its methods.
+        /// `hook` sees a module's first input and first output, and returns another output, or none.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_hook">PyTorch</see></summary>
+        public Hook register_forward_hook(Func<nnModule.Module, Tensor, Tensor, Tensor?> hook) =>
+            NnFunctions.Module__register_forward_hook(Self, FuncConvert.FromFunc((nnModule.Module V1, Tensor V2, Tensor V3) => Option(hook(V1, V2, V3))));
 
         /// <summary>Prints a module and its children as Python does.</summary>
         public string to_text() =>
@@ -178,6 +195,14 @@ public static class NnFunctionsOfModule
         public void load(string path) =>
             NnFunctions.Module__load(Self, path);
 
+        /// <summary>Is load for a file whose keys may differ from the module's. A module on meta takes the file's
+        /// tensors, with no second copy. By default strict = true, strip_prefix = "", add_prefix = "".</summary>
+        /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>
+        /// <param name="strip_prefix">Is taken off the start of each key in the file that has it. By default "".</param>
+        /// <param name="add_prefix">Is then put before each key. By default "".</param>
+        public (string[] missing_keys, string[] unexpected_keys) load_pretrained(string path, bool? strict = null, string? strip_prefix = null, string? add_prefix = null) =>
+            NnFunctions.Module__load_pretrained(Self, path, Option(strict), Option(strip_prefix), Option(add_prefix)) switch { var (V1, V2) => (V1, V2) };
+
         /// <summary>Writes the state as torch.save does, or as safetensors if the path ends in .safetensors.</summary>
         public void save(string path) =>
             NnFunctions.Module__save(Self, path);
@@ -186,6 +211,20 @@ public static class NnFunctionsOfModule
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.forward">PyTorch</see></summary>
         public Tensor forward(Tensor input) =>
             NnFunctions.Module__forward(Self, input);
+
+        /// <summary>Is forward with other tensors in place of the parameters, which come in the order of parameters.
+        /// The module does not change.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.func.functional_call.html">PyTorch</see></summary>
+        /// <param name="names">Chooses the parameters and buffers that the tensors stand for. By default None.</param>
+        public Tensor functional_call(IEnumerable<Tensor> parameters, Tensor input, IEnumerable<string>? names = null) =>
+            NnFunctions.Module__functional_call(Self, parameters, input, Option(names));
+
+        /// <summary>Runs a block in which other tensors stand for the module's parameters, as in functional_call. Other
+        /// tasks see the module's own.
+        /// `block` is code that runs before the call which takes it returns, in the caller's scope.</summary>
+        /// <param name="names">Chooses the parameters and buffers that the tensors stand for. By default None.</param>
+        public void with_parameters(IEnumerable<Tensor> parameters, Action block, IEnumerable<string>? names = null) =>
+            NnFunctions.Module__with_parameters(Self, parameters, FuncConvert.FromAction(() => block()), Option(names));
 
         /// <summary>Applies Bilinear, CosineSimilarity or PairwiseDistance.</summary>
         public Tensor forward_pair(Tensor input1, Tensor input2) =>
@@ -323,6 +362,13 @@ public static class NnFunctionsOfNn
         /// <param name="name">Is what the module prints as. By default "Module".</param>
         public static nnModule.Module new_module(string? name = null) =>
             NnFunctions.nn__new_module(Option(name));
+
+        /// <summary>Returns a module whose forward is the program's own, and which goes wherever a layer can. The
+        /// handle that the builder gets does not keep it alive, so the forward may mention that one.
+        /// `build` adds the members of a new module and sets its forward. Its handles are in no scope, so the
+        /// forward may keep them.</summary>
+        public static nnModule.Module define_module(string name, Action<nnModule.Module> build) =>
+            NnFunctions.nn__define_module(name, FuncConvert.FromAction((nnModule.Module V1) => build(V1)));
 
         /// <summary>Makes a layer that returns its input.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Identity.html">PyTorch</see></summary>
@@ -675,6 +721,31 @@ public static class NnFunctionsOfNn
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.clip_grad_value_.html">PyTorch</see></summary>
         public static void clip_grad_value(IEnumerable<Tensor> parameters, double clip_value) =>
             NnFunctions.nn__clip_grad_value(parameters, clip_value);
+
+        /// <summary>Has a layer compute a weight from a length and a direction, which are trained in its place, and
+        /// returns the layer. By default name = "weight", dim = 0.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.weight_norm.html">PyTorch</see></summary>
+        /// <param name="name">Is that of the layer's weight. By default "weight".</param>
+        /// <param name="dim">Has a length for each of its entries; with None, the whole weight has one. By default 0.</param>
+        public static nnModule.Module weight_norm(nnModule.Module layer, string? name = null, long? dim = 0) =>
+            NnFunctions.nn__weight_norm(layer, Option(name), Some(OrNone(Option(dim))));
+
+        /// <summary>Has a layer divide a weight by its largest singular value, and returns the layer. By default name =
+        /// "weight", n_power_iterations = 1, eps = 1e-12.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.spectral_norm.html">PyTorch</see></summary>
+        /// <param name="name">Is that of the layer's weight. By default "weight".</param>
+        /// <param name="n_power_iterations">Is how often the estimate is improved at each forward in training. By default 1.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-12.</param>
+        /// <param name="dim">Is that of the outputs; by default 0, or 1 for a transposed convolution. By default None.</param>
+        public static nnModule.Module spectral_norm(nnModule.Module layer, string? name = null, long? n_power_iterations = null, double? eps = null, long? dim = null) =>
+            NnFunctions.nn__spectral_norm(layer, Option(name), Option(n_power_iterations), Option(eps), Option(dim));
+
+        /// <summary>Makes a weight of weight_norm or spectral_norm a plain parameter again, with its present value. By
+        /// default name = "weight".
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrize.remove_parametrizations.html">PyTorch</see></summary>
+        /// <param name="name">Is that of the layer's weight. By default "weight".</param>
+        public static void remove_parametrizations(nnModule.Module layer, string? name = null) =>
+            NnFunctions.nn__remove_parametrizations(layer, Option(name));
 
         /// <summary>Returns the square mask that keeps attention from later positions, as Python's
         /// generate_square_subsequent_mask does.</summary>

@@ -57,6 +57,17 @@ func PutOpt[T any, O optional[T]](c Call, o O) {
 	}
 }
 
+// PutCallback writes a function of the host, as the method that serves it.
+//
+//go:noinline
+func PutCallback(c Call, isNil bool, serve func()) {
+	if isNil {
+		c.putAbsent(true)
+	} else {
+		c.Frame.PutCallback(c.Next(), serve)
+	}
+}
+
 // PutAny writes a dynamic value.
 //
 //go:noinline

@@ -9,10 +9,14 @@
 -- The methods of 'Module' are in "Torch.NN.Module".
 module Torch.NN
   ( Module,
+    ForwardHook,
+    ForwardPreHook,
+    ModuleBuilder,
     newModule,
     newModuleWith,
     newModuleOptions,
     NewModuleOptions (newModuleName),
+    defineModule,
     identity,
     relu,
     reluWith,
@@ -185,6 +189,18 @@ module Torch.NN
     clipGradNormOptions,
     ClipGradNormOptions (clipGradNormNormType, clipGradNormErrorIfNonfinite),
     clipGradValue,
+    weightNorm,
+    weightNormWith,
+    weightNormOptions,
+    WeightNormOptions (weightNormName, weightNormDim),
+    spectralNorm,
+    spectralNormWith,
+    spectralNormOptions,
+    SpectralNormOptions (spectralNormName, spectralNormNPowerIterations, spectralNormEps, spectralNormDim),
+    removeParametrizations,
+    removeParametrizationsWith,
+    removeParametrizationsOptions,
+    RemoveParametrizationsOptions (removeParametrizationsName),
     causalMask,
     causalMaskWith,
     causalMaskOptions,
@@ -550,6 +566,8 @@ where
 import qualified Torch.Internal.Arg as Arg
 import qualified Torch.Internal.Call as Shim
 import qualified Torch.Internal.Dynamic as Dynamic
+import Torch.Internal.NN.CallbackTypes
+import qualified Torch.Internal.NN.Callbacks as Callbacks
 import Torch.Internal.NN.Instances ()
 import Torch.Internal.NN.ObjectTypes
 import Torch.Internal.Prelude
@@ -592,6 +610,15 @@ newModuleWith (NewModuleOptions name) =
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html>.
 newModule :: IO Module
 newModule = newModuleWith newModuleOptions
+
+-- | @defineModule@ returns a module whose forward is the program\'s own, and which goes wherever a
+-- layer can. The handle that the builder gets does not keep it alive, so the forward may mention
+-- that one.
+--
+-- > nn.define_module(str name, ModuleBuilder build) -> Module
+defineModule :: String -> ModuleBuilder -> IO Module
+defineModule name build =
+  Shim.callLending 0x0e7ff2b887d6bedb [Arg.String name, Callbacks.moduleBuilder build] Result.object
 
 -- | @identity@ makes a layer that returns its input.
 --
@@ -2383,6 +2410,150 @@ clipGradNorm = clipGradNormWith clipGradNormOptions
 clipGradValue :: [Tensor] -> Double -> IO ()
 clipGradValue parameters clipValue =
   Shim.call 0x115e1f50e7fafef2 [Arg.List Arg.Tensor parameters, Arg.Double clipValue] Result.none
+
+-- | The arguments that 'weightNorm' leaves at their defaults.
+-- By default name = \"weight\", dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.weight_norm.html>.
+data WeightNormOptions = WeightNormOptions
+  { -- | @name@ is that of the layer\'s weight.
+    -- Default: @\"weight\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.weight_norm.html>.
+    weightNormName :: String,
+    -- | @dim@ has a length for each of its entries; with None, the whole weight has one.
+    -- Default: @Just 0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.weight_norm.html>.
+    weightNormDim :: Maybe Int
+  }
+
+-- | The defaults of 'weightNorm', to update for 'weightNormWith'.
+-- By default name = \"weight\", dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.weight_norm.html>.
+weightNormOptions :: WeightNormOptions
+weightNormOptions =
+  WeightNormOptions
+    { weightNormName = "weight",
+      weightNormDim = Just 0
+    }
+
+-- | 'weightNorm' with options, such as 'weightNormOptions'.
+-- It has a layer compute a weight from a length and a direction, which are trained in its place,
+-- and returns the layer.
+-- By default name = \"weight\", dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.weight_norm.html>.
+weightNormWith :: WeightNormOptions -> Module -> IO Module
+weightNormWith (WeightNormOptions name dim) layer =
+  Shim.call
+    0x6d7e15147d1125ad
+    [Arg.Object layer, Arg.String name, Arg.Maybe Arg.Int dim]
+    Result.object
+
+-- | @weightNorm@ has a layer compute a weight from a length and a direction, which are trained in
+-- its place, and returns the layer.
+-- 'weightNormWith' changes the defaults in its schema:
+--
+-- > nn.weight_norm(Module layer, str name="weight", int? dim=0) -> Module
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.weight_norm.html>.
+weightNorm :: Module -> IO Module
+weightNorm = weightNormWith weightNormOptions
+
+-- | The arguments that 'spectralNorm' leaves at their defaults.
+-- By default name = \"weight\", n_power_iterations = 1, eps = 1e-12.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.spectral_norm.html>.
+data SpectralNormOptions = SpectralNormOptions
+  { -- | @name@ is that of the layer\'s weight.
+    -- Default: @\"weight\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.spectral_norm.html>.
+    spectralNormName :: String,
+    -- | @n_power_iterations@ is how often the estimate is improved at each forward in training.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.spectral_norm.html>.
+    spectralNormNPowerIterations :: Int,
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-12@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.spectral_norm.html>.
+    spectralNormEps :: Double,
+    -- | @dim@ is that of the outputs; by default 0, or 1 for a transposed convolution.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.spectral_norm.html>.
+    spectralNormDim :: Maybe Int
+  }
+
+-- | The defaults of 'spectralNorm', to update for 'spectralNormWith'.
+-- By default name = \"weight\", n_power_iterations = 1, eps = 1e-12.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.spectral_norm.html>.
+spectralNormOptions :: SpectralNormOptions
+spectralNormOptions =
+  SpectralNormOptions
+    { spectralNormName = "weight",
+      spectralNormNPowerIterations = 1,
+      spectralNormEps = 1e-12,
+      spectralNormDim = Nothing
+    }
+
+-- | 'spectralNorm' with options, such as 'spectralNormOptions'.
+-- It has a layer divide a weight by its largest singular value, and returns the layer.
+-- By default name = \"weight\", n_power_iterations = 1, eps = 1e-12.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.spectral_norm.html>.
+spectralNormWith :: SpectralNormOptions -> Module -> IO Module
+spectralNormWith (SpectralNormOptions name nPowerIterations eps dim) layer =
+  Shim.call
+    0x4dc863efe0ee5153
+    [ Arg.Object layer,
+      Arg.String name,
+      Arg.Int nPowerIterations,
+      Arg.Double eps,
+      Arg.Maybe Arg.Int dim
+    ]
+    Result.object
+
+-- | @spectralNorm@ has a layer divide a weight by its largest singular value, and returns the
+-- layer.
+-- 'spectralNormWith' changes the defaults in its schema:
+--
+-- > nn.spectral_norm(Module layer, str name="weight", int n_power_iterations=1, float eps=1e-12, int? dim=None) -> Module
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.spectral_norm.html>.
+spectralNorm :: Module -> IO Module
+spectralNorm = spectralNormWith spectralNormOptions
+
+-- | The arguments that 'removeParametrizations' leaves at their defaults.
+-- By default name = \"weight\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrize.remove_parametrizations.html>.
+data RemoveParametrizationsOptions = RemoveParametrizationsOptions
+  { -- | @name@ is that of the layer\'s weight.
+    -- Default: @\"weight\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrize.remove_parametrizations.html>.
+    removeParametrizationsName :: String
+  }
+
+-- | The defaults of 'removeParametrizations', to update for 'removeParametrizationsWith'.
+-- By default name = \"weight\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrize.remove_parametrizations.html>.
+removeParametrizationsOptions :: RemoveParametrizationsOptions
+removeParametrizationsOptions =
+  RemoveParametrizationsOptions
+    { removeParametrizationsName = "weight"
+    }
+
+-- | 'removeParametrizations' with options, such as 'removeParametrizationsOptions'.
+-- It makes a weight of weight_norm or spectral_norm a plain parameter again, with its present
+-- value.
+-- By default name = \"weight\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrize.remove_parametrizations.html>.
+removeParametrizationsWith :: RemoveParametrizationsOptions -> Module -> IO ()
+removeParametrizationsWith (RemoveParametrizationsOptions name) layer =
+  Shim.call 0x9f93f76ca081466c [Arg.Object layer, Arg.String name] Result.none
+
+-- | @removeParametrizations@ makes a weight of weight_norm or spectral_norm a plain parameter
+-- again, with its present value.
+-- 'removeParametrizationsWith' changes the defaults in its schema:
+--
+-- > nn.remove_parametrizations(Module layer, str name="weight") -> ()
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrize.remove_parametrizations.html>.
+removeParametrizations :: Module -> IO ()
+removeParametrizations = removeParametrizationsWith removeParametrizationsOptions
 
 -- | The arguments that 'causalMask' leaves at their defaults.
 data CausalMaskOptions = CausalMaskOptions

@@ -126,6 +126,20 @@ module Torch.Runtime
     applyFunction,
     registerHook,
     checkpoint,
+    floatInfoBits,
+    floatInfoEps,
+    floatInfoMax,
+    floatInfoMin,
+    floatInfoTiny,
+    floatInfoResolution,
+    intInfoBits,
+    intInfoMax,
+    intInfoMin,
+    finfo,
+    finfoWith,
+    finfoOptions,
+    FinfoOptions (finfoDtype),
+    iinfo,
     timelineTable,
     timelineTableWith,
     timelineTableOptions,
@@ -1385,7 +1399,7 @@ functionContextMarkDirty :: FunctionContext -> [Tensor] -> IO ()
 functionContextMarkDirty self inputs =
   Shim.call 0x0f0ea13a97338c01 [Arg.Object self, Arg.List Arg.Tensor inputs] Result.none
 
--- | @hookRemove@ takes the hook off its tensor.
+-- | @hookRemove@ takes the hook off.
 --
 -- > hook_remove(Hook self) -> ()
 hookRemove :: Hook -> IO ()
@@ -1425,6 +1439,111 @@ checkpoint segment inputs =
     0xeebe959576d27dca
     [Callbacks.segment segment, Arg.List Arg.Tensor inputs]
     (Result.list Result.tensor)
+
+-- | @floatInfoBits@ returns how many bits a number takes.
+--
+-- > float_info_bits(FloatInfo self) -> int
+floatInfoBits :: FloatInfo -> IO Int
+floatInfoBits self =
+  Shim.call 0x1427063c941b237b [Arg.Object self] Result.int
+
+-- | @floatInfoEps@ returns the step from 1 to the next number.
+--
+-- > float_info_eps(FloatInfo self) -> float
+floatInfoEps :: FloatInfo -> IO Double
+floatInfoEps self =
+  Shim.call 0x94666981299dbe48 [Arg.Object self] Result.double
+
+-- | @floatInfoMax@ returns the highest finite number.
+--
+-- > float_info_max(FloatInfo self) -> float
+floatInfoMax :: FloatInfo -> IO Double
+floatInfoMax self =
+  Shim.call 0x439c4c2d31cda72c [Arg.Object self] Result.double
+
+-- | @floatInfoMin@ returns the lowest finite number.
+--
+-- > float_info_min(FloatInfo self) -> float
+floatInfoMin :: FloatInfo -> IO Double
+floatInfoMin self =
+  Shim.call 0x212051f146b3ae5a [Arg.Object self] Result.double
+
+-- | @floatInfoTiny@ returns the least positive number that has full precision.
+--
+-- > float_info_tiny(FloatInfo self) -> float
+floatInfoTiny :: FloatInfo -> IO Double
+floatInfoTiny self =
+  Shim.call 0xa49ed8d2e83d7c5a [Arg.Object self] Result.double
+
+-- | @floatInfoResolution@ returns the least power of ten that still counts beside 1.
+--
+-- > float_info_resolution(FloatInfo self) -> float
+floatInfoResolution :: FloatInfo -> IO Double
+floatInfoResolution self =
+  Shim.call 0x2fb24d549e04ece6 [Arg.Object self] Result.double
+
+-- | @intInfoBits@ returns how many bits a number takes.
+--
+-- > int_info_bits(IntInfo self) -> int
+intInfoBits :: IntInfo -> IO Int
+intInfoBits self =
+  Shim.call 0x2d6893ef8fb30259 [Arg.Object self] Result.int
+
+-- | @intInfoMax@ returns the highest number.
+--
+-- > int_info_max(IntInfo self) -> Scalar
+intInfoMax :: IntInfo -> IO Scalar
+intInfoMax self =
+  Shim.call 0x3c0f332d108b8ed2 [Arg.Object self] Result.scalar
+
+-- | @intInfoMin@ returns the lowest number.
+--
+-- > int_info_min(IntInfo self) -> Scalar
+intInfoMin :: IntInfo -> IO Scalar
+intInfoMin self =
+  Shim.call 0x73910c2c00b1c590 [Arg.Object self] Result.scalar
+
+-- | The arguments that 'finfo' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/type_info.html#torch.finfo>.
+data FinfoOptions = FinfoOptions
+  { -- | @dtype@ is the type to describe; by default, the default dtype.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/type_info.html#torch.finfo>.
+    finfoDtype :: Maybe ScalarType
+  }
+
+-- | The defaults of 'finfo', to update for 'finfoWith'.
+-- See <https://docs.pytorch.org/docs/stable/type_info.html#torch.finfo>.
+finfoOptions :: FinfoOptions
+finfoOptions =
+  FinfoOptions
+    { finfoDtype = Nothing
+    }
+
+-- | 'finfo' with options, such as 'finfoOptions'.
+-- It returns the limits of a floating-point dtype, or of the parts of a complex one.
+-- See <https://docs.pytorch.org/docs/stable/type_info.html#torch.finfo>.
+finfoWith :: FinfoOptions -> IO FloatInfo
+finfoWith (FinfoOptions dtype') =
+  Shim.call 0x58e4ecc3c2b27642 [Arg.Maybe Arg.Enum dtype'] Result.object
+
+-- | @finfo@ returns the limits of a floating-point dtype, or of the parts of a complex one.
+-- 'finfoWith' changes the defaults in its schema:
+--
+-- > finfo(ScalarType? dtype=None) -> FloatInfo
+--
+-- See <https://docs.pytorch.org/docs/stable/type_info.html#torch.finfo>.
+finfo :: IO FloatInfo
+finfo = finfoWith finfoOptions
+
+-- | @iinfo@ returns the limits of an integer dtype.
+--
+-- > iinfo(ScalarType dtype) -> IntInfo
+--
+-- See <https://docs.pytorch.org/docs/stable/type_info.html#torch.iinfo>.
+iinfo :: ScalarType -> IO IntInfo
+iinfo dtype' =
+  Shim.call 0x7902da692d86466b [Arg.Enum dtype'] Result.object
 
 -- | The arguments that 'timelineTable' leaves at their defaults.
 -- By default rows = 20.

@@ -26,6 +26,16 @@ extension Call {
   }
 
   @inline(never)
+  package func putBatches(_ argument: Datasets.Batches) -> Call {
+    put(atb_value(argument))
+  }
+
+  @inline(never)
+  package func takeBatches() -> Datasets.Batches {
+    take { Datasets.Batches(owning: $0.object) }
+  }
+
+  @inline(never)
   package func putBool(_ argument: Bool) -> Call {
     put(atb_value(ATB_BOOL, argument ? 1 : 0))
   }
@@ -63,6 +73,16 @@ extension Call {
   @inline(never)
   package func takeDataParallel() -> Dist.DataParallel {
     take { Dist.DataParallel(owning: $0.object) }
+  }
+
+  @inline(never)
+  package func putDataset(_ argument: Datasets.Dataset) -> Call {
+    put(atb_value(argument))
+  }
+
+  @inline(never)
+  package func takeDataset() -> Datasets.Dataset {
+    take { Datasets.Dataset(owning: $0.object) }
   }
 
   @inline(never)
@@ -126,6 +146,16 @@ extension Call {
   }
 
   @inline(never)
+  package func putFloatInfo(_ argument: FloatInfo) -> Call {
+    put(atb_value(argument))
+  }
+
+  @inline(never)
+  package func takeFloatInfo() -> FloatInfo {
+    take { FloatInfo(owning: $0.object) }
+  }
+
+  @inline(never)
   package func putFunctionContext(_ argument: FunctionContext) -> Call {
     put(atb_value(argument))
   }
@@ -176,6 +206,16 @@ extension Call {
   }
 
   @inline(never)
+  package func putIntInfo(_ argument: IntInfo) -> Call {
+    put(atb_value(argument))
+  }
+
+  @inline(never)
+  package func takeIntInfo() -> IntInfo {
+    take { IntInfo(owning: $0.object) }
+  }
+
+  @inline(never)
   package func putLayout(_ argument: Layout) -> Call {
     put(atb_value(ATB_INT, argument.rawValue))
   }
@@ -183,6 +223,16 @@ extension Call {
   @inline(never)
   package func takeLayout() -> Layout {
     take { Layout(rawValue: Int($0.integer)) }
+  }
+
+  @inline(never)
+  package func putLoader(_ argument: Datasets.Loader) -> Call {
+    put(atb_value(argument))
+  }
+
+  @inline(never)
+  package func takeLoader() -> Datasets.Loader {
+    take { Datasets.Loader(owning: $0.object) }
   }
 
   @inline(never)
@@ -521,6 +571,16 @@ extension Call {
   }
 
   @inline(never)
+  package func putDatasetList(_ argument: [Datasets.Dataset]) -> Call {
+    put(encode(argument) { encode(keeping: $0) })
+  }
+
+  @inline(never)
+  package func takeDatasetList() -> [Datasets.Dataset] {
+    take { $0.items.map { Datasets.Dataset(owning: $0.object) } }
+  }
+
+  @inline(never)
   package func putFloatList(_ argument: [Double]) -> Call {
     put(encode(argument) { atb_value(Scalar.float($0)) })
   }
@@ -711,6 +771,16 @@ extension Call {
   }
 
   @inline(never)
+  package func putOptionalStringList(_ argument: [String]?) -> Call {
+    put(encode(optional: argument) { encode($0) { encode(text: $0) } })
+  }
+
+  @inline(never)
+  package func takeOptionalStringList() -> [String]? {
+    take { $0.optional { $0.items.map { $0.text } } }
+  }
+
+  @inline(never)
   package func putOptionalStringStringDict(_ argument: Dict<String, String>?) -> Call {
     put(encode(optional: argument) { encode(entries: $0) { encode(text: $0) } value: { encode(text: $0) } })
   }
@@ -846,13 +916,38 @@ extension Call {
   }
 
   @inline(never)
+  package func putForwardHook(_ argument: @escaping @Sendable (_ module: NN.Module, _ input: Tensor, _ output: Tensor) throws -> Tensor?) -> Call {
+    put(atb_value(lending: Callback(asForwardHook: argument)))
+  }
+
+  @inline(never)
+  package func putForwardPreHook(_ argument: @escaping @Sendable (_ module: NN.Module, _ input: Tensor) throws -> Tensor?) -> Call {
+    put(atb_value(lending: Callback(asForwardPreHook: argument)))
+  }
+
+  @inline(never)
   package func putGradientHook(_ argument: @escaping @Sendable (_ gradient: Tensor) throws -> Tensor?) -> Call {
     put(atb_value(lending: Callback(asGradientHook: argument)))
   }
 
   @inline(never)
+  package func putItemFunction(_ argument: @escaping @Sendable (_ index: Int) throws -> [Tensor]) -> Call {
+    put(atb_value(lending: Callback(asItemFunction: argument)))
+  }
+
+  @inline(never)
   package func putLossClosure(_ argument: @escaping @Sendable () throws -> Tensor) -> Call {
     put(atb_value(lending: Callback(asLossClosure: argument)))
+  }
+
+  @inline(never)
+  package func putModuleBuilder(_ argument: @escaping @Sendable (_ module: NN.Module) throws -> Void) -> Call {
+    put(atb_value(lending: Callback(asModuleBuilder: argument)))
+  }
+
+  @inline(never)
+  package func putModuleForward(_ argument: @escaping @Sendable (_ input: Tensor) throws -> Tensor) -> Call {
+    put(atb_value(lending: Callback(asModuleForward: argument)))
   }
 
   @inline(never)
@@ -932,6 +1027,26 @@ extension Callback {
 }
 
 extension Callback {
+  convenience init(asForwardHook body: @escaping @Sendable (_ module: NN.Module, _ input: Tensor, _ output: Tensor) throws -> Tensor?) {
+    self.init(running: {
+      let (module, input, output) = try Internal.nnForwardHookReceive()
+      let result = try body(module, input, output)
+      try Internal.nnForwardHookReply(result)
+    })
+  }
+}
+
+extension Callback {
+  convenience init(asForwardPreHook body: @escaping @Sendable (_ module: NN.Module, _ input: Tensor) throws -> Tensor?) {
+    self.init(running: {
+      let (module, input) = try Internal.nnForwardPreHookReceive()
+      let result = try body(module, input)
+      try Internal.nnForwardPreHookReply(result)
+    })
+  }
+}
+
+extension Callback {
   convenience init(asGradientHook body: @escaping @Sendable (_ gradient: Tensor) throws -> Tensor?) {
     self.init(running: {
       let gradient = try Internal.gradientHookReceive()
@@ -942,11 +1057,41 @@ extension Callback {
 }
 
 extension Callback {
+  convenience init(asItemFunction body: @escaping @Sendable (_ index: Int) throws -> [Tensor]) {
+    self.init(running: {
+      let index = try Internal.itemFunctionReceive()
+      let result = try body(index)
+      try Internal.itemFunctionReply(result)
+    })
+  }
+}
+
+extension Callback {
   convenience init(asLossClosure body: @escaping @Sendable () throws -> Tensor) {
     self.init(running: {
       try Internal.lossClosureReceive()
       let result = try body()
       try Internal.lossClosureReply(result)
+    })
+  }
+}
+
+extension Callback {
+  convenience init(asModuleBuilder body: @escaping @Sendable (_ module: NN.Module) throws -> Void) {
+    self.init(running: {
+      let module = try Internal.nnModuleBuilderReceive()
+      try body(module)
+      try Internal.nnModuleBuilderReply()
+    })
+  }
+}
+
+extension Callback {
+  convenience init(asModuleForward body: @escaping @Sendable (_ input: Tensor) throws -> Tensor) {
+    self.init(running: {
+      let input = try Internal.moduleForwardReceive()
+      let result = try body(input)
+      try Internal.moduleForwardReply(result)
     })
   }
 }

@@ -794,6 +794,30 @@ public func checkpoint(
     .run().takeTensorList()
 }
 
+/// Returns the limits of a floating-point dtype, or of the parts of a complex one.
+///
+/// See <https://docs.pytorch.org/docs/stable/type_info.html#torch.finfo>.
+///
+///     finfo(ScalarType? dtype=None) -> FloatInfo
+///
+/// - `dtype` is the type to describe; by default, the default dtype. The default is `nil`.
+public func finfo(dtype: ScalarType? = nil) throws -> FloatInfo {
+  try Call(0x58e4ecc3c2b27642, arguments: 1, results: 1)
+    .putOptionalScalarType(dtype)
+    .run().takeFloatInfo()
+}
+
+/// Returns the limits of an integer dtype.
+///
+/// See <https://docs.pytorch.org/docs/stable/type_info.html#torch.iinfo>.
+///
+///     iinfo(ScalarType dtype) -> IntInfo
+public func iinfo(_ dtype: ScalarType) throws -> IntInfo {
+  try Call(0x7902da692d86466b, arguments: 1, results: 1)
+    .putScalarType(dtype)
+    .run().takeIntInfo()
+}
+
 /// Runs a block, and records the operators that it calls and the kernels that they launch on
 /// CUDA.
 ///
@@ -1778,6 +1802,74 @@ extension ExportedModel {
   }
 }
 
+extension FloatInfo {
+  /// Returns how many bits a number takes.
+  ///
+  ///     float_info_bits(FloatInfo self) -> int
+  public var bits: Int {
+    get throws {
+      try Call(0x1427063c941b237b, arguments: 1, results: 1)
+        .putFloatInfo(self)
+        .run().takeInt()
+    }
+  }
+
+  /// Returns the step from 1 to the next number.
+  ///
+  ///     float_info_eps(FloatInfo self) -> float
+  public var eps: Double {
+    get throws {
+      try Call(0x94666981299dbe48, arguments: 1, results: 1)
+        .putFloatInfo(self)
+        .run().takeFloat()
+    }
+  }
+
+  /// Returns the highest finite number.
+  ///
+  ///     float_info_max(FloatInfo self) -> float
+  public var max: Double {
+    get throws {
+      try Call(0x439c4c2d31cda72c, arguments: 1, results: 1)
+        .putFloatInfo(self)
+        .run().takeFloat()
+    }
+  }
+
+  /// Returns the lowest finite number.
+  ///
+  ///     float_info_min(FloatInfo self) -> float
+  public var min: Double {
+    get throws {
+      try Call(0x212051f146b3ae5a, arguments: 1, results: 1)
+        .putFloatInfo(self)
+        .run().takeFloat()
+    }
+  }
+
+  /// Returns the least positive number that has full precision.
+  ///
+  ///     float_info_tiny(FloatInfo self) -> float
+  public var tiny: Double {
+    get throws {
+      try Call(0xa49ed8d2e83d7c5a, arguments: 1, results: 1)
+        .putFloatInfo(self)
+        .run().takeFloat()
+    }
+  }
+
+  /// Returns the least power of ten that still counts beside 1.
+  ///
+  ///     float_info_resolution(FloatInfo self) -> float
+  public var resolution: Double {
+    get throws {
+      try Call(0x2fb24d549e04ece6, arguments: 1, results: 1)
+        .putFloatInfo(self)
+        .run().takeFloat()
+    }
+  }
+}
+
 extension FunctionContext {
   /// Keeps tensors for backward, which fails if one has been changed in place since.
   ///
@@ -1851,13 +1943,48 @@ extension Generator {
 }
 
 extension Hook {
-  /// Takes the hook off its tensor.
+  /// Takes the hook off.
   ///
   ///     hook_remove(Hook self) -> ()
   public func remove() throws {
     try Call(0x535cdc5b8ba03314, arguments: 1, results: 0)
       .putHook(self)
       .run()
+  }
+}
+
+extension IntInfo {
+  /// Returns how many bits a number takes.
+  ///
+  ///     int_info_bits(IntInfo self) -> int
+  public var bits: Int {
+    get throws {
+      try Call(0x2d6893ef8fb30259, arguments: 1, results: 1)
+        .putIntInfo(self)
+        .run().takeInt()
+    }
+  }
+
+  /// Returns the highest number.
+  ///
+  ///     int_info_max(IntInfo self) -> Scalar
+  public var max: Scalar {
+    get throws {
+      try Call(0x3c0f332d108b8ed2, arguments: 1, results: 1)
+        .putIntInfo(self)
+        .run().takeScalar()
+    }
+  }
+
+  /// Returns the lowest number.
+  ///
+  ///     int_info_min(IntInfo self) -> Scalar
+  public var min: Scalar {
+    get throws {
+      try Call(0x73910c2c00b1c590, arguments: 1, results: 1)
+        .putIntInfo(self)
+        .run().takeScalar()
+    }
   }
 }
 
@@ -1878,6 +2005,23 @@ extension Internal {
       .run()
   }
 
+  /// Returns the arguments of the TensorFunction that is running.
+  ///
+  ///     tensor_function_receive() -> Tensor[] inputs
+  static func tensorFunctionReceive() throws -> [Tensor] {
+    try Call(0x165ded8707386195, arguments: 0, results: 1)
+      .run().takeTensorList()
+  }
+
+  /// Delivers the results of the TensorFunction that is running.
+  ///
+  ///     tensor_function_reply(Tensor[] result) -> ()
+  static func tensorFunctionReply(_ result: [Tensor]) throws {
+    try Call(0x77730c8cdce70503, arguments: 1, results: 0)
+      .putTensorList(result)
+      .run()
+  }
+
   /// Returns the arguments of the WarningHandler that is running.
   ///
   ///     warning_handler_receive() -> str message
@@ -1894,19 +2038,19 @@ extension Internal {
       .run()
   }
 
-  /// Returns the arguments of the TensorFunction that is running.
+  /// Returns the arguments of the ItemFunction that is running.
   ///
-  ///     tensor_function_receive() -> Tensor[] inputs
-  static func tensorFunctionReceive() throws -> [Tensor] {
-    try Call(0x165ded8707386195, arguments: 0, results: 1)
-      .run().takeTensorList()
+  ///     item_function_receive() -> int index
+  static func itemFunctionReceive() throws -> Int {
+    try Call(0x1a520d9e94e6daf8, arguments: 0, results: 1)
+      .run().takeInt()
   }
 
-  /// Delivers the results of the TensorFunction that is running.
+  /// Delivers the results of the ItemFunction that is running.
   ///
-  ///     tensor_function_reply(Tensor[] result) -> ()
-  static func tensorFunctionReply(_ result: [Tensor]) throws {
-    try Call(0x77730c8cdce70503, arguments: 1, results: 0)
+  ///     item_function_reply(Tensor[] result) -> ()
+  static func itemFunctionReply(_ result: [Tensor]) throws {
+    try Call(0x00ff8bb09a796009, arguments: 1, results: 0)
       .putTensorList(result)
       .run()
   }
@@ -2012,6 +2156,23 @@ extension Internal {
   static func cycleScaleReply(_ result: Double) throws {
     try Call(0x26bf3543492155b0, arguments: 1, results: 0)
       .putFloat(result)
+      .run()
+  }
+
+  /// Returns the arguments of the ModuleForward that is running.
+  ///
+  ///     module_forward_receive() -> Tensor input
+  static func moduleForwardReceive() throws -> Tensor {
+    try Call(0xf0256e3c3a34d8ce, arguments: 0, results: 1)
+      .runForTensor()
+  }
+
+  /// Delivers the results of the ModuleForward that is running.
+  ///
+  ///     module_forward_reply(Tensor result) -> ()
+  static func moduleForwardReply(_ result: Tensor) throws {
+    try Call(0x3d3c1d9a4122e930, arguments: 1, results: 0)
+      .putTensor(result)
       .run()
   }
 

@@ -46,10 +46,20 @@ public final class Tensor: Handle, @unchecked Sendable {}
 /// It is released with the last reference to it.
 public final class FunctionContext: Handle, @unchecked Sendable {}
 
-/// Stands for a hook on a tensor. Releasing it leaves the hook in place.
+/// Stands for a hook on a tensor or a module. Releasing it leaves the hook in place.
 ///
 /// It is released with the last reference to it.
 public final class Hook: Handle, @unchecked Sendable {}
+
+/// Has the limits of a floating-point dtype.
+///
+/// It is released with the last reference to it.
+public final class FloatInfo: Handle, @unchecked Sendable {}
+
+/// Has the limits of an integer dtype.
+///
+/// It is released with the last reference to it.
+public final class IntInfo: Handle, @unchecked Sendable {}
 
 /// What the profiler recorded.
 ///
@@ -618,6 +628,36 @@ public enum Dist {
   }
 }
 
+/// Has the functions that torch.nn.functional writes in Python, with its arguments.
+public enum Functional {
+}
+
+/// Has the transforms of functions, as torch.func does: gradients, Jacobians and batching.
+public enum Autodiff {
+}
+
+/// Has datasets and the loader that makes batches of them.
+public enum Datasets {
+  /// Has a fixed number of items, each a list of tensors.
+  ///
+  /// It is released with the last reference to it.
+  public final class Dataset: Handle, @unchecked Sendable {}
+
+  /// One pass over a loader. Its workers stop when it is closed or released.
+  ///
+  /// It is released with the last reference to it.
+  public final class Batches: Handle, @unchecked Sendable {}
+
+  /// Makes batches of a dataset. Each loop over it is the next epoch.
+  ///
+  /// It is released with the last reference to it.
+  public final class Loader: Handle, @unchecked Sendable {}
+}
+
+/// Reads, writes and transforms images.
+public enum Vision {
+}
+
 extension ExportedModel: CustomStringConvertible {
   /// The text that `toText` gives, or the reason why there is none.
   public var description: String {
@@ -637,6 +677,13 @@ extension NN.Module: CustomStringConvertible {
     } catch {
       return "Module(invalid: \(error))"
     }
+  }
+}
+
+extension Datasets.Loader: Sequence {
+  /// Begins a pass, which is closed when its iterator goes. A failure is its last value.
+  public func makeIterator() -> AnyIterator<Result<[Tensor], any Error>> {
+    passIterator(start: { try start() }, next: { try $0.next() }, close: { try $0.close() })
   }
 }
 

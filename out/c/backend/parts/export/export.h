@@ -3,12 +3,11 @@
 // The functions of libtorch-decls/runtime/export.yaml, which says what each does.
 #pragma once
 
-#include "../../core/callbacks.h"
+#include "../../functions/custom_gradients.h"
 #include "../../functions/exported_models.h"
 
 namespace atb::runtime {
 
-using TensorFunction = Callback<std::vector<Tensor>(std::vector<Tensor>)>;
 using Ports =
     std::vector<std::tuple<std::string, at::ScalarType, std::vector<int64_t>, std::string>>;
 

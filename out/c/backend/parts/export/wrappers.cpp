@@ -3,6 +3,7 @@
 // The nodes that call an operator or a method in some special way, and the steps of vmap.
 #include "../../core/draws.h"
 #include "../../core/matching.h"
+#include "../../core/wrapped.h"
 #include "../../functions/source.h"
 #include "link.h"
 #include "operators.h"
@@ -170,18 +171,9 @@ void add_batch_dim(const Node &, const Frame &, Stack &stack) {
   stack = {at::functorch::addBatchDim(stack[0].toTensor(), stack[1].toInt(), stack[2].toInt())};
 }
 
-// A tensor that the level has not batched is the same for each of its rows.
 void remove_batch_dim(const Node &, const Frame &, Stack &stack) {
-  Tensor tensor = stack[0].toTensor();
-  const auto *batched = at::functorch::maybeGetBatchedImpl(tensor);
-  if (batched && batched->level() == stack[1].toInt()) {
-    stack = {batched->value().movedim(batched->bdim(), stack[3].toInt())};
-    return;
-  }
-  tensor = tensor.unsqueeze(stack[3].toInt());
-  std::vector<int64_t> sizes = tensor.sizes().vec();
-  sizes[c10::maybe_wrap_dim(stack[3].toInt(), tensor.dim())] = stack[2].toInt();
-  stack = {tensor.expand(sizes)};
+  stack = {
+      without_batch(stack[0].toTensor(), stack[1].toInt(), stack[2].toInt(), stack[3].toInt())};
 }
 
 void do_nothing(const Node &, const Frame &, Stack &stack) {

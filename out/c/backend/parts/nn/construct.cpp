@@ -7,7 +7,6 @@
 #include <cstring>
 
 namespace atb::nn {
-namespace {
 
 bool is_called(std::string_view pattern, std::string_view name, int64_t &dims) {
   if (pattern.size() != name.size())
@@ -33,8 +32,6 @@ const Class &class_called(std::string_view name, int64_t &dims) {
        format_text({"the class ", name, " is declared, but has no row in a table"}));
 }
 
-} // namespace
-
 Tensor ClassArguments::tensor(const char *name) const {
   if (!call || !call->has(name))
     return {};
@@ -53,6 +50,11 @@ Module ClassArguments::module(const char *name) const {
 Module make_layer(std::string_view name, const Settings &settings, const ClassArguments &given) {
   int64_t dims = 0;
   const Class &kind = class_called(name, dims);
+  return make_layer(kind, name, dims, settings, given);
+}
+
+Module make_layer(const Class &kind, std::string_view name, int64_t dims, const Settings &settings,
+                  const ClassArguments &given) {
   auto layer = std::make_shared<Layer>(kind, name);
   static_cast<Settings &>(*layer) = settings;
   layer->dims = dims;

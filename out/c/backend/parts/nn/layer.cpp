@@ -17,7 +17,7 @@ thread_local const Running *innermost_run = nullptr;
 // their result's memory.
 Tensor checked_against_meta(const Layer &layer, Tensor output) {
   for (const Member &member : layer.parameters)
-    if (member.tensor.is_meta() && !output.is_meta())
+    if (member.tensor.is_meta() && or_stand_in(member.tensor).is_meta() && !output.is_meta())
       fail(ATB_KIND_RUNTIME,
            format_text({"'", member.name, "' is on meta, and has no values. Load them first"}));
   return output;
@@ -35,8 +35,7 @@ void list_tensors(const Layer &layer, const std::string &prefix, std::vector<Lay
 [[gnu::cold]] void name_for_recording(const Layer &layer, const std::string &path) {
   std::vector<LayerTensor> tensors;
   list_tensors(layer, path.empty() ? "" : path + ".", tensors);
-  if (auto recorder = recorder_in(this_thread().modes))
-    recorder->name_tensors(layer.name, std::move(tensors));
+  current_recorder()->name_tensors(layer.name, std::move(tensors));
 }
 
 const bool is_described = (describe_running_layer = Running::describe_innermost);
@@ -63,8 +62,16 @@ Layer::~Layer() {
   for (const auto *members : {&parameters, &buffers})
     for (const Member &each : *members)
       if (each.name == member)
-        return each.tensor;
-  return none;
+        return or_stand_in(each.tensor);
+  if (children.empty() || !innermost_run || innermost_run->module.get() != this)
+    return none;
+  for (const Member &each : innermost_run->computed_)
+    if (each.name == member)
+      return each.tensor;
+  Tensor computed = compute_parametrized(*this, member);
+  return computed.defined()
+             ? innermost_run->computed_.emplace_back(Member{std::string(member), computed}).tensor
+             : none;
 }
 
 [[gnu::noinline]] MaybeTensor Layer::maybe(std::string_view member) const {
@@ -153,51 +160,75 @@ void Layer::require_free(const std::string &member) const {
                     kind.forward && *kind.method ? " or " : "", kind.method, ", not ", method}));
 }
 
-Running::Running(const Layer &layer, std::string_view method)
-    : layer_(layer), outer_(innermost_run) {
-  require_method(layer, method);
-  layer.claimed();
-  if ((layer.training && !layer.buffers.empty()) || (layer.has("inplace") && layer.flag("inplace")))
+Running::Running(Module layer, std::string_view method)
+    : module(std::move(layer)), outer_(innermost_run) {
+  const Layer &own = module->claimed();
+  require_method(own, method);
+  host_code_ = own.host_code;
+  if ((own.training && !own.buffers.empty()) || host_code_ ||
+      (own.has("inplace") && own.flag("inplace")))
     this_thread().call_flags |= kChangedState;
-  if (is_recording() && !outer_)
-    name_for_recording(layer, path());
+  if (is_recording() && !outer_ && !own.is_for_one_call)
+    name_for_recording(own, path());
   innermost_run = this;
+}
+
+Running::Running(Module layer, std::string_view method, const Tensor &given)
+    : Running(std::move(layer), method) {
+  input = given;
+  if (host_code_)
+    for (const auto &hook : host_code_->before)
+      if (MaybeTensor other = hook.second(module, input); is_given(other))
+        input = *other;
+}
+
+Tensor Running::finish(Tensor output) const {
+  output = checked_against_meta(*module, std::move(output));
+  if (host_code_)
+    for (const auto &hook : host_code_->after)
+      if (MaybeTensor other = hook.second(module, input, output); is_given(other))
+        output = *other;
+  return output;
 }
 
 Running::~Running() {
   innermost_run = outer_;
-  if (std::uncaught_exceptions() == exceptions_)
+  if (std::uncaught_exceptions() == exceptions_ || module->is_for_one_call)
     return;
   note_error_place([&] {
-    return path().empty() ? layer_.name
-                          : format_text({"the layer '", path(), "', of class ", layer_.name});
+    return path().empty() ? module->name
+                          : format_text({"the layer '", path(), "', of class ", module->name});
   });
 }
 
 std::string Running::path() const {
-  return path_of(layer_, [&](const Layer &parent) {
+  return path_of(*module, [&](const Layer &parent) {
     const Running *run = outer_;
-    while (run && &run->layer_ != &parent)
+    while (run && run->module.get() != &parent)
       run = run->outer_;
     return run != nullptr;
   });
 }
 
 std::pair<std::string, std::string> Running::describe_innermost() {
-  return innermost_run ? std::pair(innermost_run->path(), innermost_run->layer_.name)
-                       : std::pair(std::string(), std::string());
+  const Running *run = innermost_run;
+  if (run && run->module->is_for_one_call)
+    run = run->outer_;
+  return run ? std::pair(run->path(), run->module->name) : std::pair(std::string(), std::string());
 }
 
 [[gnu::noinline]] Tensor module_forward(const Module &self, const Tensor &input) {
-  Running run(*self, "forward");
-  Tensor own = input;
-  return checked_against_meta(*self, self->kind.forward(*self, own));
+  Running run(self, "forward", input);
+  Tensor own = run.input;
+  return run.finish(run.module->kind.forward(*run.module, own));
 }
 
 [[gnu::noinline]] Tensor combine(const Module &module, std::string_view method,
                                  at::TensorList inputs) {
-  Running run(*module, method);
-  return checked_against_meta(*module, module->kind.combine(*module, inputs));
+  Running run(module, method, inputs[0]);
+  c10::SmallVector<Tensor, 4> own(inputs.begin(), inputs.end());
+  own[0] = run.input;
+  return run.finish(run.module->kind.combine(*run.module, own));
 }
 
 } // namespace atb::nn

@@ -5,10 +5,13 @@
 
 #include "../../core/draws.h"
 #include "../../core/recording.h"
+#include "../../core/stand_ins.h"
 #include "nn.h"
 #include "settings.h"
 
 #include <atomic>
+#include <list>
+#include <map>
 #include <unordered_map>
 
 namespace atb::nn {
@@ -72,6 +75,14 @@ struct Child {
   Module module;
 };
 
+// The host's functions that a layer runs. A change replaces the whole.
+struct HostCode {
+  Optional<ModuleForward> forward;
+  std::shared_ptr<const StandIns> stand_ins; // in a copy, for what `forward` has of the original
+  std::map<uint64_t, ForwardPreHook> before;
+  std::map<uint64_t, ForwardHook> after;
+};
+
 // A call claims a layer before it reads the members. tree.h has the claims that let it change them.
 class Layer : public Settings {
 public:
@@ -82,7 +93,8 @@ public:
   const Layer &claimed() const;
 
   // These are for a layer that is claimed, or is being built.
-  const Tensor &tensor(std::string_view member) const; // undefined if there is none
+  // A tensor is undefined if there is none, and a parametrized one is computed once for each run.
+  const Tensor &tensor(std::string_view member) const;
   MaybeTensor maybe(std::string_view member) const;
   const Child *find_child(std::string_view member) const;
   const Module &child(std::string_view member) const;
@@ -103,7 +115,9 @@ public:
   std::string name;    // of the class, as it prints
   std::string summary; // the settings, as they print
   int64_t dims = 0;
+  bool is_for_one_call = false; // of a function in the namespace functional
   std::atomic<bool> training{true};
+  std::shared_ptr<const HostCode> host_code;
   std::vector<Member> parameters, buffers;
   std::vector<Child> children;
   std::unordered_map<std::string, size_t> places; // of each member, in its own list
@@ -115,19 +129,30 @@ public:
 class Running {
 public:
   // Fails with the name of the method that the layer needs, if that is another.
-  Running(const Layer &layer, std::string_view method);
+  Running(Module layer, std::string_view method);
+  // Also runs the hooks that come before a forward, which may replace `input`.
+  Running(Module layer, std::string_view method, const Tensor &given);
   ~Running();
   Running(const Running &) = delete;
   Running &operator=(const Running &) = delete;
 
+  // Runs the hooks that come after a forward, and returns the output or what they made of it.
+  Tensor finish(Tensor output) const;
+
   // The dotted name and the class of the innermost layer that is running on this thread.
   static std::pair<std::string, std::string> describe_innermost();
 
+  const Module module; // the host's code may take it out of its parent
+  Tensor input;
+
 private:
+  friend class Layer;
+
   std::string path() const;
 
-  const Layer &layer_;
   const Running *outer_;
+  std::shared_ptr<const HostCode> host_code_;
+  mutable std::list<Member> computed_;
   int exceptions_ = std::uncaught_exceptions();
 };
 
@@ -135,6 +160,11 @@ void require_method(const Layer &layer, std::string_view method);
 Tensor combine(const Module &module, std::string_view method, at::TensorList inputs);
 
 // construct.cpp
+const Class &class_called(std::string_view name, int64_t &dims);
+// Whether the name fits one of Class::name, and for how many dimensions.
+bool is_called(std::string_view pattern, std::string_view name, int64_t &dims);
+Module make_layer(const Class &kind, std::string_view name, int64_t dims, const Settings &settings,
+                  const ClassArguments &given);
 Module make_layer(std::string_view name, const Settings &settings,
                   const ClassArguments &given = {});
 Module make_linear(int64_t in, int64_t out, bool bias, const ClassArguments &given);
@@ -144,6 +174,9 @@ void adopt(Layer &parent, const std::string &name, const Module &child);
 Tensor as_parameter(const Tensor &tensor, bool requires_grad);
 // A frozen parameter looks like any other tensor, so each is marked.
 void mark_as_parameter(const Tensor &tensor);
+
+// parametrizations.cpp. Undefined unless the layer has a parametrization of that name.
+Tensor compute_parametrized(const Layer &layer, std::string_view member);
 
 // walks.cpp. Each module has a tensor of its own for a buffer, so shared ones are told by their
 // memory. Returns, for each buffer that shares an earlier one's, that earlier one.
@@ -165,6 +198,16 @@ void pack_recurrent_weights(const Layer &layer);
 // layers/attention.cpp: a mask of bools as one to add to the scores.
 MaybeTensor additive_mask(const Layer &layer, const MaybeTensor &mask, const Tensor &like);
 void warn_of_mixed_masks(const MaybeTensor &mask, const MaybeTensor &padding_mask);
+
+// functional.cpp
+Tensor normalized(const Tensor &input, double p, int64_t dim, double eps);
+
+// The host's code may add children as this goes, so it keeps no iterator.
+template <class Run> Tensor through_children(const Layer &parent, Tensor x, Run run) {
+  for (size_t i = 0; i < parent.children.size(); i++) // NOLINT(modernize-loop-convert)
+    x = run(parent.children[i].module, x);
+  return x;
+}
 
 inline bool is_given(const MaybeTensor &tensor) {
   return tensor && tensor->defined();

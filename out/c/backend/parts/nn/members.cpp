@@ -167,7 +167,8 @@ void module_set_buffer(const Module &self, const std::string &name, const Tensor
 }
 
 void module_tie(const Module &self, const std::string &name, const std::string &source) {
-  Tensor shared = module_parameter(self, source), old = module_parameter(self, name);
+  Tensor shared = find_tensor(self, &Layer::parameters, "parameter", source);
+  Tensor old = find_tensor(self, &Layer::parameters, "parameter", name);
   if (shared.sizes() != old.sizes())
     reject(
         {"'", name, "' has the shape ", old.sizes(), ", but '", source, "' has ", shared.sizes()});
@@ -197,7 +198,9 @@ int64_t module_child_count(const Module &self) {
 }
 
 Tensor module_parameter(const Module &self, const std::string &name) {
-  return find_tensor(self, &Layer::parameters, "parameter", name);
+  Place place = place_of(self, name);
+  Tensor computed = compute_parametrized(*place.holder, place.word);
+  return computed.defined() ? computed : find_tensor(self, &Layer::parameters, "parameter", name);
 }
 
 Tensor module_buffer(const Module &self, const std::string &name) {

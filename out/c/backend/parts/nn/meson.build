@@ -10,6 +10,9 @@ calls += files(
 runtime_glue += files(
   'clipping.cpp',
   'construct.cpp',
+  'functional.cpp',
+  'given_parameters.cpp',
+  'host_code.cpp',
   'init.cpp',
   'layer.cpp',
   'layers/activations.cpp',
@@ -29,6 +32,7 @@ runtime_glue += files(
   'layers/upsampling.cpp',
   'members.cpp',
   'moves.cpp',
+  'parametrizations.cpp',
   'settings.cpp',
   'state.cpp',
   'text.cpp',

@@ -108,6 +108,7 @@ struct Copier {
   SharedBuffers shared;
   Outcomes tensors = {};
   std::unordered_map<const void *, Module> modules = {};
+  std::vector<std::pair<Module, Module>> pairs = {}; // of an original and its copy
 
   Tensor copy_of(const Tensor &tensor) {
     if (auto first = shared.find(tensor.unsafeGetTensorImpl()); first != shared.end())
@@ -118,7 +119,8 @@ struct Copier {
     return outcome.second;
   }
 
-  Module copy_of(const Layer &layer) {
+  Module copy_of(const Module &original) {
+    const Layer &layer = *original;
     Module &copy = modules[&layer];
     if (copy)
       return copy;
@@ -127,6 +129,7 @@ struct Copier {
     copy->summary = layer.summary;
     copy->dims = layer.dims;
     copy->training = layer.training.load();
+    copy->host_code = layer.host_code;
     copy->places = layer.places;
     copy->parameters = layer.parameters;
     copy->buffers = layer.buffers;
@@ -135,9 +138,30 @@ struct Copier {
     for (Member &member : copy->buffers)
       member.tensor = copy_of(member.tensor);
     for (const Child &child : layer.children)
-      link_child(*copy, copy->children.size(), {child.name, copy_of(*child.module)});
+      link_child(*copy, copy->children.size(), {child.name, copy_of(child.module)});
     pack_recurrent_weights(*copy);
+    pairs.emplace_back(original, copy);
     return copy;
+  }
+
+  // The host's forward has handles of the original, and each must stand for the copy's.
+  void redirect_host_code() const {
+    auto to_copy = std::make_shared<StandIns>();
+    for (const auto &[original, copy] : pairs) {
+      to_copy->add(original, [weak = std::weak_ptr<Layer>(copy)]() -> std::unique_ptr<Object> {
+        Module alive = weak.lock();
+        return alive ? std::make_unique<ObjectOf<Module>>(alive) : nullptr;
+      });
+      for (auto list : {&Layer::parameters, &Layer::buffers})
+        for (size_t i = 0; i < ((*copy).*list).size(); i++)
+          to_copy->add(((*original).*list)[i].tensor, ((*copy).*list)[i].tensor);
+    }
+    for (const auto &[original, copy] : pairs)
+      if (copy->host_code && copy->host_code->forward) {
+        auto code = std::make_shared<HostCode>(*copy->host_code);
+        code->stand_ins = code->stand_ins ? code->stand_ins->followed_by(*to_copy) : to_copy;
+        copy->host_code = code;
+      }
   }
 };
 
@@ -155,7 +179,10 @@ void module_to_dtype(const Module &self, at::ScalarType dtype) {
 }
 
 Module module_deep_copy(const Module &self) {
-  return Copier{find_shared_buffers(module_named_modules(self))}.copy_of(*self);
+  Copier copier{find_shared_buffers(module_named_modules(self))};
+  Module copy = copier.copy_of(self);
+  copier.redirect_host_code();
+  return copy;
 }
 
 } // namespace atb::nn

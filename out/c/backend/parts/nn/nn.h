@@ -3,7 +3,7 @@
 // The functions of the namespace nn, as libtorch-decls/runtime/nn*.yaml declares them.
 #pragma once
 
-#include "../../core/convert.h"
+#include "../../functions/custom_gradients.h"
 
 #include <memory>
 #include <string>
@@ -15,6 +15,30 @@ namespace atb::nn {
 class Layer;
 using Module = std::shared_ptr<Layer>;
 
+// What a module's builder gets. It does not keep the module alive, so the module's forward may.
+struct OwnModule {
+  const void *get() const { return address; }
+
+  std::weak_ptr<Layer> layer;
+  const void *address;
+};
+
+} // namespace atb::nn
+
+namespace atb {
+
+template <> inline constexpr const char *kObjectName<nn::Module> = "a module";
+template <>
+inline constexpr const char *kObjectName<nn::OwnModule> =
+    "the module that define_module gave its builder";
+
+// Takes either kind of handle.
+const nn::Module &read(Call &call, const atb_value &value, As<nn::Module>);
+
+} // namespace atb
+
+namespace atb::nn {
+
 template <class T> using Named = std::vector<std::tuple<std::string, T>>;
 using MaybeTensor = Optional<at::Tensor>;
 using TwoTensors = std::tuple<at::Tensor, at::Tensor>;
@@ -22,6 +46,28 @@ using Keys = std::vector<std::string>;
 
 // construct.cpp: every class, chosen by the name of the call.
 Module construct_layer(Call &call);
+
+// host_code.cpp
+using ModuleBuilder = Callback<void(OwnModule)>;
+using ModuleForward = Callback<at::Tensor(at::Tensor)>;
+using ForwardPreHook = Callback<MaybeTensor(Module, at::Tensor)>;
+using ForwardHook = Callback<MaybeTensor(Module, at::Tensor, at::Tensor)>;
+Module define_module(const std::string &name, const ModuleBuilder &build);
+void module_set_forward(const OwnModule &self, const ModuleForward &forward);
+Hook module_register_forward_pre_hook(const Module &self, const ForwardPreHook &hook);
+Hook module_register_forward_hook(const Module &self, const ForwardHook &hook);
+
+// given_parameters.cpp
+void module_with_parameters(const Module &self, at::TensorList parameters,
+                            const runtime::Block &block, const Optional<Keys> &names);
+at::Tensor module_functional_call(const Module &self, at::TensorList parameters,
+                                  const at::Tensor &input, const Optional<Keys> &names);
+
+// parametrizations.cpp
+Module weight_norm(const Module &layer, const std::string &name, Optional<int64_t> dim);
+Module spectral_norm(const Module &layer, const std::string &name, int64_t n_power_iterations,
+                     double eps, Optional<int64_t> dim);
+void remove_parametrizations(const Module &layer, const std::string &name);
 
 // members.cpp
 Module new_module(const std::string &name);
@@ -72,6 +118,9 @@ Dict<std::string, at::Tensor> module_state_dict(const Module &self);
 std::tuple<Keys, Keys>
 module_load_state_dict(const Module &self, const Dict<std::string, at::Tensor> &state, bool strict);
 void module_load(const Module &self, const std::string &path);
+std::tuple<Keys, Keys> module_load_pretrained(const Module &self, const std::string &path,
+                                              bool strict, const std::string &strip_prefix,
+                                              const std::string &add_prefix);
 void module_save(const Module &self, const std::string &path);
 
 // Each is in the file of the layers that it runs.
@@ -162,7 +211,3 @@ at::Tensor clip_grad_norm(at::TensorList parameters, double max_norm, double nor
 void clip_grad_value(at::TensorList parameters, double clip_value);
 
 } // namespace atb::nn
-
-namespace atb {
-template <> inline constexpr const char *kObjectName<nn::Module> = "a module";
-} // namespace atb

@@ -13,6 +13,8 @@
 #include <c10/core/GradMode.h>
 #include <c10/core/InferenceMode.h>
 
+#include <unordered_set>
+
 namespace atb::nn {
 namespace {
 
@@ -105,16 +107,33 @@ void save_as_safetensors(const std::string &path, const State &state) {
 }
 #endif
 
+// Most published weights have the keys of Python's older weight_norm.
+State with_current_keys(State state, const State &members) {
+  for (const auto &member : members)
+    for (auto [current, old] : {std::pair(".original0", "_g"), std::pair(".original1", "_v")}) {
+      constexpr std::string_view kHolder = "parametrizations.";
+      const std::string &key = member.first;
+      size_t holder = has_suffix(key, current) ? key.rfind(kHolder) : std::string::npos;
+      if (holder == std::string::npos)
+        continue;
+      std::string older = key.substr(0, key.rfind('.')).erase(holder, kHolder.size()) + old;
+      for (auto &entry : state)
+        if (entry.first == older)
+          entry.first = key;
+    }
+  return state;
+}
+
 // `is_ours` says that nothing else has the state's tensors.
-std::tuple<Keys, Keys> load_state(const Module &self, const State &state, bool strict,
-                                  bool is_ours) {
+std::tuple<Keys, Keys> load_state(const Module &self, State state, bool strict, bool is_ours) {
   WholeModule whole(self);
+  State members;
+  list_state(*self, "", members);
+  state = with_current_keys(std::move(state), members);
   std::unordered_map<std::string_view, const Tensor *> unused;
   for (const auto &[key, tensor] : state)
     unused[key] = &tensor;
 
-  State members;
-  list_state(*self, "", members);
   SharedBuffers shared = find_shared_buffers(whole.modules());
   auto identity = [&](const Tensor &own) {
     auto first = shared.find(own.unsafeGetTensorImpl());
@@ -190,6 +209,26 @@ std::tuple<Keys, Keys> module_load_state_dict(const Module &self, const State &s
 
 void module_load(const Module &self, const std::string &path) {
   load_state(self, read_state(path), true, true);
+}
+
+std::tuple<Keys, Keys> module_load_pretrained(const Module &self, const std::string &path,
+                                              bool strict, const std::string &strip_prefix,
+                                              const std::string &add_prefix) {
+  State state = read_state(path);
+  std::unordered_set<std::string> keys;
+  bool has_stripped = strip_prefix.empty();
+  for (auto &entry : state) {
+    std::string &key = entry.first;
+    if (key.compare(0, strip_prefix.size(), strip_prefix) == 0) {
+      key.erase(0, strip_prefix.size());
+      has_stripped = true;
+    }
+    if (!keys.insert(key.insert(0, add_prefix)).second)
+      reject({path, " has two keys that would both become '", key, "'"});
+  }
+  if (!has_stripped)
+    reject({"no key in ", path, " starts with '", strip_prefix, "'"});
+  return load_state(self, std::move(state), strict, true);
 }
 
 void module_save(const Module &self, const std::string &path) {

@@ -66,6 +66,13 @@ void link_child(Layer &parent, size_t place, Child child) {
   }
 }
 
+void unlink_child(Layer &parent, const std::string &name) {
+  Child removed; // as above
+  std::lock_guard<std::mutex> guard(tree_mutex());
+  removed = take_member(parent, parent.children, name);
+  forget_parent(*removed.module, parent);
+}
+
 void unlink_children(Layer &parent) noexcept {
   std::lock_guard<std::mutex> guard(tree_mutex());
   for (const Child &child : parent.children)

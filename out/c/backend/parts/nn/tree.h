@@ -11,8 +11,21 @@ namespace atb::nn {
 // WriteClaim on the parent, or is building it.
 void link_child(Layer &parent, size_t place, Child child);
 
+// Takes out the child of that name, which the parent has. The caller has a WriteClaim on it.
+void unlink_child(Layer &parent, const std::string &name);
+
 // For a layer that is being destroyed.
 void unlink_children(Layer &parent) noexcept;
+
+template <class T> T take_member(Layer &layer, std::vector<T> &list, const std::string &name) {
+  size_t place = layer.places.at(name);
+  T taken = std::move(list[place]);
+  list.erase(list.begin() + static_cast<std::ptrdiff_t>(place));
+  layer.places.erase(taken.name);
+  for (size_t i = place; i < list.size(); i++)
+    layer.places[list[i].name] = i;
+  return taken;
+}
 
 // Its dotted name in the outermost module that holds it. `prefers` chooses among several parents.
 std::string path_of(const Layer &layer, c10::function_ref<bool(const Layer &)> prefers);

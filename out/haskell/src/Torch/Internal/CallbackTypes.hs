@@ -36,8 +36,17 @@ type ForwardFunction = FunctionContext -> [Tensor] -> IO [Tensor]
 -- It takes @gradient@.
 type GradientHook = Tensor -> IO (Maybe Tensor)
 
+-- | @ItemFunction@ returns the tensors of one item. A loader\'s workers call it from several
+-- threads at once.
+-- It takes @index@.
+type ItemFunction = Int -> IO [Tensor]
+
 -- | @LossClosure@ clears the gradients, computes the loss, calls backward on it, and returns it.
 type LossClosure = IO Tensor
+
+-- | @ModuleForward@ computes the output of a module of one\'s own.
+-- It takes @input@.
+type ModuleForward = Tensor -> IO Tensor
 
 -- | @Segment@ is a part of a model that may be run again.
 -- It takes @inputs@.

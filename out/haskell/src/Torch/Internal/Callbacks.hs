@@ -45,11 +45,23 @@ gradientHook callback = serving $ do
   result_1 <- callback gradient
   Replies.gradientHookReply result_1
 
+itemFunction :: ItemFunction -> Arg
+itemFunction callback = serving $ do
+  index <- Replies.itemFunctionReceive
+  result_1 <- callback index
+  Replies.itemFunctionReply result_1
+
 lossClosure :: LossClosure -> Arg
 lossClosure callback = serving $ do
   Replies.lossClosureReceive
   result_1 <- callback
   Replies.lossClosureReply result_1
+
+moduleForward :: ModuleForward -> Arg
+moduleForward callback = serving $ do
+  input <- Replies.moduleForwardReceive
+  result_1 <- callback input
+  Replies.moduleForwardReply result_1
 
 segment :: Segment -> Arg
 segment callback = serving $ do

@@ -33,6 +33,10 @@ instance Show FunctionContext where show _ = "<function context>"
 
 instance Show Hook where show _ = "<hook>"
 
+instance Show FloatInfo where show _ = "<float info>"
+
+instance Show IntInfo where show _ = "<int info>"
+
 instance Show Timeline where show _ = "<timeline>"
 
 instance Show Borrow where show _ = "<borrow>"

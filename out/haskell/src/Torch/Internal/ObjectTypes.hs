@@ -12,6 +12,8 @@ module Torch.Internal.ObjectTypes
     Tensor,
     FunctionContext,
     Hook,
+    FloatInfo,
+    IntInfo,
     Timeline,
     Borrow,
     DeviceEvent,
@@ -43,8 +45,14 @@ newtype Stream = Stream Reference deriving (Object)
 -- | @FunctionContext@ carries tensors from the forward of a custom function to its backward.
 newtype FunctionContext = FunctionContext Reference deriving (Object)
 
--- | @Hook@ stands for a hook on a tensor. Releasing it leaves the hook in place.
+-- | @Hook@ stands for a hook on a tensor or a module. Releasing it leaves the hook in place.
 newtype Hook = Hook Reference deriving (Object)
+
+-- | @FloatInfo@ has the limits of a floating-point dtype.
+newtype FloatInfo = FloatInfo Reference deriving (Object)
+
+-- | @IntInfo@ has the limits of an integer dtype.
+newtype IntInfo = IntInfo Reference deriving (Object)
 
 -- | @Timeline@ is what the profiler recorded.
 newtype Timeline = Timeline Reference deriving (Object)

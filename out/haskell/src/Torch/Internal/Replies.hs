@@ -7,10 +7,12 @@
 module Torch.Internal.Replies
   ( blockReceive,
     blockReply,
-    warningHandlerReceive,
-    warningHandlerReply,
     tensorFunctionReceive,
     tensorFunctionReply,
+    warningHandlerReceive,
+    warningHandlerReply,
+    itemFunctionReceive,
+    itemFunctionReply,
     forwardFunctionReceive,
     forwardFunctionReply,
     backwardFunctionReceive,
@@ -23,6 +25,8 @@ module Torch.Internal.Replies
     epochFactorReply,
     cycleScaleReceive,
     cycleScaleReply,
+    moduleForwardReceive,
+    moduleForwardReply,
     lossClosureReceive,
     lossClosureReply,
     callbackFail,
@@ -49,6 +53,20 @@ blockReply :: IO ()
 blockReply =
   Shim.call 0xd035c6e19e6bb9d1 [] Result.none
 
+-- | @tensorFunctionReceive@ returns the arguments of the TensorFunction that is running.
+--
+-- > tensor_function_receive() -> Tensor[] inputs
+tensorFunctionReceive :: IO [Tensor]
+tensorFunctionReceive =
+  Shim.call 0x165ded8707386195 [] (Result.list Result.tensor)
+
+-- | @tensorFunctionReply@ delivers the results of the TensorFunction that is running.
+--
+-- > tensor_function_reply(Tensor[] result) -> ()
+tensorFunctionReply :: [Tensor] -> IO ()
+tensorFunctionReply result =
+  Shim.call 0x77730c8cdce70503 [Arg.List Arg.Tensor result] Result.none
+
 -- | @warningHandlerReceive@ returns the arguments of the WarningHandler that is running.
 --
 -- > warning_handler_receive() -> str message
@@ -63,19 +81,19 @@ warningHandlerReply :: IO ()
 warningHandlerReply =
   Shim.call 0x6421611047a914a3 [] Result.none
 
--- | @tensorFunctionReceive@ returns the arguments of the TensorFunction that is running.
+-- | @itemFunctionReceive@ returns the arguments of the ItemFunction that is running.
 --
--- > tensor_function_receive() -> Tensor[] inputs
-tensorFunctionReceive :: IO [Tensor]
-tensorFunctionReceive =
-  Shim.call 0x165ded8707386195 [] (Result.list Result.tensor)
+-- > item_function_receive() -> int index
+itemFunctionReceive :: IO Int
+itemFunctionReceive =
+  Shim.call 0x1a520d9e94e6daf8 [] Result.int
 
--- | @tensorFunctionReply@ delivers the results of the TensorFunction that is running.
+-- | @itemFunctionReply@ delivers the results of the ItemFunction that is running.
 --
--- > tensor_function_reply(Tensor[] result) -> ()
-tensorFunctionReply :: [Tensor] -> IO ()
-tensorFunctionReply result =
-  Shim.call 0x77730c8cdce70503 [Arg.List Arg.Tensor result] Result.none
+-- > item_function_reply(Tensor[] result) -> ()
+itemFunctionReply :: [Tensor] -> IO ()
+itemFunctionReply result =
+  Shim.call 0x00ff8bb09a796009 [Arg.List Arg.Tensor result] Result.none
 
 -- | @forwardFunctionReceive@ returns the arguments of the ForwardFunction that is running.
 --
@@ -160,6 +178,20 @@ cycleScaleReceive =
 cycleScaleReply :: Double -> IO ()
 cycleScaleReply result =
   Shim.call 0x26bf3543492155b0 [Arg.Double result] Result.none
+
+-- | @moduleForwardReceive@ returns the arguments of the ModuleForward that is running.
+--
+-- > module_forward_receive() -> Tensor input
+moduleForwardReceive :: IO Tensor
+moduleForwardReceive =
+  Shim.call 0xf0256e3c3a34d8ce [] Result.tensor
+
+-- | @moduleForwardReply@ delivers the results of the ModuleForward that is running.
+--
+-- > module_forward_reply(Tensor result) -> ()
+moduleForwardReply :: Tensor -> IO ()
+moduleForwardReply result =
+  Shim.call 0x3d3c1d9a4122e930 [Arg.Tensor result] Result.none
 
 -- | @lossClosureReceive@ returns the arguments of the LossClosure that is running.
 --

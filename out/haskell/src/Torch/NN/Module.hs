@@ -8,6 +8,7 @@
 -- layer is one, and so is a model.
 module Torch.NN.Module
   ( Module,
+    setForward,
     add,
     append,
     addParameter,
@@ -26,6 +27,8 @@ module Torch.NN.Module
     setBuffer,
     tie,
     deepCopy,
+    registerForwardPreHook,
+    registerForwardHook,
     className,
     toText,
     child,
@@ -72,8 +75,20 @@ module Torch.NN.Module
     loadStateDictOptions,
     LoadStateDictOptions (loadStateDictStrict),
     load,
+    loadPretrained,
+    loadPretrainedWith,
+    loadPretrainedOptions,
+    LoadPretrainedOptions (loadPretrainedStrict, loadPretrainedStripPrefix, loadPretrainedAddPrefix),
     save,
     forward,
+    functionalCall,
+    functionalCallWith,
+    functionalCallOptions,
+    FunctionalCallOptions (functionalCallNames),
+    withParameters,
+    withParametersWith,
+    withParametersOptions,
+    WithParametersOptions (withParametersNames),
     forwardPair,
     forwardLoss,
     forwardPairLoss,
@@ -130,10 +145,21 @@ where
 
 import qualified Torch.Internal.Arg as Arg
 import qualified Torch.Internal.Call as Shim
+import qualified Torch.Internal.Callbacks as Callbacks
+import Torch.Internal.NN.CallbackTypes
+import qualified Torch.Internal.NN.Callbacks as Callbacks
 import Torch.Internal.NN.ObjectTypes
 import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
+
+-- | @setForward@ gives a module its forward. It takes only the handle that define_module gave its
+-- builder.
+--
+-- > nn.module_set_forward(Module self, ModuleForward forward) -> ()
+setForward :: Module -> ModuleForward -> IO ()
+setForward self forward' =
+  Shim.callLending 0x827c52df71422107 [Arg.Object self, Callbacks.moduleForward forward'] Result.none
 
 -- | @add@ adds a child under a new name, and returns the child.
 --
@@ -298,6 +324,26 @@ tie self name source =
 deepCopy :: Module -> IO Module
 deepCopy self =
   Shim.call 0x67f982e89787e372 [Arg.Object self] Result.object
+
+-- | @registerForwardPreHook@ has a function called before each forward of the module, by any of its
+-- methods.
+--
+-- > nn.module_register_forward_pre_hook(Module self, ForwardPreHook hook) -> Hook
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_pre_hook>.
+registerForwardPreHook :: Module -> ForwardPreHook -> IO Hook
+registerForwardPreHook self hook =
+  Shim.callLending 0x981a212271fe8406 [Arg.Object self, Callbacks.forwardPreHook hook] Result.object
+
+-- | @registerForwardHook@ has a function called after each forward of the module, by any of its
+-- methods.
+--
+-- > nn.module_register_forward_hook(Module self, ForwardHook hook) -> Hook
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_hook>.
+registerForwardHook :: Module -> ForwardHook -> IO Hook
+registerForwardHook self hook =
+  Shim.callLending 0xc419af6688ddeb6e [Arg.Object self, Callbacks.forwardHook hook] Result.object
 
 -- | @className@ returns the name of the module\'s class, such as Linear.
 --
@@ -718,6 +764,54 @@ load :: Module -> String -> IO ()
 load self path =
   Shim.call 0x0c432366e949ca90 [Arg.Object self, Arg.String path] Result.none
 
+-- | The arguments that 'loadPretrained' leaves at their defaults.
+-- By default strict = true, strip_prefix = \"\", add_prefix = \"\".
+data LoadPretrainedOptions = LoadPretrainedOptions
+  { -- | @strict@ fails if a name is missing or unexpected.
+    -- Default: @True@.
+    loadPretrainedStrict :: Bool,
+    -- | @strip_prefix@ is taken off the start of each key in the file that has it.
+    -- Default: @\"\"@.
+    loadPretrainedStripPrefix :: String,
+    -- | @add_prefix@ is then put before each key.
+    -- Default: @\"\"@.
+    loadPretrainedAddPrefix :: String
+  }
+
+-- | The defaults of 'loadPretrained', to update for 'loadPretrainedWith'.
+-- By default strict = true, strip_prefix = \"\", add_prefix = \"\".
+loadPretrainedOptions :: LoadPretrainedOptions
+loadPretrainedOptions =
+  LoadPretrainedOptions
+    { loadPretrainedStrict = True,
+      loadPretrainedStripPrefix = "",
+      loadPretrainedAddPrefix = ""
+    }
+
+-- | 'loadPretrained' with options, such as 'loadPretrainedOptions'.
+-- It is load for a file whose keys may differ from the module\'s. A module on meta takes the
+-- file\'s tensors, with no second copy.
+-- By default strict = true, strip_prefix = \"\", add_prefix = \"\".
+loadPretrainedWith :: LoadPretrainedOptions -> Module -> String -> IO ([String], [String])
+loadPretrainedWith (LoadPretrainedOptions strict stripPrefix addPrefix) self path =
+  Shim.call
+    0x7b47d02605db6ee5
+    [ Arg.Object self,
+      Arg.String path,
+      Arg.Bool strict,
+      Arg.String stripPrefix,
+      Arg.String addPrefix
+    ]
+    ((,) <$> Result.list Result.string <*> Result.list Result.string)
+
+-- | @loadPretrained@ is load for a file whose keys may differ from the module\'s. A module on meta
+-- takes the file\'s tensors, with no second copy.
+-- 'loadPretrainedWith' changes the defaults in its schema:
+--
+-- > nn.module_load_pretrained(Module self, str path, bool strict=True, str strip_prefix="", str add_prefix="") -> (str[] missing_keys, str[] unexpected_keys)
+loadPretrained :: Module -> String -> IO ([String], [String])
+loadPretrained = loadPretrainedWith loadPretrainedOptions
+
 -- | @save@ writes the state as torch.save does, or as safetensors if the path ends in .safetensors.
 --
 -- > nn.module_save(Module self, str path) -> ()
@@ -733,6 +827,84 @@ save self path =
 forward :: Module -> Tensor -> IO Tensor
 forward self input =
   Shim.call 0x25bdda4fd2f4c03d [Arg.Object self, Arg.Tensor input] Result.tensor
+
+-- | The arguments that 'functionalCall' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.func.functional_call.html>.
+data FunctionalCallOptions = FunctionalCallOptions
+  { -- | @names@ chooses the parameters and buffers that the tensors stand for.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.func.functional_call.html>.
+    functionalCallNames :: Maybe [String]
+  }
+
+-- | The defaults of 'functionalCall', to update for 'functionalCallWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.func.functional_call.html>.
+functionalCallOptions :: FunctionalCallOptions
+functionalCallOptions =
+  FunctionalCallOptions
+    { functionalCallNames = Nothing
+    }
+
+-- | 'functionalCall' with options, such as 'functionalCallOptions'.
+-- It is forward with other tensors in place of the parameters, which come in the order of
+-- parameters. The module does not change.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.func.functional_call.html>.
+functionalCallWith :: FunctionalCallOptions -> Module -> [Tensor] -> Tensor -> IO Tensor
+functionalCallWith (FunctionalCallOptions names) self parameters' input =
+  Shim.call
+    0xa82260a675ded8e1
+    [ Arg.Object self,
+      Arg.List Arg.Tensor parameters',
+      Arg.Tensor input,
+      Arg.Maybe (Arg.List Arg.String) names
+    ]
+    Result.tensor
+
+-- | @functionalCall@ is forward with other tensors in place of the parameters, which come in the
+-- order of parameters. The module does not change.
+-- 'functionalCallWith' changes the defaults in its schema:
+--
+-- > nn.module_functional_call(Module self, Tensor[] parameters, Tensor input, str[]? names=None) -> Tensor
+--
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.func.functional_call.html>.
+functionalCall :: Module -> [Tensor] -> Tensor -> IO Tensor
+functionalCall = functionalCallWith functionalCallOptions
+
+-- | The arguments that 'withParameters' leaves at their defaults.
+data WithParametersOptions = WithParametersOptions
+  { -- | @names@ chooses the parameters and buffers that the tensors stand for.
+    -- Default: @Nothing@.
+    withParametersNames :: Maybe [String]
+  }
+
+-- | The defaults of 'withParameters', to update for 'withParametersWith'.
+withParametersOptions :: WithParametersOptions
+withParametersOptions =
+  WithParametersOptions
+    { withParametersNames = Nothing
+    }
+
+-- | 'withParameters' with options, such as 'withParametersOptions'.
+-- It runs a block in which other tensors stand for the module\'s parameters, as in
+-- functional_call. Other tasks see the module\'s own.
+withParametersWith :: WithParametersOptions -> Module -> [Tensor] -> Block -> IO ()
+withParametersWith (WithParametersOptions names) self parameters' block =
+  Shim.callLending
+    0x699179b40204de16
+    [ Arg.Object self,
+      Arg.List Arg.Tensor parameters',
+      Callbacks.block block,
+      Arg.Maybe (Arg.List Arg.String) names
+    ]
+    Result.none
+
+-- | @withParameters@ runs a block in which other tensors stand for the module\'s parameters, as in
+-- functional_call. Other tasks see the module\'s own.
+-- 'withParametersWith' changes the defaults in its schema:
+--
+-- > nn.module_with_parameters(Module self, Tensor[] parameters, Block block, str[]? names=None) -> ()
+withParameters :: Module -> [Tensor] -> Block -> IO ()
+withParameters = withParametersWith withParametersOptions
 
 -- | @forwardPair@ applies Bilinear, CosineSimilarity or PairwiseDistance.
 --

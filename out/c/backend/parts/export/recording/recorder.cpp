@@ -83,8 +83,9 @@ class TapeRecorder;
 // What this thread is doing inside a recorded call.
 struct Watch {
   TapeRecorder *recorder;
-  bool is_nested; // in a callback of another recorded call
+  bool is_nested; // in a callback of another recorded call, which is no layer's
   bool has_grad;  // as the outermost of those calls began
+  bool is_layers;
   Outermost *outermost = nullptr;
   bool is_busy = false; // with operators of the recorder's own
 };
@@ -103,8 +104,9 @@ public:
     bool was_refused = is_refused();
     {
       // A custom function's forward has gradients off only because its backward stands for it.
-      Watch own{this, current_watch != nullptr,
-                current_watch ? current_watch->has_grad : c10::GradMode::is_enabled()};
+      bool is_nested = current_watch && (current_watch->is_nested || !current_watch->is_layers);
+      Watch own{this, is_nested, is_nested ? current_watch->has_grad : c10::GradMode::is_enabled(),
+                std::string_view(call.function().name).substr(0, 3) == "nn."};
       Watch *outer = std::exchange(current_watch, &own);
       at::CallbackHandle observer =
           outer ? 0
@@ -150,7 +152,8 @@ public:
 private:
   static std::unique_ptr<at::ObserverContext> on_start(const at::RecordFunction &event) {
     Watch *watch = current_watch;
-    auto name = watch && !watch->is_busy ? event.operator_name() : Optional<c10::OperatorName>();
+    bool is_watched = watch && !watch->is_busy && watch->recorder == current_recorder();
+    auto name = is_watched ? event.operator_name() : Optional<c10::OperatorName>();
     auto op =
         name ? c10::Dispatcher::singleton().findSchema(*name) : Optional<c10::OperatorHandle>();
     if (!op)
@@ -278,7 +281,7 @@ private:
     bool has_grad = !records_grad_mode_ || (current_watch->is_nested ? current_watch->has_grad
                                                                      : c10::GradMode::is_enabled());
     constexpr atb_modes kAutocasts =
-        ((atb_modes{1} << kRecordingShift) - 1) & ~atb_modes{ATB_MODE_NO_GRAD | ATB_MODE_INFERENCE};
+        ((atb_modes{1} << kContextShift) - 1) & ~atb_modes{ATB_MODE_NO_GRAD | ATB_MODE_INFERENCE};
     call.modes = (current_modes() & kAutocasts) | (has_grad ? 0 : ATB_MODE_NO_GRAD);
     if (describe_running_layer)
       std::tie(call.layer, call.layer_class) = describe_running_layer();
@@ -349,7 +352,9 @@ Tape record(const runtime::TensorFunction &function, const Tensors &inputs) {
   Tensors given = copies_of(inputs), results;
   auto recorder = std::make_shared<TapeRecorder>(given);
   try {
-    Recording recording(recorder);
+    Context context = current_context();
+    context.recorder = recorder;
+    InContext recording(std::move(context));
     results = function(given);
   } catch (...) {
     recorder->finish(nullptr);

@@ -67,11 +67,11 @@ Classes adaptive_classes() {
 
 TwoTensors module_forward_adaptive(const Module &self, const Tensor &input, const Tensor &target) {
   const Layer &layer = *self;
-  Running run(layer, kByClusters);
-  layer.require_dims(input, 1, 2);
-  layer.require_shape(target, input.sizes().slice(0, input.dim() - 1), "the target");
-  bool batched = input.dim() == 2;
-  Tensor x = batched ? input : input.unsqueeze(0), classes = target.reshape(-1);
+  Running run(self, kByClusters, input);
+  layer.require_dims(run.input, 1, 2);
+  layer.require_shape(target, run.input.sizes().slice(0, run.input.dim() - 1), "the target");
+  bool batched = run.input.dim() == 2;
+  Tensor x = batched ? run.input : run.input.unsqueeze(0), classes = target.reshape(-1);
   at::IntArrayRef ends = layer.sizes("ends");
   layer.require_none(classes.lt(0).logical_or(classes.ge(ends.back())),
                      {"a target is not from 0 to ", ends.back() - 1});
@@ -89,18 +89,18 @@ TwoTensors module_forward_adaptive(const Module &self, const Tensor &input, cons
   Tensor head = module_forward(layer.child("head"), x).log_softmax(1);
   output.add_(head.gather(1, entries.unsqueeze(1)).squeeze(1));
   Tensor mean = output.neg().mean();
-  return {batched ? output : output.squeeze(0), mean};
+  return {run.finish(batched ? output : output.squeeze(0)), mean};
 }
 
 Tensor module_log_prob(const Module &self, const Tensor &input) {
-  Running run(*self, kByClusters);
+  Running run(self, kByClusters);
   self->require_dims(input, 2, 2);
   return all_log_probabilities(*self, input, module_forward(self->child("head"), input));
 }
 
 // Only the rows whose best entry is a cluster need the tails.
 Tensor module_predict(const Module &self, const Tensor &input) {
-  Running run(*self, kByClusters);
+  Running run(self, kByClusters);
   self->require_dims(input, 2, 2);
   Tensor scores = module_forward(self->child("head"), input), best = scores.argmax(1);
   Tensor rows = best.ge(self->sizes("ends")[0]).nonzero().squeeze(1);

@@ -203,8 +203,8 @@ module_forward_attention(const Module &self, const Tensor &query, const Tensor &
                          bool need_weights, const MaybeTensor &attn_mask, bool average_attn_weights,
                          bool is_causal) {
   const Layer &layer = *self;
-  Running run(layer, "forward_attention");
-  Triple given{query, key, value};
+  Running run(self, "forward_attention", query);
+  Triple given{run.input, key, value};
   check_inputs(layer, given);
   if (is_causal && !is_given(attn_mask))
     layer.refuse(
@@ -212,11 +212,11 @@ module_forward_attention(const Module &self, const Tensor &query, const Tensor &
   warn_of_mixed_masks(attn_mask, key_padding_mask);
   // The fused kernels apply a causal mask by themselves, if it is the only one.
   bool causal = is_causal && !is_given(key_padding_mask) && !need_weights,
-       batched = query.dim() == 3;
+       batched = run.input.dim() == 3;
   Triple x = by_time(layer, given);
-  MaybeTensor mask = merge_masks(layer, x, batched,
-                                 causal ? MaybeTensor() : additive_mask(layer, attn_mask, query),
-                                 additive_mask(layer, key_padding_mask, query));
+  MaybeTensor mask =
+      merge_masks(layer, x, batched, causal ? MaybeTensor() : additive_mask(layer, attn_mask, x[0]),
+                  additive_mask(layer, key_padding_mask, x[0]));
   int64_t queries = x[0].size(0), batch = x[0].size(1), heads = layer.integer("num_heads");
   double dropout = layer.training ? layer.real("dropout") : 0;
   x = split_heads(layer, project_inputs(layer, x));
@@ -232,9 +232,10 @@ module_forward_attention(const Module &self, const Tensor &query, const Tensor &
   } else {
     y = attend_fused(x, batch, heads, mask, dropout, causal);
   }
-  y = module_forward(layer.child("out_proj"), y.reshape({queries * batch, query.size(-1)}));
+  y = module_forward(layer.child("out_proj"), y.reshape({queries * batch, run.input.size(-1)}));
   y = y.view({queries, batch, y.size(-1)});
-  return {!batched ? y.squeeze(1) : layer.flag("batch_first") ? y.transpose(1, 0) : y, weights};
+  y = !batched ? y.squeeze(1) : layer.flag("batch_first") ? y.transpose(1, 0) : y;
+  return {run.finish(y), weights};
 }
 
 } // namespace atb::nn

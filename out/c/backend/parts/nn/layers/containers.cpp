@@ -39,9 +39,7 @@ template <bool Paired> void build_parameters(Layer &self, const ClassArguments &
 }
 
 Tensor run_in_order(const Layer &self, Input x) {
-  for (const Child &child : self.children)
-    x = module_forward(child.module, x);
-  return x;
+  return through_children(self, x, module_forward);
 }
 
 constexpr Class kContainers[] = {

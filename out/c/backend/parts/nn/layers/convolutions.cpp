@@ -125,25 +125,25 @@ Classes convolution_classes() {
 Tensor module_forward_to_size(const Module &self, const Tensor &input,
                               at::IntArrayRef output_size) {
   const Layer &layer = *self;
-  Running run(layer, "forward_to_size");
-  layer.require_dims(input, layer.dims + 1, layer.dims + 2);
-  int64_t leading = input.dim() - layer.dims;
-  if (static_cast<int64_t>(output_size.size()) == input.dim())
+  Running run(self, "forward_to_size", input);
+  const Tensor &x = run.input;
+  layer.require_dims(x, layer.dims + 1, layer.dims + 2);
+  int64_t leading = x.dim() - layer.dims;
+  if (static_cast<int64_t>(output_size.size()) == x.dim())
     output_size = output_size.slice(leading);
   if (static_cast<int64_t>(output_size.size()) != layer.dims)
-    layer.refuse(
-        {"output_size needs ", layer.dims, " or ", input.dim(), " items, not ", output_size});
+    layer.refuse({"output_size needs ", layer.dims, " or ", x.dim(), " items, not ", output_size});
   std::vector<int64_t> extra;
   for (int64_t d = 0; d < layer.dims; d++) {
     int64_t stride = layer.sizes("stride")[d];
-    int64_t least = (input.size(leading + d) - 1) * stride - 2 * layer.sizes("padding")[d] +
+    int64_t least = (x.size(leading + d) - 1) * stride - 2 * layer.sizes("padding")[d] +
                     layer.sizes("dilation")[d] * (layer.sizes("kernel_size")[d] - 1) + 1;
     if (output_size[d] < least || output_size[d] >= least + stride)
-      layer.refuse({"an input of ", input.size(leading + d), " gives a size from ", least, " to ",
+      layer.refuse({"an input of ", x.size(leading + d), " gives a size from ", least, " to ",
                     least + stride - 1, ", not ", output_size[d]});
     extra.push_back(output_size[d] - least);
   }
-  return convolve_transposed(layer, input, extra);
+  return run.finish(convolve_transposed(layer, x, extra));
 }
 
 } // namespace atb::nn

@@ -12,13 +12,19 @@
 namespace atb::nn {
 namespace {
 
-void build_embedding(Layer &self, const ClassArguments &given) {
-  int64_t rows = self.count("num_embeddings"), width = self.count("embedding_dim");
+// Counted from the start.
+Optional<int64_t> padding_row(const Layer &self, int64_t rows) {
   Optional<int64_t> padding = self.maybe_integer("padding_idx");
   if (padding && (*padding < -rows || *padding >= rows))
     reject({"padding_idx is ", *padding, ", but there are ", rows, " embeddings"});
-  if (padding && *padding < 0)
-    self.set_integer("padding_idx", *padding + rows);
+  return padding && *padding < 0 ? *padding + rows : padding;
+}
+
+void build_embedding(Layer &self, const ClassArguments &given) {
+  int64_t rows = self.count("num_embeddings"), width = self.count("embedding_dim");
+  Optional<int64_t> padding = padding_row(self, rows);
+  if (padding)
+    self.set_integer("padding_idx", *padding);
 
   Tensor weight = given.tensor("_weight");
   if (weight.defined()) {
@@ -41,20 +47,24 @@ void limit_norms(const Layer &self, const Tensor &indices) {
 }
 
 Tensor run_embedding(const Layer &self, Input x) {
+  const Tensor &weight = self.tensor("weight");
+  self.require_dims(weight, 2, 2, "the weight");
   limit_norms(self, x);
-  return at::embedding(self.tensor("weight"), x, self.maybe_integer("padding_idx").value_or(-1),
+  return at::embedding(weight, x, padding_row(self, weight.size(0)).value_or(-1),
                        self.flag("scale_grad_by_freq"), self.flag("sparse"));
 }
 
 enum BagMode { kBagSum, kBagMean, kBagMax };
 
 int64_t bag_mode(const Layer &self) {
-  return self.choice("mode", {"sum", "mean", "max"});
+  int64_t mode = self.choice("mode", {"sum", "mean", "max"});
+  if (mode == kBagMax && (self.flag("scale_grad_by_freq") || self.flag("sparse")))
+    reject({"the mode \"max\" goes with neither scale_grad_by_freq nor sparse"});
+  return mode;
 }
 
 void build_bags(Layer &self, const ClassArguments &given) {
-  if (bag_mode(self) == kBagMax && (self.flag("scale_grad_by_freq") || self.flag("sparse")))
-    reject({"the mode \"max\" goes with neither scale_grad_by_freq nor sparse"});
+  bag_mode(self);
   build_embedding(self, given);
 }
 
@@ -103,8 +113,8 @@ Classes embedding_classes() {
 
 Tensor module_forward_bags(const Module &self, const Tensor &input, const MaybeTensor &offsets,
                            const MaybeTensor &per_sample_weights) {
-  Running run(*self, "forward_bags");
-  return reduce_bags(*self, input, offsets, per_sample_weights);
+  Running run(self, "forward_bags", input);
+  return run.finish(reduce_bags(*self, run.input, offsets, per_sample_weights));
 }
 
 } // namespace atb::nn

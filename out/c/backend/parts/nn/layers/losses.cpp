@@ -59,8 +59,19 @@ std::vector<Tensor> broadcast_with_warning(const Layer &self, Tensors x) {
   return at::broadcast_tensors(x);
 }
 
+// Only the functions take a weight for each element. Huber's mean does not divide by their sum.
+Tensor weighted(const Layer &self, const Tensor &input, const Tensor &losses) {
+  const Tensor &weight = self.tensor("weight");
+  self.require_shape(weight, input.sizes(), "the weight");
+  if (reduction_of(self) == at::Reduction::Mean && !self.has("delta"))
+    return losses.mul(weight).sum().div(weight.sum());
+  return reduced(self, losses.mul(weight));
+}
+
 Tensor absolute_loss(const Layer &self, Tensors given) {
   std::vector<Tensor> x = broadcast_with_warning(self, given);
+  if (self.is_for_one_call && self.maybe("weight"))
+    return weighted(self, given[0], x[0].sub(x[1]).abs());
   if (self.has("beta") && self.real("beta") != 0)
     return at::smooth_l1_loss(x[0], x[1], reduction_of(self), self.real("beta"));
   return at::l1_loss(x[0], x[1], reduction_of(self));
@@ -68,6 +79,11 @@ Tensor absolute_loss(const Layer &self, Tensors given) {
 
 Tensor squared_loss(const Layer &self, Tensors given) {
   std::vector<Tensor> x = broadcast_with_warning(self, given);
+  if (self.is_for_one_call && self.maybe("weight"))
+    return weighted(self, given[0],
+                    self.has("delta")
+                        ? at::huber_loss(x[0], x[1], at::Reduction::None, self.real("delta"))
+                        : x[0].sub(x[1]).pow(2));
   if (self.has("delta"))
     return at::huber_loss(x[0], x[1], reduction_of(self), self.real("delta"));
   return at::mse_loss(x[0], x[1], reduction_of(self));
@@ -205,7 +221,7 @@ void build_triplet_with_distance(Layer &self, const ClassArguments &given) {
 
 Tensor triplet_loss_with_distance(const Layer &self, Tensors x) {
   require_one_rank(self, x);
-  const Module &distance = self.child("distance_function");
+  Module distance = self.child("distance_function");
   Tensor to_positive = module_forward_pair(distance, x[0], x[1]);
   Tensor to_negative = module_forward_pair(distance, x[0], x[2]);
   if (self.flag("swap"))

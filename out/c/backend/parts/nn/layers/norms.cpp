@@ -61,22 +61,51 @@ void require_spread(const Layer &self, int64_t values, const Tensor &x) {
     self.refuse({"a variance needs more than 1 value, but the input has the shape ", x.sizes()});
 }
 
-Tensor run_batch_norm(const Layer &self, Input x) {
-  self.require_dims(x, self.dims == 1 ? 2 : self.dims + 2, self.dims + 2);
-  bool training = self.training, tracks = self.flag("track_running_stats");
-  bool measures = training || !tracks;
-  double eps = self.real("eps"), momentum = self.has("momentum") ? self.real("momentum") : 0;
+void check_batch(const Layer &self, const Tensor &x, bool measures) {
+  double eps = self.real("eps");
   if (measures)
     require_spread(self, x.size(0) * positions_in(x), x);
   if (measures ? eps <= 0 : eps < 0)
     self.refuse({"eps must be positive, not ", eps});
+}
+
+Tensor normalize_batch(const Layer &self, const Tensor &x, bool measures, double momentum) {
+  return at::batch_norm(x, self.maybe("weight"), self.maybe("bias"), self.maybe("running_mean"),
+                        self.maybe("running_var"), measures, momentum, self.real("eps"),
+                        uses_cudnn());
+}
+
+Tensor run_batch_norm(const Layer &self, Input x) {
+  self.require_dims(x, self.dims == 1 ? 2 : self.dims + 2, self.dims + 2);
+  bool training = self.training, tracks = self.flag("track_running_stats");
+  double momentum = self.has("momentum") ? self.real("momentum") : 0;
+  check_batch(self, x, training || !tracks);
   if (training && tracks) {
     const Tensor &batches = self.tensor("num_batches_tracked").add_(1);
     if (!self.has("momentum"))
       momentum = 1 / batches.item<double>();
   }
-  return at::batch_norm(x, self.maybe("weight"), self.maybe("bias"), self.maybe("running_mean"),
-                        self.maybe("running_var"), measures, momentum, eps, uses_cudnn());
+  return normalize_batch(self, x, training || !tracks, momentum);
+}
+
+Tensor apply_batch_norm(const Layer &self, Input x) {
+  self.require_dims(x, 2, kAnyDims);
+  check_batch(self, x, self.training);
+  return normalize_batch(self, x, self.training, self.real("momentum"));
+}
+
+Tensor normalize_instances(const Layer &self, const Tensor &x, bool measures) {
+  if (measures)
+    require_spread(self, positions_in(x), x);
+  return at::instance_norm(x, self.maybe("weight"), self.maybe("bias"), self.maybe("running_mean"),
+                           self.maybe("running_var"), measures,
+                           self.has("momentum") ? self.real("momentum") : 0, self.real("eps"),
+                           uses_cudnn());
+}
+
+Tensor apply_instance_norm(const Layer &self, Input x) {
+  self.require_dims(x, 2, kAnyDims);
+  return normalize_instances(self, x, self.flag("use_input_stats"));
 }
 
 Tensor run_instance_norm(const Layer &self, Input x) {
@@ -92,13 +121,7 @@ Tensor run_instance_norm(const Layer &self, Input x) {
       self.refuse({problem});
     warn({self.name, ": ", problem});
   }
-  bool measures = self.training || !self.flag("track_running_stats");
-  if (measures)
-    require_spread(self, positions_in(x), x);
-  Tensor y = at::instance_norm(x, self.maybe("weight"), self.maybe("bias"),
-                               self.maybe("running_mean"), self.maybe("running_var"), measures,
-                               self.has("momentum") ? self.real("momentum") : 0, self.real("eps"),
-                               uses_cudnn());
+  Tensor y = normalize_instances(self, x, self.training || !self.flag("track_running_stats"));
   return batched ? y : y.squeeze(0);
 }
 
@@ -111,7 +134,7 @@ void build_group_norm(Layer &self, const ClassArguments &given) {
 
 Tensor run_group_norm(const Layer &self, Input x) {
   self.require_dims(x, 2, kAnyDims);
-  int64_t groups = self.integer("num_groups");
+  int64_t groups = self.positive("num_groups");
   require_spread(self, x.size(0) * x.size(1) / groups * positions_in(x), x);
   return at::group_norm(x, groups, self.maybe("weight"), self.maybe("bias"), self.real("eps"),
                         uses_cudnn());
@@ -144,7 +167,7 @@ Tensor run_rms_norm(const Layer &self, Input x) {
   double least = wide.scalar_type() == at::kDouble ? std::numeric_limits<double>::epsilon()
                                                    : std::numeric_limits<float>::epsilon();
   Tensor y = wide.mul(wide.pow(2).mean(last, true).add(eps.value_or(least)).rsqrt());
-  return (self.flag("elementwise_affine") ? y.mul(self.tensor("weight")) : y).type_as(x);
+  return (self.maybe("weight") ? y.mul(self.tensor("weight")) : y).type_as(x);
 #endif
 }
 
@@ -172,6 +195,9 @@ constexpr const char *kWithStatistics =
 constexpr Class kNorms[] = {
     {"BatchNorm#d", kWithStatistics, run_batch_norm, build_with_statistics},
     {"InstanceNorm#d", kWithStatistics, run_instance_norm, build_with_statistics},
+    // These two are only for the functions of those names.
+    {"batch_norm", "", apply_batch_norm},
+    {"instance_norm", "", apply_instance_norm},
     {"GroupNorm", "$num_groups $num_channels eps affine bias", run_group_norm, build_group_norm},
     {"LayerNorm", "$normalized_shape eps elementwise_affine bias", run_layer_norm,
      build_over_shape},

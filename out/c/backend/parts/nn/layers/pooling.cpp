@@ -171,7 +171,7 @@ TwoTensors locate_any_maxima(const Layer &self, const Tensor &x) {
 }
 
 Tensor run_max_pool(const Layer &self, Input x) {
-  if (self.flag("return_indices"))
+  if (self.has("return_indices") && self.flag("return_indices"))
     fail(ATB_KIND_TYPE,
          format_text(
              {self.name, " with return_indices is run with forward_with_indices, not forward"}));
@@ -220,21 +220,25 @@ Classes pooling_classes() {
 }
 
 TwoTensors module_forward_with_indices(const Module &self, const Tensor &input) {
-  Running run(*self, kWithIndices);
-  return locate_any_maxima(*self, input);
+  Running run(self, kWithIndices, input);
+  auto [output, indices] = locate_any_maxima(*self, run.input);
+  return {run.finish(output), indices};
 }
 
 Tensor module_forward_unpool(const Module &self, const Tensor &input, const Tensor &indices,
                              at::OptionalIntArrayRef output_size) {
   const Layer &layer = *self;
-  Running run(layer, "forward_unpool");
-  layer.require_dims(input, layer.dims + 1, layer.dims + 2);
-  at::DimVector size = unpooled_size(layer, input, output_size);
+  Running run(self, "forward_unpool", input);
+  const Tensor &x = run.input;
+  layer.require_dims(x, layer.dims + 1, layer.dims + 2);
+  at::DimVector size = unpooled_size(layer, x, output_size);
   if (layer.dims == 1)
-    return at::max_unpool2d(input.unsqueeze(-1), indices.unsqueeze(-1), {size[0], 1}).squeeze(-1);
+    return run.finish(
+        at::max_unpool2d(x.unsqueeze(-1), indices.unsqueeze(-1), {size[0], 1}).squeeze(-1));
   if (layer.dims == 2)
-    return at::max_unpool2d(input, indices, size);
-  return at::max_unpool3d(input, indices, size, layer.sizes("stride"), layer.sizes("padding"));
+    return run.finish(at::max_unpool2d(x, indices, size));
+  return run.finish(
+      at::max_unpool3d(x, indices, size, layer.sizes("stride"), layer.sizes("padding")));
 }
 
 } // namespace atb::nn

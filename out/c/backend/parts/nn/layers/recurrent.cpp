@@ -67,27 +67,31 @@ struct Extent {
   bool biased;
 };
 
+// `part` counts the layers and their directions.
+std::string weight_name(const Layer &self, const Extent &extent, const char *weight, int64_t part) {
+  if (!self.has("num_layers"))
+    return weight;
+  return format_text(
+      {weight, "_l", part / extent.directions, part % extent.directions ? "_reverse" : ""});
+}
+
 // libtorch trusts the shapes, and set_parameter may have changed them.
 std::vector<Tensor> checked_weights(const Layer &self, const Extent &extent) {
   std::vector<Tensor> all;
   for (int64_t i = 0; i < extent.layers * extent.directions; i++)
     for (const Extent::Weight &weight : extent.weights_of(i / extent.directions)) {
-      const Member &member = self.parameters[all.size()];
-      self.require_shape(member.tensor, weight.shape, member.name.c_str());
-      all.push_back(member.tensor);
+      std::string name = weight_name(self, extent, weight.name, i);
+      all.push_back(self.tensor(name));
+      self.require_shape(all.back(), weight.shape, name.c_str());
     }
   return all;
 }
 
 void build_cell(Layer &self, const ClassArguments &given) {
   Extent extent(self);
-  for (int64_t i = 0; i < extent.layers * extent.directions; i++) {
-    int64_t layer = i / extent.directions;
-    std::string suffix = format_text({"_l", layer, i % extent.directions ? "_reverse" : ""});
-    for (const Extent::Weight &weight : extent.weights_of(layer))
-      self.new_parameter(format_text({weight.name, self.has("num_layers") ? suffix.c_str() : ""}),
-                         weight.shape, given);
-  }
+  for (int64_t i = 0; i < extent.layers * extent.directions; i++)
+    for (const Extent::Weight &weight : extent.weights_of(i / extent.directions))
+      self.new_parameter(weight_name(self, extent, weight.name, i), weight.shape, given);
   pack_recurrent_weights(self);
   double bound = extent.hidden ? 1 / std::sqrt(static_cast<double>(extent.hidden)) : 0;
   for (const Member &member : self.parameters)
@@ -182,10 +186,8 @@ std::vector<Tensor> recur_to_lengths(const Layer &self, const Extent &extent, co
   return results;
 }
 
-std::vector<Tensor> run_sequences(const Layer &self, const char *method, const Tensor &input,
-                                  const MaybeTensor &hidden, const MaybeTensor &cell,
-                                  at::OptionalIntArrayRef lengths) {
-  Running run(self, method);
+std::vector<Tensor> run_sequences(const Layer &self, const Tensor &input, const MaybeTensor &hidden,
+                                  const MaybeTensor &cell, at::OptionalIntArrayRef lengths) {
   Extent extent(self);
   self.require_dims(input, 2, 3);
   require_features(self, input, extent);
@@ -254,9 +256,9 @@ Classes recurrent_classes() {
 }
 
 void pack_recurrent_weights(const Layer &layer) {
-  if (layer.kind.build != build_recurrent || !layer.parameters[0].tensor.is_cuda() ||
-      !at::globalContext().userEnabledCuDNN() || !at::Context::hasCuDNN() ||
-      !at::_use_cudnn_rnn_flatten_weight())
+  if (layer.kind.build != build_recurrent || !layer.children.empty() ||
+      !layer.parameters[0].tensor.is_cuda() || !at::globalContext().userEnabledCuDNN() ||
+      !at::Context::hasCuDNN() || !at::_use_cudnn_rnn_flatten_weight())
     return;
   Extent extent(layer);
   std::vector<Tensor> weights = checked_weights(layer, extent);
@@ -277,28 +279,30 @@ void pack_recurrent_weights(const Layer &layer) {
 
 TwoTensors module_forward_rnn(const Module &self, const Tensor &input, const MaybeTensor &hidden,
                               at::OptionalIntArrayRef lengths) {
-  std::vector<Tensor> results = run_sequences(*self, "forward_rnn", input, hidden, {}, lengths);
-  return {results[0], results[1]};
+  Running run(self, "forward_rnn", input);
+  std::vector<Tensor> results = run_sequences(*self, run.input, hidden, {}, lengths);
+  return {run.finish(results[0]), results[1]};
 }
 
 std::tuple<Tensor, Tensor, Tensor> module_forward_lstm(const Module &self, const Tensor &input,
                                                        const MaybeTensor &hidden,
                                                        const MaybeTensor &cell,
                                                        at::OptionalIntArrayRef lengths) {
-  std::vector<Tensor> results = run_sequences(*self, "forward_lstm", input, hidden, cell, lengths);
-  return {results[0], results[1], results[2]};
+  Running run(self, "forward_lstm", input);
+  std::vector<Tensor> results = run_sequences(*self, run.input, hidden, cell, lengths);
+  return {run.finish(results[0]), results[1], results[2]};
 }
 
 Tensor module_forward_cell(const Module &self, const Tensor &input, const MaybeTensor &hidden) {
-  Running run(*self, "forward_cell");
-  return take_step(*self, input, hidden, {})[0];
+  Running run(self, "forward_cell", input);
+  return run.finish(take_step(*self, run.input, hidden, {})[0]);
 }
 
 TwoTensors module_forward_lstm_cell(const Module &self, const Tensor &input,
                                     const MaybeTensor &hidden, const MaybeTensor &cell) {
-  Running run(*self, "forward_lstm_cell");
-  std::vector<Tensor> state = take_step(*self, input, hidden, cell);
-  return {state[0], state[1]};
+  Running run(self, "forward_lstm_cell", input);
+  std::vector<Tensor> state = take_step(*self, run.input, hidden, cell);
+  return {run.finish(state[0]), state[1]};
 }
 
 } // namespace atb::nn

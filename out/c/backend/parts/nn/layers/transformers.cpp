@@ -107,11 +107,10 @@ bool is_stack(const Layer &self) {
   return self.has("num_layers");
 }
 
-const std::vector<Child> &layers_of(const Layer &stack) {
-  return stack.child("layers")->claimed().children;
-}
-
-Tensor finish_stack(const Layer &self, const Tensor &x) {
+Tensor run_stack(const Layer &self, Tensor x,
+                 c10::function_ref<Tensor(const Module &, const Tensor &)> run_layer) {
+  Module layers = self.child("layers");
+  x = through_children(layers->claimed(), x, run_layer);
   return self.find_child("norm") ? run_child(self, "norm", x) : x;
 }
 
@@ -134,9 +133,9 @@ Tensor encode(const Layer &self, Tensor x, const MaybeTensor &mask, const MaybeT
               is_causal_for(self, mask, causal)};
   if (!is_stack(self))
     return run_block(self, x, masks, {}, {});
-  for (const Child &layer : layers_of(self))
-    x = module_forward_encoder(layer.module, x, masks.attention, masks.padding, masks.causal);
-  return finish_stack(self, x);
+  return run_stack(self, x, [&](const Module &layer, const Tensor &y) {
+    return module_forward_encoder(layer, y, masks.attention, masks.padding, masks.causal);
+  });
 }
 
 Tensor run_encoder(const Layer &self, Input x) {
@@ -195,8 +194,8 @@ Tensor causal_mask(int64_t size, Optional<c10::Device> device, Optional<at::Scal
 
 Tensor module_forward_encoder(const Module &self, const Tensor &src, const MaybeTensor &mask,
                               const MaybeTensor &src_key_padding_mask, Optional<bool> is_causal) {
-  Running run(*self, "forward_encoder");
-  return encode(*self, src, mask, src_key_padding_mask, is_causal);
+  Running run(self, "forward_encoder", src);
+  return run.finish(encode(*run.module, run.input, mask, src_key_padding_mask, is_causal));
 }
 
 Tensor module_forward_decoder(const Module &self, const Tensor &tgt, const Tensor &memory,
@@ -204,17 +203,17 @@ Tensor module_forward_decoder(const Module &self, const Tensor &tgt, const Tenso
                               const MaybeTensor &tgt_key_padding_mask,
                               const MaybeTensor &memory_key_padding_mask,
                               Optional<bool> tgt_is_causal, bool memory_is_causal) {
-  Running run(*self, "forward_decoder");
-  self->require_dims(memory, 2, 3, "the memory");
-  bool causal = is_causal_for(*self, tgt_mask, tgt_is_causal);
-  if (!is_stack(*self))
-    return run_block(*self, tgt, {tgt_mask, tgt_key_padding_mask, causal}, memory,
-                     {memory_mask, memory_key_padding_mask, memory_is_causal});
-  Tensor x = tgt;
-  for (const Child &layer : layers_of(*self))
-    x = module_forward_decoder(layer.module, x, memory, tgt_mask, memory_mask, tgt_key_padding_mask,
-                               memory_key_padding_mask, causal, memory_is_causal);
-  return finish_stack(*self, x);
+  Running run(self, "forward_decoder", tgt);
+  const Layer &own = *run.module;
+  own.require_dims(memory, 2, 3, "the memory");
+  bool causal = is_causal_for(own, tgt_mask, tgt_is_causal);
+  if (!is_stack(own))
+    return run.finish(run_block(own, run.input, {tgt_mask, tgt_key_padding_mask, causal}, memory,
+                                {memory_mask, memory_key_padding_mask, memory_is_causal}));
+  return run.finish(run_stack(own, run.input, [&](const Module &layer, const Tensor &x) {
+    return module_forward_decoder(layer, x, memory, tgt_mask, memory_mask, tgt_key_padding_mask,
+                                  memory_key_padding_mask, causal, memory_is_causal);
+  }));
 }
 
 Tensor module_forward_transformer(const Module &self, const Tensor &src, const Tensor &tgt,
@@ -226,19 +225,20 @@ Tensor module_forward_transformer(const Module &self, const Tensor &src, const T
                                   Optional<bool> src_is_causal, Optional<bool> tgt_is_causal,
                                   bool memory_is_causal) {
   const Layer &layer = *self;
-  Running run(layer, "forward_transformer");
-  layer.require_dims(src, 2, 3, "src");
-  layer.require_dims(tgt, src.dim(), src.dim(), "tgt");
+  Running run(self, "forward_transformer", src);
+  const Tensor &x = run.input;
+  layer.require_dims(x, 2, 3, "src");
+  layer.require_dims(tgt, x.dim(), x.dim(), "tgt");
   int64_t batch_dim = layer.flag("batch_first") ? 0 : 1, width = layer.integer("d_model");
-  if ((src.dim() == 3 && src.size(batch_dim) != tgt.size(batch_dim)) || src.size(-1) != width ||
+  if ((x.dim() == 3 && x.size(batch_dim) != tgt.size(batch_dim)) || x.size(-1) != width ||
       tgt.size(-1) != width)
     layer.refuse({"src and tgt need one batch size and ", width, " features, but have the shapes ",
-                  src.sizes(), " and ", tgt.sizes()});
-  Tensor memory = module_forward_encoder(layer.child("encoder"), src, src_mask,
-                                         src_key_padding_mask, src_is_causal);
-  return module_forward_decoder(layer.child("decoder"), tgt, memory, tgt_mask, memory_mask,
-                                tgt_key_padding_mask, memory_key_padding_mask, tgt_is_causal,
-                                memory_is_causal);
+                  x.sizes(), " and ", tgt.sizes()});
+  Tensor memory = module_forward_encoder(layer.child("encoder"), x, src_mask, src_key_padding_mask,
+                                         src_is_causal);
+  return run.finish(module_forward_decoder(
+      layer.child("decoder"), tgt, memory, tgt_mask, memory_mask, tgt_key_padding_mask,
+      memory_key_padding_mask, tgt_is_causal, memory_is_causal));
 }
 
 } // namespace atb::nn

@@ -3,6 +3,8 @@
 // Resizing.
 #include "../layer.h"
 
+#include <ATen/ops/_upsample_bicubic2d_aa.h>
+#include <ATen/ops/_upsample_bilinear2d_aa.h>
 #include <ATen/ops/_upsample_nearest_exact1d.h>
 #include <ATen/ops/_upsample_nearest_exact2d.h>
 #include <ATen/ops/_upsample_nearest_exact3d.h>
@@ -38,6 +40,8 @@ void build_upsample(Layer &self, const ClassArguments &) {
     reject({"align_corners has no meaning for the mode \"", self.text("mode"), "\""});
   if (self.has("size") && is_on(self, "recompute_scale_factor"))
     reject({"recompute_scale_factor has no meaning with a size"});
+  if (is_on(self, "antialias") && resizing_of(self) != kBilinear && resizing_of(self) != kBicubic)
+    reject({"antialias needs the mode \"bilinear\" or \"bicubic\""});
   if (self.has("scale_factor"))
     for (double factor : self.reals("scale_factor"))
       if (!(factor > 0 && factor < INT32_MAX))
@@ -76,10 +80,12 @@ Tensor resize(const Layer &self, const Tensor &x, at::OptionalIntArrayRef size,
     return at::upsample_linear1d(x, size, aligned, factors);
   case kBilinear:
     self.require_dims(x, 4, 4);
-    return at::upsample_bilinear2d(x, size, aligned, factors);
+    return is_on(self, "antialias") ? at::_upsample_bilinear2d_aa(x, size, aligned, factors)
+                                    : at::upsample_bilinear2d(x, size, aligned, factors);
   case kBicubic:
     self.require_dims(x, 4, 4);
-    return at::upsample_bicubic2d(x, size, aligned, factors);
+    return is_on(self, "antialias") ? at::_upsample_bicubic2d_aa(x, size, aligned, factors)
+                                    : at::upsample_bicubic2d(x, size, aligned, factors);
   default:
     self.require_dims(x, 5, 5);
     return at::upsample_trilinear3d(x, size, aligned, factors);
