@@ -14,15 +14,15 @@ return {
     generated("Enums"), generated("Shim"), generated("Abi"), written("Native"), written("TorchException"),
     written("Loader"), generated("Arguments"), written("Loans"), written("Handle"), written("Collector"),
     written("Blocks"), written("Call"), written("Slots"), generated("Tensor"), written("Passes"),
-    generated("ObjectTypes"), generated("Value"), written("Callbacks"), generated("Objects"), written("Elements"), written("HostData"),
-    written("Nested"), written("SharedData"), generated("Indexing"), generated("Slices"),
+    generated("ObjectTypes"), generated("Value"), written("Callbacks"), generated("Objects"), written("Elements"),
+    written("HostData"), written("Nested"), written("SharedData"), generated("Indexing"), generated("Slices"),
   },
 
   -- Its types, and its members of the two types that operators extend. The suite `lint` checks them.
   names = {
     ["the F# namespace"] = set([[
       BFloat16 Block Call Callback Collector CollectorRound Complex64 DataReader Device Entry ErrorFields Frame Handle
-      Held HostFunction Ints KeyIndex Ledger Ledgers Loans NativeError Optional Pass Pin Scalar Scope Sentinel Slot Tensor
+      Held HostFunction Ints KeyIndex Ledger Ledgers Loans NativeError Optional Pin Scalar Scope Sentinel Slot Tensor
       TensorIndex TensorOrNumber TorchException Trampoline Value torch
     ]]),
     torch = set([[

@@ -3,15 +3,15 @@
 
 local TYPES = [[
   Arena BFloat16 Call Callback Complex128 Complex64 Deallocator Device Dict GeneralIndex Handle IndexListItem
-  KeyPlaces LentBlock Loan ModeBlock NestedElements Scalar ScalarConvertible SpecialIndex TensorElement TensorIndex
-  TorchError Value ValueConvertible
+  KeyPlaces LentBlock Loan ModeBlock NestedElements OpenPass Scalar ScalarConvertible SpecialIndex TensorElement
+  TensorIndex TorchError Value ValueConvertible
 ]]
 
 -- The functions and properties that stand where generated ones do.
 local MEMBERS = {
   ["the module"] = [[
-    canAllocate checked copied isLoaded lending loadFailure loadLibtorch naming negativeEnd requireLibtorch
-    requireRoom sliceValue tensor trampoline withAutocast withGrad withInferenceMode withNoGrad
+    canAllocate checked copied isLoaded lending loadFailure loadLibtorch naming negativeEnd passIterator
+    requireLibtorch requireRoom sliceValue tensor trampoline withAutocast withGrad withInferenceMode withNoGrad
   ]],
   Handle = "disown free handle isAbsent isFreed",
   Tensor = [[

@@ -13,13 +13,15 @@ from harness.places import ROOT, TESTS
 @pytest.mark.cli
 def test_show_takes_pythons_names():
     for name, functions in {
-        "torch.nn.functional.cross_entropy": "cross_entropy_loss",
-        "cross_entropy": "cross_entropy_loss",
-        "F.relu": "relu relu.out",
+        "torch.nn.functional.cross_entropy": "functional.cross_entropy",
+        "cross_entropy": "functional.cross_entropy",
+        "F.batch_norm": "functional.batch_norm",
+        "F.gelu": "gelu gelu.out",
         "Tensor.relu": "relu",
         "Tensor.relu_": "relu_",
         "Tensor.view": "view view.dtype",
-        "F.unfold": "im2col im2col.out",
+        "F.unfold": "functional.unfold",
+        "F.logsigmoid": "log_sigmoid log_sigmoid.out",
         "torch.linalg.norm": "linalg_norm linalg_norm.ord_str linalg_norm.ord_str_out linalg_norm.out",
         "torch.nn.Linear": "nn.Linear",
         "AdamW": "optim.AdamW",

@@ -13,19 +13,6 @@ def test_a_query_gets_the_tensor_and_no_copy(b):
     b.expect([b.operator("aten::is_conj", z), b.operator("aten::is_neg", b.imag(z))], [True, True])
 
 
-def test_functorchs_levels_nest(b):
-    """parts/autodiff, core/context.cpp and core/wrapped.cpp"""
-
-    def cube(inputs):
-        return [b.sum(b.mul(b.mul(inputs[0], inputs[0]), inputs[0]))]
-
-    def curvature(row):
-        return b.call("autodiff.hessian", cube, row)[0]
-
-    got = b.call("autodiff.vmap", curvature, [torch.tensor([[1.0], [2.0]])])
-    b.expect(got, [torch.tensor([[[6.0]], [[12.0]]])])
-
-
 def test_gloos_stand_ins_fit(b):
     """parts/dist/stand_ins"""
     if b.call("dist.is_backend_available", "gloo"):

@@ -81,6 +81,8 @@ def test_what_the_shim_assumes_holds(libtorch, fixtures, number):
     use(shim_on(number))
     package = toolchain_of("c")(ROOT / "out/c", Path.cwd())
     release(number).run_checks("assumption_checks", driver_on(number))
+    release(number).use_shim(shim_on(number))
+    release(number).python(TESTS / "shim/programs/nested_transforms.py")  # parts/autodiff
     done = attempt(package.program("exits"), fixtures, "long", timeout=60)  # core/exit.cpp
     assert (done.returncode, done.stdout) == (7, "ended")
     assert "handlers are skipped" in done.stderr

@@ -54,6 +54,8 @@ var (
 	model, frozen        *torch.ExportedModel
 )
 
+var _ = functional.MseLoss // only a round uses the package
+
 var works = map[string]func(){
 	// WORKS
 }

@@ -25,7 +25,8 @@ func serve(n: Int, precision: String?) throws {
     NN.Linear(inFeatures: n, outFeatures: n), NN.ReLU(), NN.Linear(inFeatures: n, outFeatures: n),
   ])
   let adam = try Optim.Adam(layers.parameters())
-  let loader = try Datasets.DataLoader(Datasets.TensorDataset([x, y]), batchSize: 32, shuffle: true)
+  let rows = try Datasets.TensorDataset([x, y])
+  let loader = try Datasets.DataLoader(rows, batchSize: 32, shuffle: true)
   let (script, model) = try (loadScriptModule("script.pt"), loadExportedModel("model.pt2"))
   let frozen = try model.optimize(precision: precision)
   guard case .tensor(let sample) = try loadCheckpoint("sample.pt") else {
