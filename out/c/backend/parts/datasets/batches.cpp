@@ -77,6 +77,7 @@ struct Pass {
     Thread &thread = this_thread();
     follow_thread_count(thread);
     ModeGuard no_modes(thread, 0);
+    UnderTransforms none(nullptr);
     int64_t first = number * plan.batch_size;
     at::IntArrayRef indices(order.data_ptr<int64_t>() + first,
                             std::min(plan.batch_size, order.numel() - first));
@@ -182,6 +183,7 @@ struct BatchesState {
 };
 
 Batches begin_pass(const Plan &plan, std::shared_ptr<Progress> progress) {
+  UnderTransforms none(nullptr);
   auto pass = std::make_shared<Pass>(plan, std::move(progress));
   auto batches = std::make_shared<BatchesState>(pass);
   std::lock_guard<std::mutex> lock(pass->mutex);

@@ -221,6 +221,7 @@ void build_triplet_with_distance(Layer &self, const ClassArguments &given) {
 
 Tensor triplet_loss_with_distance(const Layer &self, Tensors x) {
   require_one_rank(self, x);
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a hook may replace the child
   Module distance = self.child("distance_function");
   Tensor to_positive = module_forward_pair(distance, x[0], x[1]);
   Tensor to_negative = module_forward_pair(distance, x[0], x[2]);

@@ -109,6 +109,7 @@ bool is_stack(const Layer &self) {
 
 Tensor run_stack(const Layer &self, Tensor x,
                  c10::function_ref<Tensor(const Module &, const Tensor &)> run_layer) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a hook may replace the child
   Module layers = self.child("layers");
   x = through_children(layers->claimed(), x, run_layer);
   return self.find_child("norm") ? run_child(self, "norm", x) : x;
@@ -126,8 +127,8 @@ bool is_causal_for(const Layer &self, const MaybeTensor &mask, Optional<bool> sa
   return mask->equal(causal_mask(mask->size(0), mask->device(), mask->scalar_type()));
 }
 
-Tensor encode(const Layer &self, Tensor x, const MaybeTensor &mask, const MaybeTensor &padding,
-              Optional<bool> causal) {
+Tensor encode(const Layer &self, const Tensor &x, const MaybeTensor &mask,
+              const MaybeTensor &padding, Optional<bool> causal) {
   warn_of_mixed_masks(mask, padding);
   Masks masks{additive_mask(self, mask, x), additive_mask(self, padding, x),
               is_causal_for(self, mask, causal)};
