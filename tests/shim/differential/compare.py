@@ -37,7 +37,8 @@ TESTED_ELSEWHERE = """forward_function_reply backward_function_reply gradient_ho
 loss_closure_reply converted rows_of only_element set_grad function_context_save_for_backward
 function_context_mark_non_differentiable function_context_mark_dirty apply_function register_hook
 checkpoint borrow_data to_dlpack set_rng_state assert_close script_module_load_state_dict
-export_model tensor_function_reply exported_model_load_state_dict exported_model_optimize""".split()
+export_model tensor_function_reply exported_model_load_state_dict exported_model_optimize
+module_forward_reply item_function_reply""".split()
 NO_COUNTERPART = {"is_uniquely_owned": "Python's own reference would always count"}
 
 # Where the shim differs on purpose: a function, a test of the case and of Python's outcome, and why.
