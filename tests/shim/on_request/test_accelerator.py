@@ -148,6 +148,15 @@ def test_a_copy_from_shared_pinned_memory_outlives_its_source(share):
     assert copy.cpu().eq(7).all()
 
 
+@pytest.mark.parametrize("workers", [0, 2])
+@pytest.mark.parametrize("pins", [False, True])
+def test_a_loader_pins_its_batches_if_asked(workers, pins):
+    rows = call("datasets.TensorDataset", [torch.ones(4, 2)])
+    loader = call("datasets.DataLoader", rows, 2, num_workers=workers, pin_memory=pins)
+    (batch,) = call("datasets.batches_next", call("datasets.loader_start", loader))
+    assert batch.is_pinned() == pins and batch.equal(torch.ones(2, 2))
+
+
 def test_an_export_by_dlpack_waits_for_its_stream():
     x, side = torch.zeros(1 << 18, device=DEVICE), call("new_stream", DEVICE)
     x.add_(0)  # loading a kernel waits for the whole device
