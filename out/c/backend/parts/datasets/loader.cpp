@@ -2,10 +2,8 @@
 
 // A loader's settings, and where its next pass begins.
 #include "../../core/draws.h"
-#include "../../memory/accelerators.h"
 #include "plan.h"
 
-#include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <ATen/core/ivalue.h>
 #include <ATen/ops/empty.h>
@@ -53,6 +51,11 @@ int64_t default_seed(int64_t world_size) {
   return at::empty({}, at::kLong).random_().item<int64_t>();
 }
 
+bool can_pin() {
+  return runtime::device_available(c10::kCUDA) || runtime::device_available(c10::kXPU) ||
+         runtime::device_available(c10::kPrivateUse1);
+}
+
 // A position means something only with the same values of these.
 Dict<std::string, int64_t> fixed_facts(const Plan &plan) {
   return {{"dataset_length", plan.dataset->length()},
@@ -86,7 +89,7 @@ Loader data_loader(const Dataset &dataset, int64_t batch_size, bool shuffle,
                    within("num_workers", num_workers.value_or(usual), 0, 1024),
                    within("prefetch_factor", prefetch_factor, 1, 1024),
                    drop_last,
-                   pin_memory && (at::globalContext().hasCUDA() || !first_accelerator().is_cpu()),
+                   pin_memory && can_pin(),
                    padding_value}});
 }
 
