@@ -121,7 +121,12 @@ def test_workers_stay_a_bounded_way_ahead_and_stop(ending):
     assert sorted(made) == [*range(35)] and threading.get_native_id() not in threads
     del loader, batches
     gc.collect()
-    wait_until(lambda: shim.call("live_handles") is None or not shim.loans)
+
+    def has_given_back():
+        shim.call("live_handles")  # closures come back at the end of a call
+        return not shim.loans
+
+    wait_until(has_given_back)
 
 
 @pytest.mark.parametrize("workers", [0, 2])
