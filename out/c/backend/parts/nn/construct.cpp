@@ -7,6 +7,7 @@
 #include <cstring>
 
 namespace atb::nn {
+namespace {
 
 bool is_called(std::string_view pattern, std::string_view name, int64_t &dims) {
   if (pattern.size() != name.size())
@@ -19,6 +20,8 @@ bool is_called(std::string_view pattern, std::string_view name, int64_t &dims) {
       return false;
   return true;
 }
+
+} // namespace
 
 const Class &class_called(std::string_view name, int64_t &dims) {
   for (auto *family : {activation_classes, adaptive_classes, attention_classes, container_classes,

@@ -161,8 +161,6 @@ Tensor combine(const Module &module, std::string_view method, at::TensorList inp
 
 // construct.cpp
 const Class &class_called(std::string_view name, int64_t &dims);
-// Whether the name fits one of Class::name, and for how many dimensions.
-bool is_called(std::string_view pattern, std::string_view name, int64_t &dims);
 Module make_layer(const Class &kind, std::string_view name, int64_t dims, const Settings &settings,
                   const ClassArguments &given);
 Module make_layer(std::string_view name, const Settings &settings,
