@@ -18,9 +18,8 @@ from harness.workers import locked, shared
 pytestmark = [pytest.mark.gpu, pytest.mark.long]
 PARTS = "layers modules initialisers optimisers training weights torchscript exported".split()
 FILES = sorted(TESTS.glob("shim/test_*.py"))
-FILES += [
-    TESTS / f"shim/on_request/test_{name}.py" for name in ("accelerator", "models_on_a_device")
-]
+ON_REQUEST = ("accelerator", "loaders_on_a_device", "models_on_a_device", "transforms_on_a_device")
+FILES += [TESTS / f"shim/on_request/test_{name}.py" for name in ON_REQUEST]
 SHARES = 8  # of the samples: CUDA compiles many kernels as they are first used
 PROBE = """import sys, torch
 torch.ones(1, device="cuda")

@@ -7,7 +7,8 @@ from harness.places import SO, TESTS
 
 SHIM = TESTS / "shim"
 ON_MOCK = [SHIM / f"test_{name}.py" for name in ("callbacks", "nn", "nn_behaviour", "optim")]
-ON_MOCK += [SHIM / f"on_request/test_{name}.py" for name in ("accelerator", "models_on_a_device")]
+ON_REQUEST = ("accelerator", "loaders_on_a_device", "models_on_a_device")
+ON_MOCK += [SHIM / f"on_request/test_{name}.py" for name in ON_REQUEST]
 
 
 @pytest.mark.shim
