@@ -7,8 +7,9 @@
 #   header     under backend/, which declares their C++
 #   enums      each with its members
 #   callbacks  the types of functions that the host passes in
-#   objects    the types of handles, each with a doc, constructors and methods. The C++ of a
-#              method `add` of `Module` is `module_add`.
+#   objects    the types of handles, each with a doc, constructors, methods and subtypes. The C++ of a
+#              method `add` of `Module` is `module_add`. A subtype is the same in the ABI, and lets a
+#              language's compiler check which methods an object has.
 #   classes    constructors that are named after Python's classes
 #   functions  the rest
 #
@@ -21,6 +22,10 @@
 #   kernel      its name in C++, if that is not its short name
 #   property    it only reads its receiver, so a language may spell it as a property
 #   internal    a language's own runtime wraps it in something more idiomatic
+#   subtype     the subtype of its object that a method needs, or that a function returns. The object's own
+#               name stands for the objects of no subtype, and a method that names none takes them all.
+#   alias       a second name for a method, where each subtype has methods of its own
+#   same_type   the parameter whose subtype the result has
 #   fallback    it is left out when libtorch has an operator of that name
 #   tags        `repeatable`: it may be called again after running out of memory
 #               `heavy`: it may run for long, whatever its arguments; `sized`: if they are large
@@ -28,6 +33,9 @@
 #               `calls_back`: it is heavy, and may run callbacks for a good part of its time
 #               `waits`: it may wait for another process, and uses no processor meanwhile
 #               `fallible`: it can fail with no mistake in the program, as a file or a network can
+#               `infallible`: it is a query that fails only for a released or an absent object
+#               `pure`: its result depends on nothing but its arguments' values, and it changes nothing
+#               `of_models`: it is a method of Module that a struct of layers has too
 #
 # A callback is `non_escaping` if it runs only on the caller's thread, before the call that takes it returns.
 # One that takes a namespace's object belongs to that namespace.
@@ -85,36 +93,39 @@ functions:
   # Tensors
   - func: shape(Tensor self) -> int[]
     doc: returns the size of each dimension.
-    tags: bounded
+    tags: [bounded, infallible, pure]
     property: true
   - func: strides(Tensor self) -> int[]
     doc: returns the step of each dimension, in elements.
     property: true
   - func: dtype(Tensor self) -> ScalarType
     doc: returns the type of the elements.
-    tags: bounded
+    tags: [bounded, infallible, pure]
     property: true
   - func: device_of(Tensor self) -> Device
     doc: returns the device that holds the elements.
     method: device
     property: true
+    tags: [infallible, pure]
   - func: layout_of(Tensor self) -> Layout
     doc: returns how the elements are laid out.
     method: layout
     property: true
+    tags: [infallible, pure]
   - func: storage_of(Tensor self) -> Storage
     doc: returns the memory behind a tensor, which its views share.
     method: storage
   - func: element_size(Tensor self) -> int
     doc: returns the size of one element in bytes.
     property: true
+    tags: [infallible, pure]
   - func: dim(Tensor self) -> int
     doc: returns the number of dimensions.
-    tags: bounded
+    tags: [bounded, pure]
     fallback: true
   - func: numel(Tensor self) -> int
     doc: returns the number of elements.
-    tags: bounded
+    tags: [bounded, pure]
     fallback: true
   - func: storage_offset(Tensor self) -> int
     doc: returns the place of the first element in the storage.
@@ -124,9 +135,10 @@ functions:
     fallback: true
   - func: to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
     doc: returns the tensor on a device, copying it if it is elsewhere.
-    tags: [repeatable, sized]
+    tags: [repeatable, sized, pure]
   - func: to_text(Tensor self, int precision=4, int threshold=1000) -> str
     doc: prints a tensor. One with more than threshold elements shows only its edges.
+    tags: pure
   - func: storage_bytes(Storage self) -> int
     doc: returns the size of a storage in bytes.
     method: bytes
@@ -167,6 +179,18 @@ functions:
     doc: returns the element of a tensor that has just one.
     internal: true
     tags: bounded
+  - func: only_real(Tensor self) -> float
+    doc: is Python's float(self).
+    internal: true
+    tags: bounded
+  - func: only_integer(Tensor self) -> int
+    doc: is Python's int(self), which drops a fraction.
+    internal: true
+    tags: bounded
+  - func: only_truth(Tensor self) -> bool
+    doc: is Python's bool(self).
+    internal: true
+    tags: bounded
 
   # Indexing. An index is an integer, a bool, a tensor, a list of integers or bools, which may be
   # nested, None for a new axis, the string "...", or a slice: a tuple of start, stop and step,
@@ -194,6 +218,7 @@ functions:
   - func: requires_grad(Tensor self) -> bool
     doc: tells whether autograd records what is done with a tensor.
     property: true
+    tags: infallible
   - func: backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
     doc: adds the gradient of a tensor to each leaf that it was computed from.
     tags: calls_back

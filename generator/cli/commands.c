@@ -5,7 +5,8 @@
 
 #define SOURCE_FLAGS "--decls --libtorch --yaml --keep-going "
 #define CONFIG_FLAGS " --config --no-config"
-#define GENERATE_FLAGS SOURCE_FLAGS "--target --only --templates --portable -o" CONFIG_FLAGS
+#define GENERATE_FLAGS                                                                             \
+  SOURCE_FLAGS "--target --only --exclude --templates --portable -o" CONFIG_FLAGS
 
 const Command COMMANDS[] = {
     {"import", run_import, "[--libtorch DIR] [--yaml FILE] -o DIR",
@@ -27,13 +28,22 @@ const Command COMMANDS[] = {
      "  atenbind check\n"
      "  atenbind check --format github\n"
      "  atenbind check --decls decls -o bindings\n"},
-    {"diff", run_diff, "OLD NEW [--used-in DIR] [--fail-on-break] [--format text|markdown|json]",
+    {"diff", run_diff,
+     "OLD NEW|--since REF [--used-in DIR] [--fail-on-break] [--format text|markdown|json]",
      "report what changed between two snapshots or libtorch folders",
-     "--format --used-in --fail-on-break --target --only --keep-going" CONFIG_FLAGS, 2,
+     "--since --format --used-in --fail-on-break --target --only --exclude "
+     "--keep-going" CONFIG_FLAGS,
+     2,
      "  atenbind diff 2.10.0 2.14.1\n"
      "  atenbind diff decls .venv --used-in src --fail-on-break\n"
-     "  atenbind diff decls .venv --format markdown > pull-request.md\n"},
-    {"ir", run_ir, "[SOURCE]", "print the IR as JSON", SOURCE_FLAGS "--only" CONFIG_FLAGS, 0,
+     "  atenbind diff --since origin/main --format markdown > pull-request.md\n"},
+    {"docs", run_docs, "[SOURCE] [--target NAME|DIR]... -o DIR",
+     "write the Markdown of a reference site, for mdBook",
+     SOURCE_FLAGS "--target --only --exclude -o" CONFIG_FLAGS, 0,
+     "  atenbind docs -o site && mdbook serve site\n"
+     "  atenbind docs --target go --only 'linalg_*' -o site\n"},
+    {"ir", run_ir, "[SOURCE]", "print the IR as JSON", SOURCE_FLAGS "--only --exclude" CONFIG_FLAGS,
+     0,
      "  atenbind ir --only add.Tensor\n"
      "  atenbind ir | jq -r '.operators[].schema'\n"},
     {"show", run_show, "NAME [SOURCE]",

@@ -10,6 +10,7 @@ int run_import(Context *context, const Options *options);
 int run_schemas(Context *context, const Options *options);
 int run_generate(Context *context, const Options *options);
 int run_check(Context *context, const Options *options);
+int run_docs(Context *context, const Options *options);
 int run_diff(Context *context, const Options *options);
 int run_ir(Context *context, const Options *options);
 int run_show(Context *context, const Options *options);

@@ -66,31 +66,44 @@ static void apply_source(const Config *config, Options *options) {
   options->extensions = get_list(config, "extensions", true);
 }
 
+static const Node *get_map(const Config *config, const char *key) {
+  const Node *node = node_get(config->root, key);
+  return node_pairs(config->context, node, format(config->context->arena, "'%s'", key)).count
+             ? node
+             : NULL;
+}
+
+static void apply_operators(const Config *config, Options *options) {
+  Strings only = get_list(config, "only", false), exclude = get_list(config, "exclude", false);
+  bool keep_going =
+      node_flag(config->context, node_get(config->root, "keep_going"), "'keep_going'");
+  apply_source(config, options);
+  options->only = options->only.count ? options->only : only;
+  options->exclude = options->exclude.count ? options->exclude : exclude;
+  options->keep_going = options->keep_going || keep_going;
+  options->pins = get_list(config, "shared_names", false);
+  options->names = get_map(config, "names");
+  options->settings = get_map(config, "settings");
+  options->config_folder = config->folder;
+}
+
 static void apply_choices(const Config *config, Options *options) {
   Context *context = config->context;
-  Strings targets = get_list(config, "targets", false), only = get_list(config, "only", false);
+  Strings targets = get_list(config, "targets", false);
   EACH (target, targets) {
     const char *folder = path_join(context->arena, config->folder, *target);
     if (strpbrk(*target, SEPARATORS) || is_file(path_join(context->arena, folder, "target.lua")))
       *target = folder;
   }
   const char *output = get_path(config, "output"), *templates = get_path(config, "templates");
-  bool keep_going = node_flag(context, node_get(config->root, "keep_going"), "'keep_going'");
   options->targets_from_config = !options->targets.count && targets.count;
-  options->pins = get_list(config, "shared_names", false);
   options->targets = options->targets.count ? options->targets : targets;
-  options->only = options->only.count ? options->only : only;
-  if (!options->output)
-    options->output = output ? output : path_join(context->arena, config->folder, "out");
+  options->bindings = output ? output : path_join(context->arena, config->folder, "out");
+  options->output = options->output ? options->output : options->bindings;
   options->templates = options->templates ? options->templates : templates;
-  options->keep_going = options->keep_going || keep_going;
-}
-
-static const Node *get_map(const Config *config, const char *key) {
-  const Node *node = node_get(config->root, key);
-  return node_pairs(config->context, node, format(config->context->arena, "'%s'", key)).count
-             ? node
-             : NULL;
+  options->summaries = get_map(config, "summaries");
+  options->accepted_breaks =
+      node_texts(context, node_get(config->root, "accept_breaks"), "'accept_breaks'");
 }
 
 // The nearest one, from the current folder up to the root of its repository.
@@ -108,31 +121,43 @@ static const char *find_config(Context *context) {
   }
 }
 
-bool apply_config(Context *context, Options *options) {
-  if (!options->config && !options->no_config)
-    options->config = find_config(context);
-  const char *path = options->config;
-  if (!path)
-    return true;
+// Its root is NULL after an error.
+static Config read_config(Context *context, const char *path) {
   Config config = {context, read_yaml(context, path), path_parent(context->arena, path)};
   if (!config.root)
-    return false;
+    return config;
   if (config.root->kind == NODE_NULL)
     error_at(context, IN_FILE(path), "the configuration is empty; delete it, or write 'format: 1'");
   node_pairs(context, config.root, "a configuration");
   if (!check_version(&config) || !check_format(&config))
-    return false;
+    return (Config){0};
   refuse_unknown_keys(context, config.root,
-                      "format decls libtorch yaml extensions targets only output templates "
-                      "keep_going names settings portable package min_version shared_names");
-  apply_source(&config, options);
+                      "format decls libtorch yaml extensions targets only exclude output templates "
+                      "keep_going names summaries settings portable package min_version "
+                      "shared_names accept_breaks");
+  return config;
+}
+
+bool apply_names_config(Context *context, const char *path, Options *options) {
+  Config config = read_config(context, path);
+  if (config.root)
+    apply_operators(&config, options);
+  return !context->errors;
+}
+
+bool apply_config(Context *context, Options *options) {
+  if (!options->config && !options->no_config)
+    options->config = find_config(context);
+  if (!options->config)
+    return true;
+  Config config = read_config(context, options->config);
+  if (!config.root)
+    return false;
+  apply_operators(&config, options);
   apply_choices(&config, options);
   if (node_flag(context, node_get(config.root, "portable"), "'portable'"))
     options->project.portable = true;
   read_package(context, get_map(&config, "package"), config.folder, &options->project);
   read_runtimes(context, config.folder, &options->project);
-  options->config_folder = config.folder;
-  options->names = get_map(&config, "names");
-  options->settings = get_map(&config, "settings");
   return !context->errors;
 }

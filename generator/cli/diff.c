@@ -1,5 +1,6 @@
 // atenbind diff
 #include "cli/commands.h"
+#include "cli/history.h"
 #include "cli/render.h"
 #include "cli/source.h"
 #include "emit/syntax.h"
@@ -12,7 +13,7 @@ static void check_globs(Context *context, Strings globs, Api *const apis[2]) {
     bool found = false;
     for (size_t i = 0; i < 2; i++)
       EACH (function, apis[i]->operators)
-        found = found || is_chosen((Strings){glob, 1, 0}, (*function)->schema);
+        found = found || matches_any((Strings){glob, 1, 0}, (*function)->schema);
     if (!found)
       error_at(context, NOWHERE, "the pattern '%s' matches no operator of either release", *glob);
   }
@@ -37,9 +38,9 @@ static Strings emitted_suffixes(Context *context, const TargetSpec *spec, const 
   return suffixes;
 }
 
-static Language read_language(Context *context, const Options *options, const TargetSpec *spec,
-                              Api *const apis[2]) {
-  Language language = {spec->name, .before = read_usage(context, spec, apis[0])};
+static Language read_language(Context *context, const Options *options, const TargetSpec *old_spec,
+                              const TargetSpec *spec, Api *const apis[2]) {
+  Language language = {spec->name, .before = read_usage(context, old_spec, apis[0])};
   language.after = read_usage(context, spec, apis[1]);
   if (!context->errors)
     language.syntaxes = read_syntaxes(context, spec->folder);
@@ -51,9 +52,35 @@ static Language read_language(Context *context, const Options *options, const Ta
 static bool has_break(Arena *arena, const Report *report) {
   Items items = all_items(arena, report);
   EACH (item, items)
-    if (verdict_of(*item).breaks)
+    if (verdict_of(*item).breaks && !(*item)->accepted)
       return true;
   return false;
+}
+
+// With --used-in, only the breaks that those sources meet are left.
+static void accept_breaks(Context *context, const Report *report, Nodes globs) {
+  Items items = all_items(context->arena, report);
+  EACH (glob, globs) {
+    bool found = false;
+    EACH (each, items) {
+      Item *item = *each;
+      const char *text = (*glob)->text;
+      bool matches = item->member ? matches_glob(text, item->name)
+                                  : matches_any((Strings){&text, 1, 0}, function_of(item)->schema);
+      if (matches && verdict_of(item).breaks)
+        found = item->accepted = true;
+    }
+    if (!found && !report->used_in)
+      note_at(context, (*glob)->where,
+              "'%s' does not break here. Remove it, or it will hide a later break", (*glob)->text);
+  }
+}
+
+static const char *label_of(Context *context, const Options *options, const Api *api, size_t side) {
+  if (!options->since)
+    return api->version ? api->version : options->operands.items[side];
+  const char *version = api->version ? api->version : "unknown";
+  return side ? version : format(context->arena, "%s at %s", version, options->since);
 }
 
 int run_diff(Context *context, const Options *options) {
@@ -63,9 +90,12 @@ int run_diff(Context *context, const Options *options) {
   ChosenTargets chosen = choose_targets(context, options);
   Options pinned = *options;
   pinned.pins = remembered_pins(context, options, chosen);
+  Options then = {0};
   Api *apis[2] = {0};
   for (size_t i = 0; i < COUNT(apis) && !context->errors; i++) {
-    apis[i] = load_operand(context, &pinned, options->operands.items[i]);
+    apis[i] = !options->since ? load_operand(context, &pinned, options->operands.items[i])
+              : i             ? load_api(context, &pinned, options->source)
+                              : load_history(context, &pinned, &then);
     if (apis[i] && options->keep_going) // only the targets can tell all that is skipped
       render_targets(context, options, chosen, apis[i]);
   }
@@ -73,10 +103,12 @@ int run_diff(Context *context, const Options *options) {
     return EXIT_BAD_INPUT;
   check_globs(context, options->only, apis);
 
-  Report report = {.old_label = apis[0]->version ? apis[0]->version : options->operands.items[0],
-                   .new_label = apis[1]->version ? apis[1]->version : options->operands.items[1]};
-  EACH (choice, chosen)
-    PUSH(context->arena, report.languages, read_language(context, options, &choice->spec, apis));
+  Report report = {label_of(context, options, apis[0], 0), label_of(context, options, apis[1], 1),
+                   .version = options->project.version};
+  ChosenTargets before = options->since ? choose_targets(context, &then) : chosen;
+  for (size_t i = 0; i < chosen.count && !context->errors; i++)
+    PUSH(context->arena, report.languages,
+         read_language(context, options, &before.items[i].spec, &chosen.items[i].spec, apis));
   if (context->errors)
     return EXIT_BAD_INPUT;
   find_items(context->arena, &report, apis[0], apis[1]);
@@ -86,6 +118,7 @@ int run_diff(Context *context, const Options *options) {
     warning_at(context, IN_FILE(options->used_in), "found no sources in the targets' languages");
   if (context->errors)
     return EXIT_BAD_INPUT;
+  accept_breaks(context, &report, options->accepted_breaks);
   if (same(style, "json"))
     print_json_report(context, &report);
   else

@@ -7,10 +7,12 @@ const Flag FLAGS[] = {
     {"--library", "FILE", "load a shared library that registers operators; repeatable"},
     {"--target", "NAME|DIR", "a bundled target, or a folder with a target.lua; repeatable"},
     {"--only", "GLOB", "keep only the operators that match; repeatable"},
+    {"--exclude", "GLOB", "leave out the operators that match; repeatable"},
     {"--templates", "DIR", "let DIR/TARGET/*.tmpl replace those templates of a target"},
     {"--portable", NULL, "write packages that build without the shim, and find it when they run"},
     {"--keep-going", NULL, "skip and list the operators that cannot be bound"},
     {"--format", "FORMAT", "text or json; also markdown for diff, and github for check"},
+    {"--since", "REF", "compare the project as it was at a git commit with the project now"},
     {"--used-in", "DIR", "keep the changes that the sources in DIR name, with file and line"},
     {"--fail-on-break", NULL, "exit with 1 if the report has a change that breaks callers"},
     {"--no-samples", NULL, "do not record or replay PyTorch's samples"},
@@ -40,6 +42,10 @@ static void store(Context *context, Options *options, const char *flag, const ch
     PUSH(context->arena, options->targets, value);
   else if (same(flag, "--only"))
     PUSH(context->arena, options->only, value);
+  else if (same(flag, "--exclude"))
+    PUSH(context->arena, options->exclude, value);
+  else if (same(flag, "--since"))
+    set_once(context, flag, &options->since, value);
   else if (same(flag, "--templates"))
     set_once(context, flag, &options->templates, value);
   else if (same(flag, "--format"))
@@ -119,14 +125,16 @@ bool parse_options(Context *context, const Command *command, int count, char **w
       PUSH(context->arena, options->operands, words[i]);
   }
   options->output_from_flag = options->output;
+  options->only_from_flag = options->only.count;
+  options->exclude_from_flag = options->exclude.count;
   if (context->errors)
     return false;
-  if (options->operands.count > command->operands)
-    error_at(context, NOWHERE, "unexpected argument '%s'",
-             options->operands.items[command->operands]);
-  else if (options->operands.count < command->operands && command->operands != ANY_NUMBER)
-    error_at(context, NOWHERE, "'%s' needs %zu argument%s", command->name, command->operands,
-             command->operands == 1 ? "" : "s");
+  size_t operands = options->since ? 0 : command->operands;
+  if (options->operands.count > operands)
+    error_at(context, NOWHERE, "unexpected argument '%s'", options->operands.items[operands]);
+  else if (options->operands.count < operands && operands != ANY_NUMBER)
+    error_at(context, NOWHERE, "'%s' needs %zu argument%s", command->name, operands,
+             operands == 1 ? "" : "s");
   if (options->source.decls && options->source.libtorch)
     error_at(context, NOWHERE, "give either --decls or --libtorch, not both");
   return !context->errors;

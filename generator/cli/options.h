@@ -23,14 +23,16 @@ typedef struct {
   Strings program; // the words after `--`
   Strings flags;   // as given, but for --format, for repeating them in a hint
   Source source;
-  Strings extensions, targets, only, libraries;
-  const char *output, *templates, *format, *config, *used_in;
+  Strings extensions, targets, only, exclude, libraries;
+  const char *output, *templates, *format, *config, *used_in, *since;
+  Nodes accepted_breaks;
   Strings parts; // of the conformance kit
   bool keep_going, no_config, help, fail_on_break, no_samples;
-  bool output_from_flag, targets_from_config;
+  bool output_from_flag, only_from_flag, exclude_from_flag, targets_from_config;
   Strings pins;              // besides libtorch-decls/shared_names.yaml
+  const char *bindings;      // the configuration's output, whatever -o says
   const char *config_folder; // that the file's paths are relative to
-  const Node *names, *settings;
+  const Node *names, *summaries, *settings;
   Project project;
 } Options;
 
@@ -55,6 +57,9 @@ extern const Flag FLAGS[];
 bool parse_options(Context *context, const Command *command, int count, char **words,
                    Options *options);
 bool apply_config(Context *context, Options *options);
+
+// The part of apply_config that decides the names in the bindings, from a file of any folder.
+bool apply_names_config(Context *context, const char *path, Options *options);
 
 // The --format that was given, or else the first of the space-separated `known`.
 const char *chosen_format(Context *context, const Options *options, const char *known);

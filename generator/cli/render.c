@@ -22,6 +22,13 @@ static uint64_t mix_folder(Context *context, uint64_t hash, const char *folder) 
   return hash;
 }
 
+static uint64_t hash_pairs(Pairs pairs) {
+  uint64_t hash = 0;
+  EACH (pair, pairs)
+    hash += mix(hash_string(pair->key->text), pair->value->text) + hash_pairs(pair->value->pairs);
+  return hash;
+}
+
 // It leaves out what a later atenbind may change by itself, such as its own tables.
 static uint64_t hash_inputs(Context *context, const Options *options, const TargetSpec *spec,
                             const Api *api) {
@@ -42,10 +49,10 @@ static uint64_t hash_inputs(Context *context, const Options *options, const Targ
     hash = mix(hash, (*function)->schema->text);
   EACH (name, options->pins)
     hash += hash_string(*name);
-  const Pairs maps[] = {spec->settings, options->names ? options->names->pairs : (Pairs){0}};
+  const Node *maps[] = {&(Node){.pairs = spec->settings}, options->names, spec->names,
+                        options->summaries};
   for (size_t i = 0; i < COUNT(maps); i++)
-    EACH (pair, maps[i])
-      hash += mix(hash_string(pair->key->text), pair->value->text);
+    hash += maps[i] ? hash_pairs(maps[i]->pairs) : 0;
   if (!spec->bundled)
     hash = mix_folder(context, mix_folder(context, hash, spec->folder), spec->templates);
   return spec->overrides ? mix_folder(context, hash, spec->overrides) : hash;

@@ -1,22 +1,10 @@
 // atenbind show: a function as each language spells it.
 #include "cli/commands.h"
 #include "cli/show_find.h"
+#include "cli/show_other.h"
 #include "cli/show_type.h"
 #include "cli/source.h"
 #include "cli/targets.h"
-
-static const char *spell_default(Arena *arena, const Default *value) {
-  if (value->kind == DEFAULT_NONE)
-    return "None";
-  if (value->kind == DEFAULT_STRING)
-    return format(arena, "\"%s\"", value->text);
-  if (value->kind != DEFAULT_LIST)
-    return value->text;
-  Strings items = {0};
-  EACH (item, value->items)
-    PUSH(arena, items, spell_default(arena, item));
-  return format(arena, "[%s]", join(arena, items, ", "));
-}
 
 static const char *describe_option(Arena *arena, const Parameter *option) {
   const char *setting =
@@ -32,6 +20,7 @@ static void add_about(Text *text, const Function *function, const Function *befo
     add_labelled(text, "python", join(arena, function->python_names, ", "));
     add_labelled(text, "link", function->link ? function->link : "");
   }
+  add_labelled(text, "warning", function->deprecated ? function->deprecated : "");
   Strings options = {0};
   EACH (parameter, function->parameters)
     if (parameter->default_value)
@@ -41,14 +30,21 @@ static void add_about(Text *text, const Function *function, const Function *befo
 
 static int show_search(Context *context, const Api *api, const char *words) {
   Arena *arena = context->arena;
+  bool is_offered;
+  const char *other = describe_other(arena, api, words);
+  const char *advice = describe_elsewhere(context, words, &is_offered);
+  if (other || (advice && is_offered)) {
+    fputs(advice && is_offered ? format(arena, "%s: %s\n", words, advice) : other, context->out);
+    return EXIT_OK;
+  }
+  if (advice) {
+    error_at(context, NOWHERE, "the bindings do not have %s. %s", words, advice);
+    return EXIT_BAD_INPUT;
+  }
   Functions found = search_summaries(arena, api, words);
   if (!found.count) {
     error_at(context, NOWHERE, "there is no operator '%s'%s", words,
              near_function(arena, api, words));
-    if (starts_with(words, "torch.") || starts_with(words, "Tensor."))
-      note_at(context, NOWHERE,
-              "each language has its own way to write literals, indices and blocks such as "
-              "no_grad: see atenbind's docs/coming-from-pytorch.md");
     return EXIT_BAD_INPUT;
   }
   fprintf(context->out, "Nothing is named '%s'. These mention it:\n", words);
@@ -57,18 +53,9 @@ static int show_search(Context *context, const Api *api, const char *words) {
   return EXIT_OK;
 }
 
-static bool sees(const Api *view, const Function *function) {
-  const Functions lists[] = {view->operators, view->runtime, view->namespaced};
-  for (size_t i = 0; i < COUNT(lists); i++)
-    EACH (seen, lists[i])
-      if (*seen == function)
-        return true;
-  return false;
-}
-
 int run_show(Context *context, const Options *options) {
   Options whole = *options;
-  whole.only = (Strings){0};
+  whole.only = whole.exclude = (Strings){0};
   ChosenTargets chosen = choose_targets(context, options);
   whole.pins = remembered_pins(context, options, chosen);
   const Api *api = context->errors ? NULL : load_api(context, &whole, options->source);
@@ -91,7 +78,7 @@ int run_show(Context *context, const Options *options) {
   EACH (choice, chosen) {
     Target *target = context->errors ? NULL : open_target(context, &choice->spec, api);
     for (size_t i = 0; target && i < found.count; i++) {
-      if (found.items[i]->needs && !sees(target_view(target), found.items[i]))
+      if (!target_sees(target, found.items[i]))
         continue;
       const char *signature = spell_function(target, "signature", found.items[i]);
       add_labelled(&texts[i], choice->spec.name, signature ? signature : "");

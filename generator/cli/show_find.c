@@ -11,7 +11,7 @@ typedef enum {
   FIT_NONE
 } Fit;
 
-static Functions all_functions(Arena *arena, const Api *api) {
+Functions all_functions(Arena *arena, const Api *api) {
   const Functions lists[] = {api->operators, api->runtime, api->namespaced};
   Functions all = {0};
   for (size_t i = 0; i < COUNT(lists); i++)

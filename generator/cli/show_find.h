@@ -14,3 +14,6 @@ const char *near_function(Arena *arena, const Api *api, const char *name);
 
 // The schema's name without an operator's overload.
 const char *family_of(Arena *arena, const Function *function);
+
+// The operators, then the runtime's functions, then the namespaces'.
+Functions all_functions(Arena *arena, const Api *api);

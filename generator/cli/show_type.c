@@ -6,6 +6,19 @@ void add_labelled(Text *text, const char *label, const char *lines) {
     text_printf(text, "  %-9s %s\n", line == each.items ? label : "", *line);
 }
 
+const char *spell_default(Arena *arena, const Default *value) {
+  if (value->kind == DEFAULT_NONE)
+    return "None";
+  if (value->kind == DEFAULT_STRING)
+    return format(arena, "\"%s\"", value->text);
+  if (value->kind != DEFAULT_LIST)
+    return value->text;
+  Strings items = {0};
+  EACH (item, value->items)
+    PUSH(arena, items, spell_default(arena, item));
+  return format(arena, "[%s]", join(arena, items, ", "));
+}
+
 static const char *full_name(Arena *arena, const char *name, Home home) {
   return home.space ? format(arena, "%s.%s", home.space, name) : name;
 }

@@ -140,9 +140,11 @@ Api *load_api(Context *context, const Options *options, Source source) {
   Api *api =
       build_api(context, decls,
                 (BuildOptions){options->names, context->errors ? (Strings){0} : options->only,
+                               .summaries = options->summaries,
+                               .exclude = context->errors ? (Strings){0} : options->exclude,
                                .pins = options->pins, .keep_going = options->keep_going,
                                .established = established_operators(context, options),
-                               .one_of_two = options->operands.count == 2});
+                               .one_of_two = options->operands.count == 2 || options->since});
   return context->errors ? NULL : api;
 }
 

@@ -56,6 +56,10 @@ static void configure(Context *context, const Options *options, ChosenTarget *ta
       node_pairs(context, node_get(options->settings, spec->name), "a target's settings");
   EACH (setting, settings) {
     const char *key = setting->key->text;
+    if (same(key, "names")) {
+      spec->names = node_pairs(context, setting->value, "'names'").count ? setting->value : NULL;
+      continue;
+    }
     if (!same(key, "output") && !same(key, "templates")) {
       PUSH(arena, spec->settings, *setting);
       continue;

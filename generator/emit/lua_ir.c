@@ -144,6 +144,19 @@ void push_function(lua_State *lua, Arena *arena, const Function *function) {
   export_function(arena, &sink.sink, function);
 }
 
+void rename_functions(lua_State *lua, Arena *arena, const Api *api, const Api *renamed) {
+  Map by_name = {0};
+  EACH (function, renamed->operators)
+    map_put(arena, &by_name, (*function)->schema->name, *function);
+  LuaSink sink = open_sink(lua, arena);
+  EACH (function, api->operators) {
+    const Function *other = map_get(&by_name, (*function)->schema->name);
+    push_record(lua, *function);
+    export_names(arena, &sink.sink, other ? other : *function);
+    lua_pop(lua, 1);
+  }
+}
+
 static void append(lua_State *lua) {
   lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
 }

@@ -24,3 +24,7 @@ const char *function_name_at(lua_State *lua, int index);
 // Makes reading an unknown key of the table on top of the stack an error. `noun` completes
 // "unknown ...": `global`, `setting`.
 void make_strict(lua_State *lua, Arena *arena, const char *noun);
+
+// Gives the records of `api`, which have been pushed, the names that its operators have in
+// `renamed`.
+void rename_functions(lua_State *lua, Arena *arena, const Api *api, const Api *renamed);

@@ -3,6 +3,7 @@
 #include "emit/host.h"
 #include "emit/lua_ir.h"
 #include "emit/target_table.h"
+#include "ir/build.h"
 #include "ir/features.h"
 
 #include <lauxlib.h>
@@ -11,7 +12,9 @@ struct Target {
   lua_State *lua;
   Host host;
   const Api *api;
+  const Api *renamed; // if the target has names of its own
   Api view;
+  unsigned features;
   Callers callers;
   // The question and the answer of spell_function.
   const char *aspect, *spelling;
@@ -21,6 +24,7 @@ struct Target {
 // Pushes the target's table, and returns its index.
 static int run_with(lua_State *lua, Target *target, unsigned features) {
   Arena *arena = target->host.context->arena;
+  target->features = features;
   target->view = with_features(arena, target->api, features);
   narrow_api(lua, arena, &target->view);
   run_lua_file(lua, &target->host, path_join(arena, target->host.spec->folder, "target.lua"));
@@ -38,6 +42,8 @@ static int add_api(lua_State *lua) {
 static int load(lua_State *lua) {
   Target *target = lua_touserdata(lua, 1);
   Arena *arena = target->host.context->arena;
+  if (target->renamed)
+    rename_functions(lua, arena, target->api, target->renamed);
   lua_newtable(lua);
   lua_setglobal(lua, "settings");
   push_project(lua, arena, &target->host.spec->project);
@@ -92,6 +98,8 @@ bool load_target(Target *target, const TargetSpec *spec) {
   int errors = context->errors;
   target->host.spec = spec;
   target->host.syntaxes = read_syntaxes(context, spec->folder);
+  if (spec->names)
+    target->renamed = rebuild_with_names(context, target->api, spec->names);
   return context->errors == errors && (!spec->overrides || check_overrides(context, spec)) &&
          call_protected(target->lua, &target->host, load, target);
 }
@@ -186,6 +194,10 @@ const char *try_spelling(Target *target, const char *aspect, const Function *inv
 
 const Api *target_view(const Target *target) {
   return &target->view;
+}
+
+bool target_sees(const Target *target, const Function *function) {
+  return !(function->needs & ~target->features);
 }
 
 Callers target_callers(const Target *target) {

@@ -16,6 +16,7 @@ typedef struct {
   const char *templates;
   const char *overrides; // a folder of templates that replace the target's own, or NULL
   Pairs settings;
+  const Node *names; // short names for this target alone, or NULL
   Project project;
   bool bundled;
 } TargetSpec;
@@ -59,6 +60,8 @@ void check_keys(lua_State *lua, Arena *arena, int table, const char *known);
 
 // What the target sees of the API that it was opened with.
 const Api *target_view(const Target *target);
+
+bool target_sees(const Target *target, const Function *function);
 
 Callers target_callers(const Target *target);
 void close_target(Target *target);

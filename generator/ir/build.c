@@ -1,6 +1,8 @@
 #include "ir/build.h"
 
 #include "ir/abi.h"
+#include "ir/deprecations.h"
+#include "ir/effects.h"
 #include "ir/links.h"
 #include "ir/names.h"
 #include "ir/option_summaries.h"
@@ -15,18 +17,32 @@ typedef struct {
   TypeSet types;
 } Builder;
 
+struct Recipe {
+  const Decls *decls;
+  BuildOptions options;
+};
+
 static bool matches(const char *glob, const Schema *schema) {
   glob += starts_with(glob, "aten::") ? strlen("aten::") : 0;
+  if (!strchr("*?[", *glob) && *glob != *schema->name)
+    return false;
   char family[3 * LONGEST_NAME];
-  snprintf(family, sizeof family, "%.*s", (int)strcspn(schema->name, "."), schema->name);
+  size_t length = strcspn(schema->name, ".");
+  memcpy(family, schema->name, length);
+  family[length] = '\0';
   return matches_glob(glob, schema->name) || matches_glob(glob, family);
 }
 
-bool is_chosen(Strings globs, const Schema *schema) {
+bool matches_any(Strings globs, const Schema *schema) {
   EACH (glob, globs)
     if (matches(*glob, schema))
       return true;
-  return !globs.count;
+  return false;
+}
+
+static bool is_chosen(const BuildOptions *options, const Schema *schema) {
+  return (!options->only.count || matches_any(options->only, schema)) &&
+         !matches_any(options->exclude, schema);
 }
 
 static Function *refuse(Builder *builder, const Function *function, const Argument *argument,
@@ -34,7 +50,7 @@ static Function *refuse(Builder *builder, const Function *function, const Argume
   const Schema *schema = function->schema;
   Location where = schema->where;
   where.column += function->declaration->derived ? 0 : argument->offset;
-  if (!is_chosen(builder->options.only, schema))
+  if (!is_chosen(&builder->options, schema))
     return NULL;
   if (builder->options.keep_going) {
     warning_at(builder->context, where, "skipping operator '%s': %s", schema->name, problem);
@@ -77,8 +93,8 @@ static Functions build_operators(Builder *builder, const Decls *decls) {
   return operators;
 }
 
-static void check_globs(Builder *builder, const Decls *decls) {
-  EACH (glob, builder->options.only) {
+static void check_globs(Builder *builder, const Decls *decls, Strings globs) {
+  EACH (glob, globs) {
     Strings families = {0};
     bool found = false;
     EACH (op, decls->operators) {
@@ -91,12 +107,26 @@ static void check_globs(Builder *builder, const Decls *decls) {
   }
 }
 
-static void check_own_names(Builder *builder, const Decls *decls) {
-  if (builder->options.names)
-    EACH (row, builder->options.names->pairs)
+static void check_own_names(Context *context, const Decls *decls, const Node *names) {
+  if (names)
+    EACH (row, names->pairs)
       if (!map_get(&decls->by_name, row->key->text))
-        warning_at(builder->context, row->key->where, "this libtorch has no operator '%s' to name",
+        warning_at(context, row->key->where, "this libtorch has no operator '%s' to name",
                    row->key->text);
+}
+
+static void check_own_summaries(Builder *builder, const Decls *decls) {
+  const Node *summaries = builder->options.summaries;
+  if (!summaries)
+    return;
+  Strings keys = {0};
+  EACH (op, decls->operators)
+    PUSH(builder->arena, keys, summary_key(builder->arena, (*op)->schema));
+  EACH (row, summaries->pairs)
+    if (!contains(keys, row->key->text))
+      warning_at(builder->context, row->key->where,
+                 "this libtorch has no family of operators '%s' to describe%s", row->key->text,
+                 near_miss(builder->arena, row->key->text, keys));
 }
 
 // A type comes after those that it refers to.
@@ -108,7 +138,9 @@ static int compare_types(const void *left, const void *right) {
 Api *build_api(Context *context, const Decls *decls, BuildOptions options) {
   int errors = context->errors;
   Api *api = NEW(context->arena, Api);
-  api->version = decls->version;
+  struct Recipe *recipe = NEW(context->arena, struct Recipe);
+  *recipe = (struct Recipe){decls, options};
+  *api = (Api){decls->version, .recipe = recipe};
   Tables *tables = load_tables(context, options.names);
   add_header_functions(context, tables, decls);
   if (context->errors > errors)
@@ -117,20 +149,40 @@ Api *build_api(Context *context, const Decls *decls, BuildOptions options) {
   Builder builder = {context, context->arena, options,
                      .types = open_types(context->arena, tables, decls, api)};
   if (!options.one_of_two) {
-    check_globs(&builder, decls);
-    check_own_names(&builder, decls);
+    check_globs(&builder, decls, options.only);
+    check_globs(&builder, decls, options.exclude);
+    check_own_names(context, decls, options.names);
+    check_own_summaries(&builder, decls);
   }
   Functions all = build_operators(&builder, decls);
   EACH (function, all)
-    if (is_chosen(options.only, (*function)->schema))
+    if (is_chosen(&options, (*function)->schema))
       PUSH(context->arena, api->operators, *function);
   link_operators(context->arena, api->operators);
   build_runtime(context, &builder.types, api);
-  add_summaries(context, api);
+  find_effects(context, api);
+  add_deprecations(context, api);
+  add_summaries(context, api, options.summaries);
   add_option_summaries(context, api);
   SORT(api->types, compare_types);
   if (!options.types_only)
     check_collisions(context, api, options.keep_going, options.established);
   list_skipped(context);
   return context->errors > errors ? NULL : api;
+}
+
+Api *rebuild_with_names(Context *context, const Api *api, const Node *names) {
+  BuildOptions options = api->recipe->options;
+  if (!options.one_of_two)
+    check_own_names(context, api->recipe->decls, names);
+  Node *both = NEW(context->arena, Node);
+  both->kind = NODE_MAP;
+  if (options.names)
+    EACH (row, options.names->pairs)
+      PUSH(context->arena, both->pairs, *row);
+  EACH (row, names->pairs)
+    PUSH(context->arena, both->pairs, *row);
+  options.names = both;
+  options.one_of_two = true; // the rest has been checked
+  return build_api(context, api->recipe->decls, options);
 }

@@ -32,6 +32,7 @@ void export_enum(Sink *sink, const Enum *enumeration) {
     sink->text(sink, "short_name", member->short_name);
     sink->text(sink, "qualified_name", member->qualified_name);
     sink->text(sink, "summary", member->summary);
+    sink->text(sink, "deprecated", member->deprecated);
     sink->integer(sink, "value", member->value);
     sink->close_record(sink);
   }
@@ -64,6 +65,8 @@ static void export_parameter(Sink *sink, const Parameter *parameter) {
   sink->integer(sink, "size", parameter->size);
   sink->flag(sink, "keyword_only", parameter->keyword_only);
   sink->flag(sink, "mutated", parameter->mutated);
+  sink->text(sink, "subtype", parameter->subtype);
+  sink->flag(sink, "takes_subtypes", parameter->takes_subtypes);
   sink->close_record(sink);
 }
 
@@ -91,6 +94,8 @@ static void export_results(Sink *sink, const Function *function) {
     REFER(sink, "type", result->type, key);
     REFER(sink, "aliases", result->aliases, name);
     sink->flag(sink, "is_argument", result->is_argument);
+    sink->text(sink, "subtype", result->subtype);
+    REFER(sink, "same_type", result->same_type, name);
     sink->close_record(sink);
   }
   sink->close_array(sink);
@@ -149,6 +154,18 @@ static void export_place(Arena *arena, Sink *sink, const Function *function) {
   sink->flag(sink, "has_method", has_method(function));
 }
 
+void export_names(Arena *arena, Sink *sink, const Function *function) {
+  sink->text(sink, "short_name", function->short_name);
+  sink->text(sink, "method_name", function->method_name);
+  sink->text(sink, "family", function->family);
+  bool in_place = function->variant == VARIANT_IN_PLACE;
+  sink->text(sink, "family_name",
+             in_place ? format(arena, "%s_in_place", function->family) : function->family);
+  sink->flag(sink, "overloadable", function->overloadable);
+  sink->text(sink, "symbol", function->symbol);
+  sink->text(sink, "c_signature", function->c_signature);
+}
+
 void export_function(Arena *arena, Sink *sink, const Function *function) {
   sink->open_record(sink, NULL, "function", function);
   sink->text(sink, "name", function->schema->name);
@@ -160,14 +177,12 @@ void export_function(Arena *arena, Sink *sink, const Function *function) {
   export_strings(sink, "python_names", function->python_names);
   export_place(arena, sink, function);
   sink->text(sink, "visibility", VISIBILITY_NAMES[function->visibility]);
-  sink->text(sink, "short_name", function->short_name);
-  sink->text(sink, "method_name", function->method_name);
-  sink->text(sink, "family", function->family);
-  bool in_place = function->variant == VARIANT_IN_PLACE;
-  sink->text(sink, "family_name",
-             in_place ? format(arena, "%s_in_place", function->family) : function->family);
+  export_names(arena, sink, function);
+  sink->text(sink, "alias", function->alias);
   export_strings(sink, "overloads", function->overloads);
-  sink->flag(sink, "overloadable", function->overloadable);
+  sink->text(sink, "deprecated", function->deprecated);
+  sink->flag(sink, "is_pure", function->is_pure);
+  sink->flag(sink, "is_infallible", function->is_infallible);
   sink->flag(sink, "property", function->property);
   sink->text(sink, "variant", VARIANT_NAMES[function->variant]);
   sink->open_record(sink, "variants", "variants", NULL);
@@ -182,8 +197,6 @@ void export_function(Arena *arena, Sink *sink, const Function *function) {
   export_strings(sink, "backends", function->declaration->backends);
   sink->text(sink, "python_module", function->declaration->module);
   sink->text(sink, "id", format(arena, "0x%016" PRIx64, function->id));
-  sink->text(sink, "symbol", function->symbol);
-  sink->text(sink, "c_signature", function->c_signature);
   export_strings(sink, "c_types", function->c_types);
   sink->text(sink, "kernel", function->kernel);
   sink->close_record(sink);

@@ -31,3 +31,6 @@ void export_enum(Sink *sink, const Enum *enumeration);
 void export_type(Sink *sink, const Type *type);
 void export_function(Arena *arena, Sink *sink, const Function *function);
 void export_json(Arena *arena, const Api *api, FILE *stream);
+
+// The fields of a function's record that follow from its short name.
+void export_names(Arena *arena, Sink *sink, const Function *function);

@@ -120,6 +120,14 @@ static void export_object(const Exporter *out, const Object *object) {
   sink->text(sink, "short_name", snake_case(out->arena, object->name));
   sink->text(sink, "namespace", object->home.space);
   sink->text(sink, "doc", object->doc);
+  sink->open_array(sink, "subtypes");
+  EACH (subtype, object->subtypes) {
+    sink->open_record(sink, NULL, "subtype", NULL);
+    sink->text(sink, "name", subtype->name);
+    sink->text(sink, "doc", subtype->doc);
+    sink->close_record(sink);
+  }
+  sink->close_array(sink);
   const Function *printer = printer_of(out->api, object->name);
   REFER(sink, "printer", printer, schema->name);
   export_iteration(sink, out->api, object->name);

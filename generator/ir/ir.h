@@ -33,6 +33,7 @@ typedef struct {
   const char *short_name;     // `float32`
   const char *qualified_name; // unique among all enums: `layout_sparse`
   const char *summary;
+  const char *deprecated; // a sentence on what to use, or NULL
   int value;
 } Member;
 
@@ -50,9 +51,15 @@ typedef struct {
   Home home;
 } Enum;
 
+// Some of an object's values, which have methods of their own. The ABI does not tell them apart.
+typedef struct {
+  const char *name, *doc;
+} Subtype;
+
 typedef struct {
   const char *name, *doc;
   Home home;
+  VECTOR(Subtype) subtypes;
 } Object;
 
 // A function of the host. The two internal functions fetch its arguments and deliver its results.
@@ -104,6 +111,8 @@ typedef struct {
   const char *summary; // of an option
   int size;            // the N of `int[N]`, or 0
   const char *alias;   // the annotation's alias set, or NULL
+  const char *subtype; // that it must be of
+  bool takes_subtypes; // it may be of any
   bool keyword_only, mutated;
 } Parameter;
 
@@ -113,6 +122,8 @@ typedef struct {
   const Type *type;
   const Parameter *aliases; // the parameter whose memory it may share
   bool is_argument;         // it is `aliases` itself, so the ABI does not return it
+  const char *subtype;
+  const Parameter *same_type; // whose subtype it has
 } Result;
 
 typedef enum {
@@ -134,8 +145,9 @@ typedef struct Function {
   Visibility visibility;
   Variant variant;
   const char *doc;
-  const char *summary; // `doc`, or the sentence of an operator's family
-  const char *link;    // to PyTorch's page
+  const char *summary;    // `doc`, or the sentence of an operator's family
+  const char *link;       // to PyTorch's page
+  const char *deprecated; // a sentence on what to use, or NULL
   Strings python_names;
   const char *plain_schema; // for doc comments: it does not change when an int becomes a SymInt
   Home home;
@@ -143,9 +155,9 @@ typedef struct Function {
   Role role;
   const char *owner;      // the object that it is a method or a constructor of
   const char *class_name; // `ReLU`, if it stands for a class of Python's
-  const char *short_name, *method_name;
+  const char *short_name, *method_name, *alias;
   const char *family;
-  bool overloadable, property;
+  bool overloadable, property, is_pure, is_infallible;
   bool is_fallback; // the runtime has it only where libtorch has no such operator
   bool needs_pin;   // it has its family's name, and only the output's manifest can say so next time
   VECTOR(Parameter) parameters;
@@ -194,4 +206,5 @@ typedef struct {
   VECTOR(Object *) objects;
   Groups namespaces, parts;
   Abi abi;
+  const struct Recipe *recipe; // what it was built from
 } Api;

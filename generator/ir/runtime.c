@@ -2,6 +2,7 @@
 
 #include "ir/abi.h"
 #include "ir/signature.h"
+#include "ir/subtypes.h"
 
 static Function *build_entry(Context *context, TypeSet *types, const RuntimeEntry *entry) {
   Function *function = NEW(context->arena, Function);
@@ -16,6 +17,7 @@ static Function *build_entry(Context *context, TypeSet *types, const RuntimeEntr
       .class_name = entry->class_name,
       .short_name = entry->short_name,
       .method_name = entry->method ? entry->method : entry->short_name,
+      .alias = entry->alias,
       .property = entry->property,
       .is_fallback = entry->fallback,
       .kernel = entry->kernel,
@@ -28,6 +30,8 @@ static Function *build_entry(Context *context, TypeSet *types, const RuntimeEntr
   else if (entry->role == ROLE_METHOD &&
            !(function->receiver && same(function->receiver->type->name, entry->owner)))
     problem = format(context->arena, "a method takes '%s self'", entry->owner);
+  else if (!entry->home.serves_callbacks)
+    problem = note_subtypes(types, entry, function);
   if (problem) {
     error_at(context, where, "function '%s': %s", function->schema->name, problem);
     return NULL;

@@ -56,7 +56,7 @@ static void load_function(Loader *loader, const Node *node, RuntimeEntry entry, 
   Arena *arena = context->arena;
   refuse_unknown_keys(context, node,
                       "func doc method property internal fallback tags part header kernel "
-                      "short_name non_escaping");
+                      "short_name non_escaping subtype alias same_type");
   const char *source = text_at(loader, node, "func");
   Schema *schema = parse_schema(context, source ? source : "",
                                 source ? node_get(node, "func")->where : node->where);
@@ -82,6 +82,9 @@ static void load_function(Loader *loader, const Node *node, RuntimeEntry entry, 
     schema->base = format(arena, "%s.%s", entry.home.space, schema->base);
   print_schema(arena, schema);
   entry.declaration = (Operator){schema, .tags = texts_at(loader, node, "tags")};
+  entry.subtype = text_at(loader, node, "subtype");
+  entry.alias = text_at(loader, node, "alias");
+  entry.same_type = text_at(loader, node, "same_type");
   entry.property = flag_at(loader, node, "property");
   entry.internal = flag_at(loader, node, "internal");
   entry.fallback = flag_at(loader, node, "fallback");
@@ -105,7 +108,7 @@ static void load_functions(Loader *loader, const Node *parent, const char *key,
 static void load_object(Loader *loader, const char *name, const Node *node) {
   Arena *arena = loader->context->arena;
   Tables *tables = loader->tables;
-  refuse_unknown_keys(loader->context, node, "doc constructors methods");
+  refuse_unknown_keys(loader->context, node, "doc constructors methods subtypes");
   Object *object = NULL;
   EACH (known, tables->objects)
     if (same((*known)->name, name))
@@ -117,6 +120,10 @@ static void load_object(Loader *loader, const char *name, const Node *node) {
     PUSH(arena, tables->type_names, name);
   }
   object->doc = object->doc ? object->doc : text_at(loader, node, "doc");
+  Pairs subtypes = node_pairs(loader->context, node_get(node, "subtypes"), "'subtypes'");
+  EACH (row, subtypes)
+    PUSH(arena, object->subtypes,
+         ((Subtype){row->key->text, node_text(loader->context, row->value, "a sentence")}));
   load_functions(loader, node, "constructors",
                  (RuntimeEntry){.role = ROLE_CONSTRUCTOR, .owner = name});
   load_functions(loader, node, "methods", (RuntimeEntry){.role = ROLE_METHOD, .owner = name});

@@ -51,7 +51,20 @@ static void load_operator(Summaries *table, const Pair *pair) {
   map_put(table->arena, &table->operators, pair->key->text, row);
 }
 
-static Summaries load_summaries(Context *context) {
+// A sentence alone keeps the names and the link of the row that it replaces.
+static void load_own_operator(Summaries *table, const Pair *pair) {
+  if (pair->value->kind != NODE_TEXT) {
+    load_operator(table, pair);
+    return;
+  }
+  const Row *known = map_get(&table->operators, pair->key->text);
+  Row *row = NEW(table->arena, Row);
+  *row = known ? *known : (Row){0};
+  row->doc = pair->value->text;
+  map_put(table->arena, &table->operators, pair->key->text, row);
+}
+
+static Summaries load_summaries(Context *context, const Node *own) {
   const Node *root = read_yaml(context, table_path(context, "summaries.yaml"));
   refuse_unknown_keys(context, root, "manual pages modules operators runtime");
   Summaries table = {context, context->arena,
@@ -63,6 +76,9 @@ static Summaries load_summaries(Context *context) {
   rows = node_pairs(context, node_get(root, "operators"), "'operators'");
   EACH (row, rows)
     load_operator(&table, row);
+  rows = node_pairs(context, own, "'summaries'");
+  EACH (row, rows)
+    load_own_operator(&table, row);
   rows = node_pairs(context, node_get(root, "runtime"), "'runtime'");
   EACH (row, rows)
     map_put(table.arena, &table.runtime, row->key->text, new_row(&table, row->value));
@@ -82,11 +98,14 @@ static const char *name_by_rule(const Summaries *table, const Function *function
   return NULL;
 }
 
+const char *summary_key(Arena *arena, const Schema *schema) {
+  const char *base = plain_base(arena, schema);
+  return schema->space ? format(arena, "%s::%s", schema->space, base) : base;
+}
+
 static const Row *find_row(const Summaries *table, const Function *function) {
-  if (function->origin == ORIGIN_EXTENSION)
-    return NULL;
-  if (function->origin == ORIGIN_OPERATOR)
-    return map_get(&table->operators, plain_base(table->arena, function->schema));
+  if (is_operator(function))
+    return map_get(&table->operators, summary_key(table->arena, function->schema));
   const Row *listed = map_get(&table->runtime, function->schema->name);
   const char *name = listed ? NULL : name_by_rule(table, function);
   if (!name)
@@ -108,9 +127,9 @@ static void describe_enums(Context *context, Api *api) {
   }
 }
 
-void add_summaries(Context *context, Api *api) {
+void add_summaries(Context *context, Api *api, const Node *own) {
   describe_enums(context, api);
-  const Summaries table = load_summaries(context);
+  const Summaries table = load_summaries(context, own);
   const Functions lists[] = {api->operators, api->runtime, api->namespaced};
   for (size_t i = 0; i < COUNT(lists); i++)
     EACH (function, lists[i]) {

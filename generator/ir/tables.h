@@ -10,6 +10,7 @@ typedef struct {
   Home home;
   Role role;
   const char *doc, *method, *kernel, *short_name, *owner, *class_name;
+  const char *subtype, *alias, *same_type;
   bool property, internal, fallback, non_escaping;
 } RuntimeEntry;
 

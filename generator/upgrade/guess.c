@@ -92,7 +92,7 @@ static Form *function_form(const Guess *guess, const char *name) {
     Function *copy = bare_copy(guess);
     PUSH(arena, copy->results,
          ((Result){NULL, "result", result->type, result->is_argument ? result->aliases : NULL,
-                   result->is_argument}));
+                   .is_argument = result->is_argument}));
     PUSH(arena, form->results,
          ((Returned){result, spell_type(guess, copy, result->type),
                      labelled && result->name ? result->short_name : NULL}));

@@ -43,11 +43,13 @@ Sections outline(Arena *arena, const Report *report) {
       {"Compiles, and means something else", all_items(arena, report), PART_SILENT},
       {"Changed", report->changed, PART_PUBLIC},
       {"Removed", report->removed, PART_PUBLIC},
+      {"Deprecated", report->deprecated, PART_PUBLIC},
       {"Enums", report->members, PART_PUBLIC},
       {"Queries", report->queries, PART_PUBLIC},
       {"Added", report->added, PART_PUBLIC},
       {"Private operators changed", report->changed, PART_PRIVATE},
       {"Private operators removed", report->removed, PART_PRIVATE},
+      {"Private operators deprecated", report->deprecated, PART_PRIVATE},
       {"Private operators added", report->added, PART_PRIVATE},
   };
   Sections sections = {0};

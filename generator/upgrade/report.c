@@ -15,8 +15,8 @@ Verdict verdict_of(const Item *item) {
 }
 
 Items all_items(Arena *arena, const Report *report) {
-  const Items lists[] = {report->changed, report->removed, report->added, report->members,
-                         report->queries};
+  const Items lists[] = {report->changed, report->removed, report->added,
+                         report->members, report->queries, report->deprecated};
   Items all = {0};
   for (size_t i = 0; i < COUNT(lists); i++)
     EACH (item, lists[i])
@@ -97,6 +97,58 @@ static void find_changed(Arena *arena, Report *report, Changes changes, const Ap
   }
 }
 
+static void find_deprecated_members(Arena *arena, Report *report, const Enum *before,
+                                    const Enum *after) {
+  EACH (old, before->members)
+    EACH (member, after->members)
+      if (member->deprecated && !old->deprecated && same(old->name, member->name)) {
+        MemberChange *change = NEW(arena, MemberChange);
+        *change = (MemberChange){after->name, member->name, old, member};
+        Item *item = member_item(arena, report, change);
+        item->cause = member->deprecated;
+        PUSH(arena, report->deprecated, item);
+      }
+}
+
+// If an operator has also changed, the item of that change tells what breaks.
+static void find_deprecated(Arena *arena, Report *report, const Api *before, const Api *after) {
+  Map marked = {0};
+  EACH (function, after->operators)
+    if ((*function)->deprecated)
+      map_put(arena, &marked, (*function)->schema->name, *function);
+  EACH (old, before->operators) {
+    const Function *function = map_get(&marked, (*old)->schema->name);
+    if (!function || (*old)->deprecated)
+      continue;
+    Item *item =
+        function_item(arena, report, (Change){*old, .after = function}, function->deprecated);
+    EACH (impact, item->impacts)
+      impact->verdict = (Verdict){0};
+    PUSH(arena, report->deprecated, item);
+  }
+  EACH (old, before->enums)
+    EACH (enumeration, after->enums)
+      if (same((*old)->name, (*enumeration)->name))
+        find_deprecated_members(arena, report, *old, *enumeration);
+}
+
+const char *version_part_name(VersionPart part) {
+  return (const char *[]){"major", "minor", "patch"}[part];
+}
+
+// Before 1.0, packages move each part one place to the right.
+static VersionPart part_to_raise(Arena *arena, const Report *report) {
+  Items items = all_items(arena, report);
+  VersionPart part = VERSION_PATCH;
+  EACH (item, items)
+    if (verdict_of(*item).breaks)
+      part = VERSION_MAJOR;
+    else if ((*item)->cause && part == VERSION_PATCH)
+      part = VERSION_MINOR;
+  bool is_early = report->version && starts_with(report->version, "0.");
+  return is_early && part != VERSION_PATCH ? part + 1 : part;
+}
+
 void find_items(Arena *arena, Report *report, const Api *before, const Api *after) {
   Comparison comparison = compare_apis(arena, before, after);
   Map remaining = written_types(arena, after);
@@ -117,4 +169,6 @@ void find_items(Arena *arena, Report *report, const Api *before, const Api *afte
   EACH (function, comparison.runtime_removed)
     PUSH(arena, report->queries,
          function_item(arena, report, (Change){.before = *function}, "removed"));
+  find_deprecated(arena, report, before, after);
+  report->raised = part_to_raise(arena, report);
 }

@@ -22,15 +22,22 @@ typedef struct {
   const MemberChange *member; // or of an enum
   VECTOR(Impact) impacts;     // one for each language
   VECTOR(Use) uses;
+  bool accepted; // the project has reviewed its break
 } Item;
 
 typedef VECTOR(Item *) Items;
+
+// Of a version such as 1.4.2.
+typedef enum { VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH } VersionPart;
 
 typedef struct {
   const char *old_label, *new_label;
   VECTOR(Language) languages;
   Items added, removed, changed; // operators
   Items queries, members;
+  Items deprecated;    // operators and members that were not before
+  const char *version; // of the package, or NULL
+  VersionPart raised;  // by all the changes, whichever of them the sources use
   const char *used_in; // the folder whose sources chose the items, or NULL
   size_t searched;     // files there
   size_t unsure;       // calls there that may mean a broken overload, or one that is not
@@ -41,6 +48,8 @@ void find_items(Arena *arena, Report *report, const Api *before, const Api *afte
 
 // Keeps the items that the sources in `folder` name, and adds their uses.
 void keep_used(Context *context, Report *report, const char *folder);
+
+const char *version_part_name(VersionPart part);
 
 Items all_items(Arena *arena, const Report *report);
 

@@ -91,6 +91,28 @@ static void print_uses(Writer *writer) {
   json_number(json, "unsure_calls", format(writer->arena, "%zu", writer->report->unsure));
 }
 
+static void print_deprecated(Writer *writer) {
+  Json *json = &writer->json;
+  json_open(json, "deprecated", '[');
+  EACH (item, writer->report->deprecated) {
+    json_open(json, NULL, '{');
+    json_string(json, "name", (*item)->name);
+    json_string(json, "advice", (*item)->cause);
+    print_impacts(writer, *item);
+    json_close(json, '}');
+  }
+  json_close(json, ']');
+}
+
+static void print_accepted(Writer *writer) {
+  Items items = all_items(writer->arena, writer->report);
+  json_open(&writer->json, "accepted", '[');
+  EACH (item, items)
+    if ((*item)->accepted)
+      json_string(&writer->json, NULL, (*item)->name);
+  json_close(&writer->json, ']');
+}
+
 void print_json_report(Context *context, const Report *report) {
   Writer writer = {context->arena, {.stream = context->out}, report};
   json_open(&writer.json, NULL, '{');
@@ -102,6 +124,9 @@ void print_json_report(Context *context, const Report *report) {
   print_members(&writer);
   print_queries(&writer, "queries_added", true);
   print_queries(&writer, "queries_removed", false);
+  print_deprecated(&writer);
+  print_accepted(&writer);
+  json_string(&writer.json, "version_part", version_part_name(report->raised));
   if (report->used_in)
     print_uses(&writer);
   json_close(&writer.json, '}');

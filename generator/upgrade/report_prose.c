@@ -120,11 +120,20 @@ static void print_uses(Writer *writer, Items items) {
     SAY(writer, "- and %zu more\n", shown - writer->most);
 }
 
+static bool is_deprecation(const Report *report, const Item *item) {
+  EACH (each, report->deprecated)
+    if (*each == item)
+      return true;
+  return false;
+}
+
 static void print_entry(Writer *writer, const Entry *entry, bool in_fold) {
   Items items = entry->items;
   bool is_new = same(entry->cause, "added") && !entry->breaks;
   const char *count = items.count > 1 ? format(writer->arena, " (%zu)", items.count) : "";
-  if (!is_new)
+  if (is_deprecation(writer->report, items.items[0]))
+    SAY(writer, writer->markdown ? "**%s**%s\n\n" : "  %s%s\n", prose(writer, entry->cause), count);
+  else if (!is_new)
     SAY(writer, writer->markdown ? "**%s**%s: breaks %s\n\n" : "  %s%s: breaks %s\n",
         prose(writer, entry->cause), count, prose(writer, broken_languages(writer, entry)));
   else if (!function_of(items.items[0]) || function_of(items.items[0])->is_fallback)
@@ -181,7 +190,10 @@ static void print_summary(Writer *writer) {
   const Report *report = writer->report;
   Items items = all_items(writer->arena, report);
   size_t harmless = 0, silent = 0;
+  Items accepted = {0};
   EACH (item, items) {
+    if ((*item)->accepted)
+      PUSH(writer->arena, accepted, *item);
     harmless += !(*item)->cause;
     silent += verdict_of(*item).silent;
   }
@@ -206,6 +218,12 @@ static void print_summary(Writer *writer) {
   SAY(writer, writer->markdown ? "\nWhat breaks:\n\n" : "What breaks:\n");
   for (size_t i = 0; i < report->languages.count; i++)
     print_tally(writer, items, i);
+  SAY(writer, "%s", writer->markdown ? "\n" : "");
+  if (accepted.count) {
+    SAY(writer, "The project has accepted %s:\n", counted(writer, accepted.count, "break"));
+    print_names(writer, accepted);
+  }
+  SAY(writer, "Raise the %s part of the package's version.\n", version_part_name(report->raised));
   SAY(writer, "%s", writer->markdown ? "\n" : "");
 }
 

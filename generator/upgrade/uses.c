@@ -39,9 +39,10 @@ static Index index_of(Arena *arena, const Report *report, const Language *langua
     EACH (word, (*form)->also)
       add_form(arena, &index.extras, *word, *form);
   }
-  EACH (item, report->members) {
+  Items items = all_items(arena, report);
+  EACH (item, items) {
     const char *name = map_get(&language->before.members, (*item)->name);
-    if (name)
+    if (name && (*item)->member)
       map_put(arena, &index.members, letters_of(arena, last_word(arena, name)), *item);
   }
   return index;
@@ -159,7 +160,8 @@ void keep_used(Context *context, Report *report, const char *folder) {
   Search search = {context, .report = report};
   Items all = all_items(arena, report);
   EACH (item, all)
-    map_put(arena, &search.items, (*item)->name, *item);
+    if (!map_get(&search.items, (*item)->name))
+      map_put(arena, &search.items, (*item)->name, *item);
   EACH (language, report->languages)
     PUSH(arena, search.indexes, index_of(arena, report, language));
   report->used_in = folder;
@@ -168,8 +170,15 @@ void keep_used(Context *context, Report *report, const char *folder) {
   else
     search_folder(&search, folder);
 
-  Items *lists[] = {&report->added, &report->removed, &report->changed, &report->members,
-                    &report->queries};
+  EACH (item, report->deprecated) {
+    const Item *changed = map_get(&search.items, (*item)->name);
+    if (changed != *item)
+      EACH (use, changed->uses)
+        PUSH(arena, (*item)->uses, ((Use){use->path, use->language, .line = use->line}));
+  }
+
+  Items *lists[] = {&report->added,   &report->removed, &report->changed,
+                    &report->members, &report->queries, &report->deprecated};
   for (size_t i = 0; i < COUNT(lists); i++) {
     Items used = {0};
     EACH (item, *lists[i]) {

@@ -25,3 +25,12 @@ functions:
   - func: vmap(TensorFunction function, Tensor[] inputs, int[]? in_dims=None, int out_dim=0, str randomness="error") -> Tensor[]
     doc: applies a function to every row of its inputs, by running it once on the whole batch. Tensors that it only mentions are the same for each row.
     tags: calls_back
+
+  # grad for a lazy language, which runs the function itself between these two.
+  - func: open_variables(Tensor[] inputs) -> Tensor[]
+    doc: returns a variable for each input, to compute an output from.
+    internal: true
+  - func: close_variables(Tensor output, Tensor[] variables) -> (Tensor value, Tensor[] gradients)
+    doc: returns an output and its gradients. They keep a graph only if they depend on other variables that are open.
+    internal: true
+    tags: heavy

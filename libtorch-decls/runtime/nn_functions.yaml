@@ -58,9 +58,11 @@ functions:
   - func: weight_norm(Module layer, str name="weight", int? dim=0) -> Module
     doc: has a layer compute a weight from a length and a direction, which are trained in its place, and returns the layer.
     tags: heavy
+    same_type: layer
   - func: spectral_norm(Module layer, str name="weight", int n_power_iterations=1, float eps=1e-12, int? dim=None) -> Module
     doc: has a layer divide a weight by its largest singular value, and returns the layer.
     tags: heavy
+    same_type: layer
   - func: remove_parametrizations(Module layer, str name="weight") -> ()
     doc: makes a weight of weight_norm or spectral_norm a plain parameter again, with its present value.
     tags: heavy

@@ -22,4 +22,17 @@ add("compare", {
   { "<=", "at most" }, { ">", "greater than" }, { ">=", "at least" },
 })
 
+local by_name = remember(function(operators)
+  local found = {}
+  for _, fn in ipairs(operators) do
+    found[fn.name] = fn
+  end
+  return found
+end)
+
+-- The operator of that name, or nil if the subset lacks it. Notation that rests on it is then left out.
+function notation.operator(name)
+  return by_name(api.operators)[name]
+end
+
 return notation

@@ -33,6 +33,17 @@ function names.enum_member(member)
   return names.identifier((pascal(member.short_name):gsub("^Uint", "UInt")))
 end
 
+-- The class of an object that a parameter takes or a result is. An object that has subtypes is a class beside them,
+-- under one for all: AnyModule.
+function names.class_of(record, is_parameter)
+  return record.subtype or (is_parameter and record.takes_subtypes and "Any" or "") .. record.type.name
+end
+
+-- The parameter whose own type the result has, if there is one.
+function names.generic_parameter(fn)
+  return fn.results[1] and fn.results[1].same_type
+end
+
 -- F# would not convert a lambda to an Optional, so a callback that may be None may be left out instead.
 function names.is_optional_callback(parameter)
   return parameter.type.optional and parameter.type.kind == "callback"

@@ -16,13 +16,14 @@ return {
     written("Blocks"), written("Call"), written("Slots"), generated("Tensor"), written("Passes"),
     generated("ObjectTypes"), generated("Value"), written("Callbacks"), generated("Objects"), written("Elements"),
     written("HostData"), written("Nested"), written("SharedData"), generated("Indexing"), generated("Slices"),
+    written("Powers"),
   },
 
   -- Its types, and its members of the two types that operators extend. The suite `lint` checks them.
   names = {
     ["the F# namespace"] = set([[
       BFloat16 Block Call Callback Collector CollectorRound Complex64 DataReader Device Entry ErrorFields Frame Handle
-      Held HostFunction Ints KeyIndex Ledger Ledgers Loans NativeError Optional Pin Scalar Scope Sentinel Slot Tensor
+      Held HostFunction Ints KeyIndex Ledger Ledgers Loans NativeError Optional Pin Power Scalar Scope Sentinel Slot Tensor
       TensorIndex TensorOrNumber TorchException Trampoline Value torch
     ]]),
     torch = set([[

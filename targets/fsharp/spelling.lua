@@ -8,10 +8,15 @@ local identifier, is_optional_callback = names.identifier, names.is_optional_cal
 local WIDTH = 120
 local INDENT = "        " -- of a member
 
+function fs.object_type(record, is_parameter)
+  local class = names.class_of(record, is_parameter)
+  return class == record.type.name and types.taken(record.type) or record.type.namespace .. "." .. class
+end
+
 -- The type that has it as a static member, and the one that has it as a method. Either may be false.
 function fs.owners(fn)
   local is_method = fn.role == "method"
-  return not is_method and (fn.namespace or "torch"), (is_method or fn.has_method) and types.taken(fn.receiver.type)
+  return not is_method and (fn.namespace or "torch"), (is_method or fn.has_method) and fs.object_type(fn.receiver, true)
 end
 
 -- Leaving an argument out already says None when that is its default.
@@ -21,7 +26,7 @@ function fs.needs_none(parameter)
 end
 
 function fs.argument_type(parameter)
-  local type = types.argument(parameter.type)
+  local type = parameter.takes_subtypes and fs.object_type(parameter, true) or types.argument(parameter.type)
   return fs.needs_none(parameter) and "Optional<" .. type .. ">" or type
 end
 
@@ -49,7 +54,7 @@ function fs.result_type(result)
   if result.is_argument then
     return fs.argument_type(result.aliases) .. (result.aliases.default and " option" or "")
   end
-  return types.taken(result.type)
+  return result.same_type and "'Layer" or fs.object_type(result)
 end
 
 -- No schema can have a name with a prime in it, so `call'` hides no parameter.
@@ -82,7 +87,9 @@ function fs.body(fn, form)
   if #fn.outputs == 0 then
     return chain(start, links, indent) .. (#fn.results > 0 and "\n" .. indent .. takes(fn) or "")
   elseif #fn.results == 1 and not fn.outputs[1].type.optional then
-    links[#links + 1] = ".Take" .. types.method(fn.outputs[1].type) .. "()"
+    local result = fn.outputs[1]
+    links[#links + 1] = result.same_type and ".TakeLike(" .. identifier(result.same_type.short_name) .. ")"
+      or ".Take" .. (result.subtype or types.method(result.type)) .. "()"
     return chain(start, links, indent)
   end
   return ("%slet call' =\n%s\n\n%s%s"):format(indent, chain(start, links, indent .. "    "), indent, takes(fn))
@@ -95,7 +102,8 @@ end)
 local function header(start, fn, form, receiver, width)
   local list = {}
   for _, parameter in ipairs(fs.parameters(fn, receiver)) do
-    list[#list + 1] = spelled(parameter, form).declaration
+    local declaration = spelled(parameter, form).declaration
+    list[#list + 1] = parameter == names.generic_parameter(fn) and declaration:gsub(": .*", ": 'Layer") or declaration
   end
   local result = returned(fn)
   if receiver and fn.property then
@@ -112,7 +120,7 @@ end
 -- The compiler's own name for an extension member has a dot, and so C# could not call it.
 function fs.compiled_name(fn)
   local home = fs.owners(fn)
-  return (home or fn.receiver.type.name) .. "__" .. fs.name(fn, not home and fn.method_name or nil):gsub("`", "")
+  return (home or names.class_of(fn.receiver, true)) .. "__" .. fs.name(fn, not home and fn.method_name or nil):gsub("`", "")
 end
 
 function fs.static_header(fn, name, form)
@@ -121,6 +129,10 @@ end
 
 function fs.method_header(fn, name, form)
   return header("member " .. identifier(fn.receiver.short_name) .. "." .. name, fn, form, fn.receiver, WIDTH)
+end
+
+function fs.model_header(fn, name)
+  return header("member model." .. name, fn, nil, fn.receiver, WIDTH)
 end
 
 -- A property cannot have another compiled name, so this method stands in for one that has no static member.
@@ -132,7 +144,7 @@ end
 -- On one line, for reports.
 function fs.signature(fn)
   if fn.role == "method" then
-    return header("member " .. fs.name(fn, fn.method_name), fn, nil, fn.receiver, math.huge)
+    return header("member " .. fs.name(fn, fn.alias or fn.method_name), fn, nil, fn.receiver, math.huge)
   end
   return header("static member " .. fs.name(fn), fn, nil, nil, math.huge)
 end

@@ -49,11 +49,11 @@ local function members_of(functions, as_overloads, forms_of)
           claim(owner, name, fn.name)
         end
         local doc = docs.of_function(fn, form or owner ~= "torch" or fn.visibility == "private", receiver, form)
-        local member = { owner = owner, doc = doc, header = header(fn, name, form), body = body }
+        local member = { owner = owner, doc = doc, header = header(fn, name, form), body = body, fn = fn }
         members[#members + 1] = member
-        if not as_overloads and not form and owner == (home or object) then -- the one that C# calls
+        if not as_overloads and not form and owner == (home or object) and name ~= fn.alias then -- the one that C# calls
           if receiver and fn.property then
-            member = { owner = owner, doc = doc, header = fs.getter_header(fn), body = body }
+            member = { owner = owner, doc = doc, header = fs.getter_header(fn), body = body, fn = fn }
             members[#members + 1] = member
           end
           member.compiled_name = fs.compiled_name(fn)
@@ -64,6 +64,9 @@ local function members_of(functions, as_overloads, forms_of)
       end
       if object then
         add(object, shared or fs.name(fn, fn.method_name), fs.method_header, fn.receiver)
+      end
+      if fn.alias then
+        add(object, fn.alias, fs.method_header, fn.receiver)
       end
     end
   end
@@ -80,12 +83,37 @@ local function list_form(fn)
   return forms.has_lists(fn) and { forms.lists } or {}
 end
 
--- The modules of the forms that take numbers in place of lists.
-local function number_modules(overloads)
-  local functions, by_name = api.operators, {}
+local function operators_and_namespaces()
+  local functions = api.operators
   for _, namespace in ipairs(api.namespaces) do
     functions = concat(functions, namespace.functions)
   end
+  return functions
+end
+
+local function option_modules(overloads)
+  local doc = "The members that take an option where an argument may be None"
+  return {
+    { name = "OptionsOverloads", doc = doc .. ", by a shared name.", types = members_of(overloads, true, forms.with_options) },
+    { name = "Options", doc = doc .. ".", types = members_of(operators_and_namespaces(), false, forms.with_options) },
+  }
+end
+
+-- A model has some of the methods of the module that its fields make.
+local function model_modules()
+  local items = {}
+  for _, fn in ipairs(operators_and_namespaces()) do
+    items[#items + 1] = fn.namespace and set(join(fn.tags, " ")).of_models and {
+      fn = fn, doc = docs.of_function(fn, true, fn.receiver), header = fs.model_header(fn, fs.name(fn, fn.method_name)),
+      body = "            use self = nn.module_of model\n" .. fs.body(fn),
+    } or nil
+  end
+  return { { name = "Models", doc = "The methods of a model.", types = { { key = "nn.Model", items = items } } } }
+end
+
+-- The modules of the forms that take numbers in place of lists.
+local function number_modules(overloads)
+  local functions, by_name = operators_and_namespaces(), {}
   for _, fn in ipairs(api.operators) do
     by_name[fn.name] = fn
   end
@@ -175,6 +203,9 @@ local function generate()
     emit_module(pascal(namespace.name) .. "Functions", filter(namespace.functions, is_offered))
   end
   emit_file("Numbers", false, number_modules(overloads))
+  emit_file("Options", false, option_modules(overloads))
+  sources[#sources + 1] = "Runtime/Fields"
+  emit_file("Models", false, model_modules())
 
   packaging.generate(sources)
 end
@@ -185,7 +216,7 @@ return {
   settings = packaging.settings,
   name = function(fn)
     local home, object = fs.owners(fn)
-    return home and home .. "." .. fs.name(fn) or object .. "." .. fs.name(fn, fn.method_name)
+    return home and home .. "." .. fs.name(fn) or object .. "." .. fs.name(fn, fn.alias or fn.method_name)
   end,
   signature = fs.signature,
   usage = require("usage"),

@@ -25,6 +25,9 @@ local function generate()
     -- A program may link two of these modules, and C has one namespace.
     text = text:gsub("_atenbind_torch", "_" .. settings.module:gsub("%W", "_"))
     text = text:gsub('"' .. MODULE .. "/", '"' .. settings.module .. "/")
+    if settings.module ~= MODULE or settings.package ~= PACKAGE then
+      text = text:gsub('\t"' .. MODULE .. '"', "\t" .. PACKAGE .. ' "' .. settings.module .. '"')
+    end
     return path, (text:gsub("([Pp]ackage )" .. PACKAGE .. "%f[%W]", "%1" .. settings.package))
   end)
   local installer = "go run " .. settings.module .. "/cmd/install"

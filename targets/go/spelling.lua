@@ -77,8 +77,10 @@ function go.options_variable(fn)
 end
 
 local function argument(fn, parameter)
-  return parameter == fn.receiver and not go.has_function(fn) and go.receiver(parameter.type.name)
-    or go.variable(parameter)
+  if parameter == fn.receiver and not go.has_function(fn) then
+    return go.receiver(parameter.type.name) .. (parameter.subtype and "." .. parameter.type.name or "")
+  end
+  return go.variable(parameter)
 end
 
 function go.put(fn, parameter)
@@ -92,7 +94,8 @@ end
 
 function go.takes(fn, place)
   return map(fn.results, function(result)
-    return result.is_argument and argument(fn, result.aliases) or "call." .. types.reader(result.type, place) .. "(c)"
+    local taken = result.is_argument and argument(fn, result.aliases) or "call." .. types.reader(result.type, place) .. "(c)"
+    return result.subtype and result.subtype .. "{" .. taken .. "}" or taken
   end)
 end
 
@@ -128,10 +131,10 @@ local function after_parameters(list)
   return #list > 1 and " (" .. join(list, ", ") .. ")" or #list == 1 and " " .. list[1] or ""
 end
 
-local function results(fn, place, with_error)
+function go.results(fn, place, with_error)
   local named = names_results(fn)
   local list = map(fn.results, function(result)
-    return (named and go.variable(result) .. " " or "") .. types.result(result.type, place)
+    return (named and go.variable(result) .. " " or "") .. types.of(result, place)
   end)
   if with_error then
     list[#list + 1] = named and "err error" or "error"
@@ -140,23 +143,29 @@ local function results(fn, place, with_error)
 end
 
 function go.signature(fn, place)
-  return "func " .. go.name(fn) .. parameters(fn, place) .. results(fn, place, not go.panics(fn))
+  return "func " .. go.name(fn) .. parameters(fn, place) .. go.results(fn, place, not go.panics(fn))
 end
 
-function go.method_signature(fn, place)
-  local type = fn.receiver.type.bare
-  return ("func (%s %s) %s%s%s"):format(go.receiver(type.name), types.spell(type, place), pascal(fn.method_name),
-    parameters(fn, place, fn.receiver), results(fn, place, not go.method_panics(fn)))
+-- The type that has it as a method.
+function go.owner(fn)
+  return fn.receiver.subtype or fn.receiver.type.name
 end
 
+function go.method_signature(fn, place, name)
+  return ("func (%s %s) %s%s%s"):format(go.receiver(fn.receiver.type.name), types.of(fn.receiver, place),
+    pascal(name or fn.method_name), parameters(fn, place, fn.receiver), go.results(fn, place, not go.method_panics(fn)))
+end
+
+-- A call of its function, or else of its method, with the same arguments.
 function go.forward(fn)
   local list = map(fn.required, function(parameter)
     return parameter == fn.receiver and go.receiver(parameter.type.name) or go.variable(parameter)
   end)
+  local callee = go.has_function(fn) and go.name(fn) or table.remove(list, 1) .. "." .. pascal(fn.method_name)
   if #fn.defaulted > 0 then
     list[#list + 1] = "options..."
   end
-  return go.name(fn) .. "(" .. join(list, ", ") .. ")"
+  return callee .. "(" .. join(list, ", ") .. ")"
 end
 
 -- A callback takes what `receive` returns, and returns what `reply` takes.
@@ -178,28 +187,6 @@ function go.prints(fn)
   return false
 end
 
--- Python spreads a list of integers that is the only positional parameter: zeros(2, 3), x.view(-1).
--- Go cannot overload, so that form has a name of its own. This returns the name and the parameter.
-function go.spread(fn)
-  local last = fn.required[#fn.required]
-  if not (last and last.type.key == "int_list" and fn.is_operator and fn.visibility == "public")
-    or #fn.required ~= (fn.has_method and 2 or 1) or #fn.results == 0 or go.panics(fn) then
-    return false
-  end
-  for _, parameter in ipairs(fn.defaulted) do
-    if not parameter.keyword_only then
-      return false
-    end
-  end
-  return (fn.has_method and pascal(fn.method_name) or go.name(fn)) .. "Of", last
-end
-
-function go.spread_signature(fn, place)
-  local name, list = go.spread(fn)
-  local receiver = fn.has_method and ("(t %s) "):format(types.spell(fn.receiver.type.bare, place)) or ""
-  return ("func %s%s(%s ...int)%s"):format(receiver, name, go.variable(list), results(fn, place, false))
-end
-
 -- These report on memory, so they must not count a tensor that has been freed and not yet released.
 local counts_memory = set("empty_cache live_bytes live_handles memory_stats")
 
@@ -219,6 +206,11 @@ end
 
 function go.doc(name, text, indent)
   return "// " .. join(wrap(utf8_comment(name .. " " .. text), 96), indent and "\n" .. indent .. "// " or "\n// ")
+end
+
+-- The last lines of a function's comment.
+function go.footer(fn)
+  return (fn.link and "\n//\n// See " .. fn.link or "") .. (fn.deprecated and "\n//\n// Deprecated: " .. fn.deprecated or "")
 end
 
 return go

@@ -1,6 +1,7 @@
 -- A Go module: one package for the public operators, one for the private ones, and one for each namespace.
 local go = require("spelling")
 local packaging = require("package")
+local short_forms = require("short_forms")
 local types = require("types")
 
 -- The scope, for `claim`, of a package's names or of the methods of one of its types.
@@ -17,11 +18,11 @@ local function claim_names(fn)
     claim(scope(home), go.name(fn) .. "Options", fn.name)
   end
   if fn.has_method then
-    claim(scope(home, fn.receiver.type.name), pascal(fn.method_name), fn.name)
+    claim(scope(home, go.owner(fn)), pascal(fn.method_name), fn.name)
   end
-  local spread = go.spread(fn)
-  if spread then
-    claim(scope(home, fn.has_method and fn.receiver.type.name), spread, fn.name)
+  local short = short_forms.of(fn)
+  if short then
+    claim(scope(home, short.is_method and "Tensor"), short.name, fn.name)
   end
   if go.prints(fn) then
     claim(scope(home, fn.receiver.type.name), "String", fn.name)
@@ -46,7 +47,7 @@ local function emit_functions(name, functions)
     emit_file(go.home(functions[1]), name, { "call" }, function(place)
       return join(functions, "", function(fn)
         claim_names(fn)
-        return render("function.go", { go = go, fn = fn, place = place })
+        return render("function.go", { go = go, short_forms = short_forms, fn = fn, place = place })
       end)
     end)
   end
@@ -58,6 +59,9 @@ local function emit_types(home, enums, doc)
     claim(scope(home), object.name, "an object type")
     claim(scope(home, object.name), "Free", "the runtime")
     claim(scope(home, object.name), "Unscope", "the runtime")
+    for _, subtype in ipairs(object.subtypes) do
+      claim(scope(home), subtype.name, "a subtype")
+    end
     if object.iteration then
       claim(scope(home, object.name), "All", "the loop over it")
     end
@@ -125,13 +129,13 @@ return {
   features = "all",
   settings = packaging.settings,
   name = function(fn)
-    local name = go.has_function(fn) and go.name(fn) or fn.receiver.type.name .. "." .. pascal(fn.method_name)
+    local name = go.has_function(fn) and go.name(fn) or go.owner(fn) .. "." .. pascal(fn.alias or fn.method_name)
     return (go.home(fn) and types.package(go.home(fn)) .. "." or "") .. name
   end,
   signature = function(fn)
     local forms = go.has_function(fn) and { go.signature(fn) } or {}
-    forms[#forms + 1] = fn.has_method and go.method_signature(fn) or nil
-    forms[#forms + 1] = go.spread(fn) and go.spread_signature(fn) or nil
+    forms[#forms + 1] = fn.has_method and go.method_signature(fn, nil, fn.alias) or nil
+    forms[#forms + 1] = short_forms.of(fn) and short_forms.signature(fn) or nil
     return join(forms, "\n")
   end,
   usage = require("usage"),

@@ -48,6 +48,11 @@ function types.result(type, place)
   return (type.optional and not types.can_be_nil(type.bare) and types.opt or types.spell)(type.bare, place)
 end
 
+-- Of a result or a receiver. A subtype is a struct around its object.
+function types.of(record, place)
+  return record.subtype and types.qualify(place, record.type.namespace, record.subtype) or types.result(record.type, place)
+end
+
 -- A tuple whose members have one type is an array, and any other a struct.
 function types.is_struct(type)
   return type.kind == "tuple" and not type.element and not type.optional and #filter(type.items, function(item)

@@ -1,5 +1,6 @@
 -- How Go programs call the binding, for `atenbind diff`.
 local go = require("spelling")
+local short_forms = require("short_forms")
 local types = require("types")
 
 local function argument(parameter)
@@ -21,7 +22,7 @@ local function call(fn, name, receiver)
   end)
   return {
     name = name,
-    also = { go.name(fn) .. "Options", go.spread(fn) or nil },
+    also = { go.name(fn) .. "Options", short_forms.of(fn) and short_forms.of(fn).name or nil },
     is_method = receiver ~= nil,
     arguments = map(concat({ receiver }, others), argument),
     results = map(fn.results, function(result)

@@ -22,6 +22,7 @@ return {
       Element StorableElement Float16Bits Bfloat16Bits fromList vector toList itemAs fromByteString toByteString
       fromPtr copyToPtr
     ]]),
+    section("Printing", "Printable print"),
     section("Nested lists", "Nested tensor toLists rows"),
     section("Shared memory", "shareForeignPtr withData DLManagedTensor toDLPack fromDLPack"),
     section("Indexing", "Index getItem setItem setItemScalar"),
@@ -39,6 +40,12 @@ return {
       NoneValue BoolValue IntValue FloatValue ComplexValue StringValue DeviceValue TensorValue GeneratorValue
       StorageValue StreamValue ListValue TupleValue DictValue UnsignedValue ScriptObjectValue
     ]]),
+  },
+  -- What Torch.Pure has besides its operators.
+  pure_sections = {
+    section("Tensors", "Tensor tensor toLists toList itemAs toDouble toInt (!) freeze thaw"),
+    section("Records of parameters", "Parameters namedParameters mapParameters zipParametersWith saveParameters loadParameters"),
+    section("Training", "grad valueAndGrad Trainer newTrainer trainerOptimizer step"),
   },
   -- The objects that only the runtime sees.
   hidden = set("Borrow"),

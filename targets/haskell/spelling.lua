@@ -231,7 +231,7 @@ function hs.string(text)
     if character == '"' or character == "\\" then
       return "\\" .. character
     end
-    return code > 32 and code < 127 and character or ("\\%d\\&"):format(code)
+    return code >= 32 and code < 127 and character or ("\\%d\\&"):format(code)
   end)
 end
 
@@ -266,16 +266,35 @@ function hs.default(value, type, nested)
   return wrappers and applied(nested, wrappers[value.kind], literal(value, type, true)) or literal(value, type, nested)
 end
 
-local function type_of(record)
-  return record.type
+function hs.type_names(object)
+  return concat({ object.name, #object.subtypes > 0 and object.name .. "Of" or nil }, map(object.subtypes, function(subtype)
+    return subtype.name
+  end))
 end
 
-function hs.arrows(parameters, results)
-  local parts = map(parameters, function(parameter)
-    return hs.type(parameter.type)
-  end)
-  parts[#parts + 1] = "IO " .. tuple_type(map(results, type_of), true)
+local function of_any_kind(parameter, nested)
+  return applied(nested, parameter.type.name .. "Of", variable(parameter.short_name))
+end
+
+function hs.parameter_type(parameter)
+  return parameter.subtype or parameter.takes_subtypes and of_any_kind(parameter) or hs.type(parameter.type)
+end
+
+function hs.result_type(result, nested)
+  return result.subtype or result.same_type and of_any_kind(result.same_type, nested) or hs.type(result.type, nested)
+end
+
+-- With `is_pure` there is no IO.
+function hs.arrows(parameters, results, is_pure)
+  local parts = map(parameters, hs.parameter_type)
+  parts[#parts + 1] = (is_pure and "" or "IO ") .. tuple(map(results, function(result)
+    return hs.result_type(result, #results == 1 and not is_pure)
+  end))
   return join(parts, " -> ")
+end
+
+function hs.deprecation(names, record)
+  return ("{-# DEPRECATED %s %s #-}"):format(join(names, ", "), hs.string(record.deprecated))
 end
 
 -- The type of a function after its options.

@@ -2,6 +2,7 @@
 local hs = require("spelling")
 local layout = require("layout")
 local packaging = require("package")
+local pure = require("pure")
 local runtime = require("runtime")
 
 local function qualified(module)
@@ -11,7 +12,9 @@ end
 -- Types and constructors have a namespace each, but no generated name needs to be in both.
 local function claim_types(scope, objects, enums)
   for _, object in ipairs(objects) do
-    claim(scope, object.name, "the object " .. object.name)
+    for _, name in ipairs(hs.type_names(object)) do
+      claim(scope, name, "the object " .. object.name)
+    end
   end
   for _, enum in ipairs(enums) do
     claim(scope, enum.name, "the enum " .. enum.name)
@@ -53,6 +56,28 @@ local function claim_functions(part)
     end
   end
   return defined
+end
+
+local function emit_pure(emit_module)
+  for _, section in ipairs(runtime.pure_sections) do
+    for _, name in ipairs(section.names) do
+      claim(qualified("Pure"), name, "the runtime")
+    end
+  end
+  local names = {}
+  for _, part in ipairs(pure.parts()) do
+    local defined = {}
+    for _, fn in ipairs(part.items) do
+      defined[claim(qualified("Pure"), hs.name(fn), fn.name)] = true
+      for _, parameter in ipairs(pure.has_own_options(fn) and fn.defaulted or {}) do
+        defined[hs.field(fn, parameter)] = true
+      end
+    end
+    emit_module(part.key, "PureFunctions", { pure = pure, part = part, defined = defined })
+    names[#names + 1] = qualified(part.key)
+  end
+  emit_module("Internal.PureNumbers", "PureNumbers", { pure = pure, notation = require("../common/notation") })
+  emit_module("Pure", "Pure", { pure = pure, runtime = runtime, modules = names }, true)
 end
 
 local function generate()
@@ -97,6 +122,7 @@ local function generate()
     end
   end
   emit_module("Private", "Private", { modules = private }, true)
+  emit_pure(emit_module)
   local facade = render("Main.hs", { layout = layout, runtime = runtime, modules = operators })
   emit("src/" .. settings.module:gsub("%.", "/") .. ".hs", facade)
   table.insert(modules.exposed, settings.module)
@@ -111,7 +137,8 @@ return {
     return hs.home(fn) .. "." .. hs.name(fn)
   end,
   signature = function(fn)
-    return hs.name(fn) .. " :: " .. hs.function_type(fn)
+    local twin = fn.is_pure and ("\nPure.%s :: %s"):format(hs.name(fn), hs.arrows(fn.required, fn.results, true))
+    return hs.name(fn) .. " :: " .. hs.function_type(fn) .. (twin or "")
   end,
   usage = require("usage"),
   generate = generate,

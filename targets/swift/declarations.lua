@@ -1,4 +1,5 @@
 -- The declaration of each form of a function: its attributes, signature and body.
+local short_forms = require("short_forms")
 local swift = require("spelling")
 
 local declarations = {}
@@ -13,9 +14,14 @@ local is_discardable = remember(function(fn)
   return #fn.outputs < #fn.results or #fn.results > 0 and is_command
 end)
 
+function declarations.deprecation(record)
+  return ('@available(*, deprecated, message: "%s")'):format(record.deprecated)
+end
+
 function declarations.attributes(form)
   local attributes = { is_discardable(form.fn) and "@discardableResult" or nil }
   attributes[#attributes + 1] = form.yields and "@_disfavoredOverload" or nil
+  attributes[#attributes + 1] = form.fn.deprecated and declarations.deprecation(form.fn) or nil
   return attributes
 end
 
@@ -28,27 +34,44 @@ function declarations.argument_type(type)
   return (swift.is_callback(type) and not type.optional and "@escaping " or "") .. swift.type(type, true)
 end
 
-local function parameter_type(type)
-  return is_block(type) and swift.function_type(type.callback) or declarations.argument_type(type)
+local function is_generic(fn)
+  return fn.results[1] and fn.results[1].same_type
+end
+
+local function parameter_type(fn, parameter)
+  local type = parameter.type
+  return parameter == is_generic(fn) and "Child" or is_block(type) and swift.function_type(type.callback)
+    or swift.is_callback(type) and declarations.argument_type(type) or swift.parameter_type(parameter)
+end
+
+local function declared(label, variable, type)
+  return (label == variable and "" or label .. " ") .. variable .. ": " .. type
 end
 
 -- Each parameter of a function, as its forms declare it and as it stands in their selectors.
 local spellings = remember(function(fn)
-  local declared, selected = {}, {}
+  local declarations_of, selected = {}, {}
   for _, parameter in ipairs(fn.parameters) do
-    local outer, inner = swift.label(fn, parameter) or "_", swift.variable(fn, parameter)
-    selected[parameter] = outer .. ": " .. swift.type(parameter.type, true)
-    declared[parameter] = (outer == inner and "" or outer .. " ") .. inner .. ": " .. parameter_type(parameter.type)
+    local label = swift.label(fn, parameter) or "_"
+    selected[parameter] = label .. ": " .. swift.type(parameter.type, true)
+    declarations_of[parameter] = declared(label, swift.variable(fn, parameter), parameter_type(fn, parameter))
       .. (parameter.default and " = " .. swift.default(parameter.default, parameter.type) or "")
   end
-  return { declared = declared, selected = selected }
+  return { declared = declarations_of, selected = selected }
 end)
 
--- Every form that is declared.
+-- Every form that is declared. A model's methods are those of its module.
 function declarations.forms(fn)
   local forms = swift.forms(fn)
   for index = 1, #forms do
-    forms[#forms + 1] = swift.variadic(forms[index]) or nil
+    for _, twin in ipairs(short_forms.of(forms[index])) do
+      forms[#forms + 1] = twin
+    end
+  end
+  if fn.namespace and set(join(fn.tags, " ")).of_models then
+    forms[#forms + 1] = {
+      fn = fn, name = forms[1].name, owner = "NN.Model", receiver = fn.receiver, first = forms[1], self = "module",
+    }
   end
   return forms
 end
@@ -57,14 +80,15 @@ end
 function declarations.selector(form)
   local selected = spellings(form.fn).selected
   return form.name .. "(" .. join(swift.parameters(form), ", ", function(parameter)
-    return parameter == form.variadic and "_: Int..." or selected[parameter]
+    local label, type = short_forms.spell(form, parameter)
+    return label and label .. ": " .. type or selected[parameter]
   end) .. ")"
 end
 
 local results = remember(function(fn)
   return swift.returned(map(fn.results, function(result)
     local name = swift.result_label(fn, result)
-    return (name and name .. ": " or "") .. swift.type(result.type)
+    return (name and name .. ": " or "") .. swift.result_type(result)
   end))
 end)
 
@@ -75,20 +99,21 @@ function declarations.signature(form, indent)
   if swift.is_property(form) then
     return access .. "var " .. name .. ": " .. results(fn)
   end
-  local declared = map(swift.parameters(form), function(parameter)
-    return parameter == form.variadic and "_ " .. swift.variable(fn, parameter) .. ": Int..."
-      or spellings(fn).declared[parameter]
+  local list = map(swift.parameters(form), function(parameter)
+    local label, type = short_forms.spell(form, parameter)
+    return label and declared(label, swift.variable(fn, parameter), type) or spellings(fn).declared[parameter]
   end)
   if form.name == "init" then
-    return swift.fitted(indent, access .. "convenience init(", declared, ") throws")
+    return swift.fitted(indent, access .. "convenience init(", list, ") throws")
   end
   local modifiers = access .. (form.owner and not form.receiver and "static " or "")
-  return swift.fitted(indent, modifiers .. "func " .. name .. "(", declared,
-    ") throws" .. (#fn.results > 0 and " -> " .. results(fn) or ""))
+  local generic = is_generic(fn) and "<Child: " .. swift.parameter_type(is_generic(fn)) .. ">" or ""
+  return swift.fitted(indent, modifiers .. "func " .. name .. generic .. "(", list,
+    (swift.can_throw(form) and ") throws" or ")") .. (#fn.results > 0 and " -> " .. results(fn) or ""))
 end
 
 local function variable(form, parameter)
-  return parameter == form.receiver and "self" or swift.variable(form.fn, parameter)
+  return parameter == form.receiver and (form.self or "self") or swift.variable(form.fn, parameter)
 end
 
 local put = remember(function(key)
@@ -96,6 +121,10 @@ local put = remember(function(key)
 end)
 
 local function take(result)
+  if result.subtype or result.same_type then
+    local class = result.subtype and swift.result_type(result) .. ".self" or "type(of: " .. result.same_type.name .. ")"
+    return ".takeObject(" .. class .. ")"
+  end
   return ".take" .. pascal(result.type.key) .. "()"
 end
 
@@ -129,10 +158,10 @@ local function lend_blocks(form, indent, blocks, index)
   return ("try lending(%s) { %s in\n%s%s\n%s}"):format(name, name, inside, call, indent)
 end
 
-function declarations.body(form, indent)
+local function body(form, indent)
   if form.first then
     return swift.call(form.first, indent, function(parameter)
-      return variable(form, parameter)
+      return short_forms.argument(form, parameter, variable(form, parameter))
     end, settings.module)
   end
   local blocks = filter(form.fn.parameters, function(parameter)
@@ -140,6 +169,14 @@ function declarations.body(form, indent)
   end)
   local call = lend_blocks(form, indent, blocks, 1)
   return form.name == "init" and "let made = " .. call .. "\n" .. indent .. "self.init(owning: made.disown())" or call
+end
+
+function declarations.body(form, indent)
+  if swift.can_throw(form) then
+    return body(form, indent)
+  end
+  return form.first and "orStop { " .. body(form, indent) .. " }"
+    or ("orStop {\n%s  %s\n%s}"):format(indent, body(form, indent .. "  "), indent)
 end
 
 return declarations

@@ -4,19 +4,20 @@
 local TYPES = [[
   Arena BFloat16 Call Callback Complex128 Complex64 Deallocator Device Dict GeneralIndex Handle IndexListItem
   KeyPlaces LentBlock Loan ModeBlock NestedElements OpenPass Scalar ScalarConvertible SpecialIndex TensorElement
-  TensorIndex TorchError Value ValueConvertible
+  TensorIndex TensorOrNumber TorchError Value ValueConvertible
 ]]
 
 -- The functions and properties that stand where generated ones do.
 local MEMBERS = {
   ["the module"] = [[
-    canAllocate checked copied isLoaded lending loadFailure loadLibtorch naming negativeEnd passIterator
-    requireLibtorch requireRoom sliceValue tensor trampoline withAutocast withGrad withInferenceMode withNoGrad
+    canAllocate checked copied fields isLoaded lending loadFailure loadLibtorch moduleOfFields naming negativeEnd
+    orStop passIterator requireLibtorch requireRoom shapeOrError sliceValue tensor trampoline unwrapped withAutocast withGrad
+    withInferenceMode withNoGrad
   ]],
   Handle = "disown free handle isAbsent isFreed",
   Tensor = [[
-    assign borrow copyElements description elements indexValue read rows toArray toDLPack toList toValue torchValue
-    withUnsafeBufferPointer withUnsafeMutableBufferPointer write
+    assign borrow copyElements description elements indexValue operandValue read rows setItem toArray toDLPack toList
+    toValue torchValue withUnsafeBufferPointer withUnsafeMutableBufferPointer write
   ]],
 }
 

@@ -123,6 +123,22 @@ function swift.type(type, is_argument)
   return known[key]
 end
 
+-- An object that has subtypes is a class beside them, under one for all: AnyModule.
+function swift.any_type(type)
+  return swift.qualified(type.namespace, "Any" .. type.name)
+end
+
+function swift.parameter_type(parameter)
+  local type = parameter.type
+  return parameter.subtype and swift.qualified(type.namespace, parameter.subtype)
+    or parameter.takes_subtypes and swift.any_type(type) or swift.type(type, true)
+end
+
+function swift.result_type(result)
+  return result.subtype and swift.qualified(result.type.namespace, result.subtype)
+    or result.same_type and "Child" or swift.type(result.type)
+end
+
 -- Defaults ---------------------------------------------------------------------------------------
 
 local function escape(codepoint, character)
@@ -168,7 +184,7 @@ end
 local operators
 
 -- The other overloads of an operator.
-local function rivals(fn)
+function swift.rivals(fn)
   if not operators then
     operators = {}
     for _, operator in ipairs(api.operators) do
@@ -192,7 +208,7 @@ local function fits_a_rival(fn)
       end) == 0
     end) == 0
   end
-  return #filter(rivals(fn), function(rival)
+  return #filter(swift.rivals(fn), function(rival)
     return #rival.required < #fn.required and has_all(rival.parameters, fn.required)
       and has_all(fn.required, rival.required) and (rival.overloadable or rival.short_name == fn.family_name)
   end) > 0
@@ -212,7 +228,7 @@ function swift.forms(fn)
     forms[#forms + 1] = { fn = fn, name = name, owner = owner, first = forms[1], yields = yields }
   end
   local function add_method(name, yields)
-    add(name, swift.type(fn.receiver.type.bare), yields)
+    add(name, swift.parameter_type(fn.receiver):gsub("%?$", ""), yields)
     forms[#forms].receiver = fn.receiver
   end
   if fn.visibility ~= "public" then
@@ -224,7 +240,10 @@ function swift.forms(fn)
   end
   if fn.has_method then
     add_method(word(fn.method_name))
-    if fn.role == "method" and fn.method_name == "forward" then
+    if fn.alias then
+      add_method(word(fn.alias))
+    end
+    if fn.role == "method" and (fn.alias or fn.method_name) == "forward" then
       add_method("callAsFunction")
     end
   end
@@ -238,33 +257,8 @@ function swift.forms(fn)
   return forms
 end
 
-local function sole_argument(fn)
-  local others = filter(fn.required, function(parameter)
-    return parameter ~= fn.receiver
-  end)
-  return #others == 1 and others[1]
-end
-
--- An operator that requires only a list of integers also takes them one by one, as in x.view(2, -1),
--- unless a number there means something else to an overload, as in x.split(2). The form yields, so
--- that it changes no other call. This gives a form's twin with `variadic`, or false.
-function swift.variadic(form)
-  local fn = form.fn
-  local list = fn.is_operator and fn.visibility == "public" and #fn.required <= 2 and sole_argument(fn)
-  if not list or list.type.key ~= "int_list" or list.size > 0 or list.keyword_only
-    or form.name ~= word(fn.family_name) or fn.receiver and not form.receiver then
-    return false
-  end
-  for _, rival in ipairs(rivals(fn)) do
-    local other = sole_argument(rival)
-    if other and (other.type.kind == "int" or other.type.kind == "scalar") then
-      return false
-    end
-  end
-  return {
-    fn = fn, name = form.name, owner = form.owner, receiver = form.receiver, first = form.first or form,
-    yields = true, variadic = list,
-  }
+function swift.can_throw(form)
+  return not (form.receiver and form.fn.is_infallible)
 end
 
 function swift.is_property(form)
@@ -309,7 +303,8 @@ function swift.call(form, indent, value_of, module)
     local name, value = swift.label(form.fn, parameter), value_of(parameter)
     arguments[#arguments + 1] = value and (name and name .. ": " or "") .. value or nil
   end
-  local callee = "try " .. (form.receiver and value_of(form.receiver) or form.owner or module or form.module)
+  local callee = (swift.can_throw(form) and "try " or "")
+    .. (form.receiver and value_of(form.receiver) or form.owner or module or form.module)
     .. (form.name == "init" and "" or "." .. form.name)
   return swift.is_property(form) and callee or swift.fitted(indent, callee .. "(", arguments, ")")
 end

@@ -81,7 +81,7 @@ return {
   features = "all",
   settings = packaging.settings,
   name = function(fn)
-    local form = swift.forms(fn)[1]
+    local form = swift.forms(fn)[fn.alias and 2 or 1]
     return (form.owner and fn.visibility ~= "internal" and form.owner .. "." or "") .. form.name
   end,
   signature = function(fn)

@@ -1,13 +1,15 @@
 """The conformance kit passes each language, and fails a binding with a fault."""
 
+import fnmatch
+import json
 import re
 from pathlib import Path
 
 import pytest
 from harness.commands import atenbind, run
 from harness.files import copy_data, edit, read
-from harness.libtorch import build_front
-from harness.places import SO, TESTS
+from harness.libtorch import build_front, ir_file
+from harness.places import ROOT, SO, TESTS
 
 pytestmark = pytest.mark.conformance
 
@@ -16,6 +18,31 @@ pytestmark = pytest.mark.conformance
 def test_samples_are_recorded(libtorch):
     unrun = libtorch.kit_with_samples() / "unrun.txt"
     print(len(read(unrun).splitlines()), "operators had no real run:", unrun, "lists them")
+
+
+def seen_in_the_samples(libtorch, kind):
+    return set(json.loads(read(libtorch.kit_with_samples() / "unrun.json"))[kind])
+
+
+def operators_with(field):
+    return {each["name"] for each in json.loads(read(ir_file()))["operators"] if each[field]}
+
+
+def test_an_operator_is_deprecated_if_every_sample_warns(libtorch):
+    warned, marked = seen_in_the_samples(libtorch, "deprecated"), operators_with("deprecated")
+    assert {"ger", "chain_matmul"} <= warned
+    assert not warned - marked and not marked & seen_in_the_samples(libtorch, "quiet")
+    print(f"{len(marked)} overloads are marked, of which the samples ran {len(warned)}")
+
+
+def test_no_sample_of_a_pure_operator_has_an_effect(libtorch):
+    impure, pure = seen_in_the_samples(libtorch, "impure"), operators_with("is_pure")
+    assert {"native_batch_norm", "rand_like"} <= impure and not impure & pure
+    exceptions = read(ROOT / "targets/conformance/samples/exceptions.txt")
+    for unrepeatable in re.findall(r"^[^#\s]\S*", exceptions, re.M):
+        assert not fnmatch.filter(pure, unrepeatable)
+    ran = pure & seen_in_the_samples(libtorch, "quiet")
+    print(f"{len(pure)} overloads are pure, of which the samples ran {len(ran)}")
 
 
 @pytest.mark.long

@@ -54,6 +54,47 @@ def test_documented_programs_run(language, package):
         assert run(package.program(folder, f"documented_{folder.name}")) == output
 
 
+def assert_marked_lines_are_refused(package, name):
+    """Returns what the compiler said. The tests make its warnings errors."""
+    (source,) = (package.here / name).iterdir()
+    with pytest.raises(pytest.fail.Exception) as failure:
+        package.program(name)
+    found = re.findall(rf"{source.name}[:(](\d+)[:,]\d", str(failure.value))
+    marked = [n for n, line in enumerate(read(source).splitlines(), 1) if line.endswith(" refused")]
+    assert sorted({*map(int, found)}) == marked, failure.value
+    return str(failure.value)
+
+
+@pytest.mark.bindings
+@pytest.mark.languages("fsharp", "go", "haskell", "swift")
+def test_the_compiler_refuses_a_wrong_forward(package):
+    assert_marked_lines_are_refused(package, "refused")
+
+
+@pytest.mark.bindings
+@pytest.mark.languages("c", "fsharp", "haskell", "swift")
+def test_the_compiler_warns_of_what_is_deprecated(package):
+    assert "Use outer." in assert_marked_lines_are_refused(package, "deprecated")
+
+
+def lines_of_code(*files):
+    """Blank lines, comments and docstrings do not count."""
+    text = re.sub('""".*?"""', "", "\n".join(map(read, files)), flags=re.S)
+    return len(re.findall(r"^[ \t]*(?!#|//|--)\S", text, re.M))
+
+
+@pytest.mark.tour
+@pytest.mark.languages("fsharp", "go", "haskell", "swift")
+def test_the_examples_are_at_most_half_as_long_again_as_pythons(language):
+    twins = {"basics": [f"tour/{name}.py" for name in ("fit", "classify", "cluster")]}
+    for name, files in (twins | {"finetune": ["nn/finetune.py"]}).items():
+        folder = ROOT / "examples" / language / name
+        sources = [file for file in folder.glob("*.*") if file.stem.lower() in ("main", "program")]
+        ratio = lines_of_code(*sources) / lines_of_code(*(HERE / file for file in files))
+        print(f"{name} has {ratio:.2f} times the lines of Python's")
+        assert 0.5 < ratio <= 1.5
+
+
 @pytest.mark.tour
 def test_basics_match_python(package, libtorch):
     originals = libtorch.recorded("bindings/tour/record.py")

@@ -26,7 +26,7 @@ let fit () =
 let classify () =
     torch.manual_seed 1
     let points = torch.randn (200, 2)
-    let labels = (points[*, 0] * points[*, 1] .> 0).to_dtype ScalarType.Int64
+    let labels = (points[*, 0] * points[*, 1] .> 0).long ()
     let trainX, testX = points[..159], points[160..] // a range includes its end
     let trainY, testY = labels[..159], labels[160..]
 
@@ -44,7 +44,7 @@ let classify () =
 
     model.eval ()
     let isRight = torch.no_grad (fun () -> model.forward(testX).argmax (dim = 1) .= testY)
-    printfn $"accuracy %.3f{float (isRight.mean ScalarType.Float32)}"
+    printfn $"accuracy %.3f{float (isRight.float().mean ())}"
 
 /// Finds three clusters of points with k-means.
 let cluster () =

@@ -7,46 +7,39 @@ open Atenbind
 let batch = 8
 
 let conv (inputs: int) (outputs: int) (size: int) (stride: int) =
-    nn.Conv2d(inputs, outputs, [ size ], stride = [ stride ], padding = size / 2, bias = false)
+    nn.Conv2d(inputs, outputs, size, stride, padding = size / 2, bias = false)
 
-/// Adds a residual block to a module, and returns its forward pass.
-let block (parent: nn.Module) name inputs (outputs: int) stride : Tensor -> Tensor =
-    let block = parent.add (name, nn.new_module "BasicBlock")
-    let conv1, bn1 = block.add ("conv1", conv inputs outputs 3 stride), block.add ("bn1", nn.BatchNorm2d outputs)
-    let conv2, bn2 = block.add ("conv2", conv outputs outputs 3 1), block.add ("bn2", nn.BatchNorm2d outputs)
+type Block(inputs: int, outputs: int) =
+    inherit nn.Layer()
+    let conv1, bn1 = conv inputs outputs 3 (outputs / inputs), nn.BatchNorm2d outputs
+    let conv2, bn2 = conv outputs outputs 3 1, nn.BatchNorm2d outputs
 
-    let shortcut =
-        if stride = 1 then
-            id
-        else
-            block.add("downsample", nn.Sequential [ conv inputs outputs 1 stride; nn.BatchNorm2d outputs ]).forward
+    let downsample =
+        if inputs = outputs then nn.Identity() else nn.Sequential [ conv inputs outputs 1 2; nn.BatchNorm2d outputs ]
 
-    fun x -> torch.relu ((x |> conv1.forward |> bn1.forward |> torch.relu |> conv2.forward |> bn2.forward) + shortcut x)
+    override _.forward x =
+        let y = x |> conv1.forward |> bn1.forward |> torch.relu |> conv2.forward |> bn2.forward
+        torch.relu (y + downsample.forward x)
 
-/// Adds ResNet-18's layers to a module, and returns the forward pass of all but the last.
-let resnet (model: nn.Module) : Tensor -> Tensor =
-    let conv1, bn1 = model.add ("conv1", conv 3 64 7 2), model.add ("bn1", nn.BatchNorm2d 64)
+type ResNet18() =
+    inherit nn.Layer()
+    let stage inputs outputs = [ Block(inputs, outputs); Block(outputs, outputs) ]
+    let conv1, bn1 = conv 3 64 7 2, nn.BatchNorm2d 64
+    let layer1, layer2, layer3, layer4 = stage 64 64, stage 64 128, stage 128 256, stage 256 512
+    member val fc = nn.Linear(512, 1000) with get, set
 
-    let blocks =
-        [ for number, inputs, width, stride in [ 1, 64, 64, 1; 2, 64, 128, 2; 3, 128, 256, 2; 4, 256, 512, 2 ] do
-              let layer = model.add ($"layer{number}", nn.new_module ())
-              block layer "0" inputs width stride
-              block layer "1" width width 1 ]
-
-    model.add ("fc", nn.Linear(512, 1000)) |> ignore
-
-    fun images ->
-        let x = bn1.forward(conv1.forward images).relu().max_pool2d ([ 3 ], stride = [ 2 ], padding = [ 1 ])
-        (List.fold (|>) x blocks).adaptive_avg_pool2d([ 1; 1 ]).flatten 1
+    override net.forward images =
+        let x = bn1.forward(conv1.forward images).relu().max_pool2d (3, stride = 2, padding = 1)
+        let y = (x, layer1 @ layer2 @ layer3 @ layer4) ||> List.fold (fun x block -> block.forward x)
+        net.fc.forward (y.adaptive_avg_pool2d(1).flatten 1)
 
 let run weights (data: string) checkpoint epochs =
     let data = torch.load_tensors data
     let images, labels = data["images"], data["labels"]
-    let model = nn.new_module "ResNet"
-    let features = resnet model
+    let model = ResNet18()
     model.load weights
     torch.manual_seed 0
-    let fc = model.set_child ("fc", nn.Linear(512, int64 (labels.max ()) + 1L))
+    model.fc <- nn.Linear(512, int64 (labels.max ()) + 1L)
     let sgd = optim.SGD(model.parameters (), lr = 0.001, momentum = 0.9)
     let mutable finished = 0
 
@@ -66,7 +59,7 @@ let run weights (data: string) checkpoint epochs =
             use _ = torch.scope ()
             let rows = order[batch * (number - 1) .. batch * number - 1]
             sgd.zero_grad ()
-            let loss = fc.forward(features images[rows]).cross_entropy_loss labels[rows]
+            let loss = model.forward(images[rows]).cross_entropy_loss labels[rows]
             loss.backward ()
             sgd.step ()
             printfn $"epoch {epoch} batch {number}/{batches} loss %.4f{float loss}"

@@ -7,22 +7,20 @@ open Atenbind
 let hidden, window, batch = 64, 32, 16
 
 type Model(alphabetSize: int) =
-    let layers = nn.new_module ()
-    let embed = layers.add ("embed", nn.Embedding(alphabetSize, hidden))
-    let lstm = layers.add ("lstm", nn.LSTM(hidden, hidden, batch_first = true))
-    let head = layers.add ("head", nn.Linear(hidden, alphabetSize))
-
-    member _.Parameters = layers.parameters ()
+    inherit nn.Model()
+    let embed = nn.Embedding(alphabetSize, hidden)
+    let lstm = nn.LSTM(hidden, hidden, batch_first = true)
+    let head = nn.Linear(hidden, alphabetSize)
 
     /// Maps [batch, time] characters to [batch, time, alphabet] scores, and the next state. The first state is [].
     member _.Forward(characters: Tensor, state: Tensor list) =
         let x = embed.forward characters
-        let y, h, c = lstm.forward_lstm (x, ?hidden = List.tryItem 0 state, ?cell = List.tryItem 1 state)
+        let y, h, c = lstm.forward (x, ?hidden = List.tryItem 0 state, ?cell = List.tryItem 1 state)
         head.forward y, [ h; c ]
 
 let train (model: Model) (text: Tensor) steps =
     let windows = text.unfold (0, int64 window + 1L, 1)
-    let adam = optim.Adam(model.Parameters, lr = 0.01)
+    let adam = optim.Adam(model.parameters (), lr = 0.01)
 
     for step in 1..steps do
         use _ = torch.scope ()

@@ -133,7 +133,7 @@ func (m *model) attend(b block, x, angles, cache, mask *torch.Tensor) *torch.Ten
 	count := x.Size(0)
 	heads := func(x *torch.Tensor) *torch.Tensor { return x.Reshape([]int{count, -1, m.HeadWidth}) }
 	q, k, v := b.q.apply(x), b.k.apply(x), b.v.apply(x)
-	both := heads(torch.Must(torch.Cat([]*torch.Tensor{q, k}, torch.CatOptions{Dim: torch.Some(1)}))).TypeAs(cache)
+	both := heads(torch.CatAlong(1, q, k)).TypeAs(cache)
 	swapped := both.Roll([]int{m.HeadWidth / 2}, torch.RollOptions{Dims: []int{2}})
 	both = both.Mul(angles.Select(1, 0)).Addcmul(swapped, angles.Select(1, 1)).Transpose(0, 1)
 

@@ -58,7 +58,7 @@ func train(folder string, epochs int) {
 				adam.ZeroGrad()
 				loss.Backward()
 				adam.Step()
-				right += scores.Argmax(torch.ArgmaxOptions{Dim: torch.Some(1)}).Eq(batch[1]).Sum().Item().(int)
+				right += scores.ArgmaxAlong(1).Eq(batch[1]).Sum().ItemInt()
 				seen, steps, points = seen+scores.Size(0), steps+1, points+fmt.Sprintf("%d,-%.3f ", steps, loss.Item())
 				fmt.Printf("\repoch %d: %d/%d images, loss %.3f, %d%% right ", epoch+1, seen, images.Length(), loss.Item(), 100*right/seen)
 			})

@@ -17,41 +17,35 @@ import (
 
 const batch = 8
 
-type forward func(*torch.Tensor) *torch.Tensor
-
 func conv(in, out, size, stride int) *nn.Module {
 	return nn.Conv2d(in, out, []int{size}, nn.Conv2dOptions{Stride: []int{stride}, Padding: size / 2, Bias: torch.Some(false)})
 }
 
-// block and resnet add their layers to m, and return what runs them.
-func block(m *nn.Module, in, out, stride int) forward {
-	conv1, bn1 := m.Add("conv1", conv(in, out, 3, stride)), m.Add("bn1", nn.BatchNorm2d(out))
-	conv2, bn2 := m.Add("conv2", conv(out, out, 3, 1)), m.Add("bn2", nn.BatchNorm2d(out))
-	shortcut := nn.Identity()
-	if stride != 1 {
-		shortcut = m.Add("downsample", nn.Sequential([]*nn.Module{conv(in, out, 1, stride), nn.BatchNorm2d(out)}))
+type block struct{ conv1, bn1, conv2, bn2, downsample *nn.Module }
+
+func newBlock(in, out int) *nn.Module {
+	b := block{conv(in, out, 3, out/in), nn.BatchNorm2d(out), conv(out, out, 3, 1), nn.BatchNorm2d(out), nn.Identity()}
+	if in != out {
+		b.downsample = nn.Sequential([]*nn.Module{conv(in, out, 1, 2), nn.BatchNorm2d(out)})
 	}
-	return func(x *torch.Tensor) *torch.Tensor {
-		return bn2.Forward(conv2.Forward(bn1.Forward(conv1.Forward(x)).Relu())).Add(shortcut.Forward(x)).Relu()
-	}
+	return nn.ModuleOf(b)
 }
 
-func resnet(m *nn.Module) forward {
-	conv1, bn1 := m.Add("conv1", conv(3, 64, 7, 2)), m.Add("bn1", nn.BatchNorm2d(64))
-	var blocks []forward
-	for i, width := range []int{64, 128, 256, 512} {
-		layer, stride := m.Add(fmt.Sprint("layer", i+1), nn.NewModule()), min(i+1, 2)
-		blocks = append(blocks, block(layer.Append(nn.NewModule()), width/stride, width, stride))
-		blocks = append(blocks, block(layer.Append(nn.NewModule()), width, width, 1))
-	}
-	m.Add("fc", nn.Linear(512, 1000))
-	return func(x *torch.Tensor) *torch.Tensor {
-		x = bn1.Forward(conv1.Forward(x)).Relu().MaxPool2d([]int{3}, torch.MaxPool2dOptions{Stride: []int{2}, Padding: []int{1}})
-		for _, block := range blocks {
-			x = block(x)
-		}
-		return m.Child("fc").Forward(x.AdaptiveAvgPool2d([]int{1, 1}).View([]int{-1, 512}))
-	}
+func (b block) Forward(x *torch.Tensor) *torch.Tensor {
+	y := b.bn2.Forward(b.conv2.Forward(b.bn1.Forward(b.conv1.Forward(x)).Relu()))
+	return y.Plus(b.downsample.Forward(x)).Relu()
+}
+
+func stage(in, out int) *nn.Module {
+	return nn.Sequential([]*nn.Module{newBlock(in, out), newBlock(out, out)})
+}
+
+type resnet struct{ conv1, bn1, layer1, layer2, layer3, layer4, fc *nn.Module }
+
+func (r resnet) Forward(x *torch.Tensor) *torch.Tensor {
+	x = r.bn1.Forward(r.conv1.Forward(x)).Relu().MaxPool2d([]int{3}, torch.MaxPool2dOptions{Stride: []int{2}, Padding: []int{1}})
+	x = r.layer4.Forward(r.layer3.Forward(r.layer2.Forward(r.layer1.Forward(x))))
+	return r.fc.Forward(x.AdaptiveAvgPool2d([]int{1, 1}).ViewOf(-1, 512))
 }
 
 func check(err error) {
@@ -65,15 +59,14 @@ func main() {
 		log.Fatal("usage: finetune WEIGHTS DATA CHECKPOINT EPOCHS")
 	}
 	path, epochs := os.Args[3], torch.Must(strconv.Atoi(os.Args[4]))
-	data, err := torch.LoadTensors(os.Args[2])
-	check(err)
+	data := torch.Must(torch.LoadTensors(os.Args[2]))
 	images, labels := data["images"], data["labels"]
 
-	model := nn.NewModule()
-	predict := resnet(model)
-	check(model.Load(os.Args[1]))
+	net := resnet{conv(3, 64, 7, 2), nn.BatchNorm2d(64), stage(64, 64), stage(64, 128), stage(128, 256), stage(256, 512), nn.Linear(512, 1000)}
+	check(nn.ModuleOf(net).Load(os.Args[1]))
 	check(torch.ManualSeed(0))
-	model.SetChild("fc", nn.Linear(512, labels.Max().Item().(int)+1))
+	net.fc = nn.Linear(512, labels.Max().ItemInt()+1)
+	model := nn.ModuleOf(net)
 	sgd, done := optim.SGD(model.Parameters(), optim.SGDOptions{Lr: torch.Some(0.001), Momentum: torch.Some(0.9)}), 0
 	if _, err := os.Stat(path); err == nil {
 		saved := torch.Must(torch.LoadCheckpoint(path))
@@ -86,15 +79,15 @@ func main() {
 
 	for epoch := done + 1; epoch <= epochs; epoch++ {
 		check(torch.ManualSeed(epoch))
-		order, batches := torch.Must(torch.Randperm(labels.Size(0))), labels.Size(0)/batch
+		order, batches := torch.RandpermOf(labels.Size(0)), labels.Size(0)/batch
 		for b := range batches {
 			torch.WithScope(func(torch.Scope) {
 				rows := order.Narrow(0, b*batch, batch)
 				sgd.ZeroGrad()
-				loss := predict(images.At(rows)).CrossEntropyLoss(labels.At(rows))
+				loss := net.Forward(images.At(rows)).CrossEntropyLoss(labels.At(rows))
 				loss.Backward()
 				sgd.Step()
-				fmt.Printf("epoch %d batch %d/%d loss %.4f\n", epoch, b+1, batches, loss.Item())
+				fmt.Printf("epoch %d batch %d/%d loss %.4f\n", epoch, b+1, batches, loss)
 			})
 		}
 		check(torch.SaveCheckpoint(path, map[string]any{"model": model.StateDict(), "optimizer": sgd.StateDict(), "epoch": epoch}))

@@ -18,50 +18,46 @@ import (
 const hidden, window, batch = 64, 32, 16
 
 type model struct {
-	*nn.Module
-	embed, lstm, head *nn.Module
+	embed *nn.Module
+	lstm  nn.LstmModule
+	head  *nn.Module
 }
 
 func newModel(alphabet int) model {
-	m := nn.NewModule()
-	return model{
-		Module: m,
-		embed:  m.Add("embed", nn.Embedding(alphabet, hidden)),
-		lstm:   m.Add("lstm", nn.LSTM(hidden, hidden, nn.LSTMOptions{BatchFirst: torch.Some(true)})),
-		head:   m.Add("head", nn.Linear(hidden, alphabet)),
-	}
+	batchFirst := nn.LSTMOptions{BatchFirst: torch.Some(true)}
+	return model{nn.Embedding(alphabet, hidden), nn.LSTM(hidden, hidden, batchFirst), nn.Linear(hidden, alphabet)}
 }
 
 // forward maps [batch, time] characters to [batch, time, alphabet] scores, and the next state.
 func (m model) forward(characters, h, c *torch.Tensor) (scores, nextH, nextC *torch.Tensor) {
-	y, h, c := m.lstm.ForwardLstm(m.embed.Forward(characters), nn.ModuleForwardLstmOptions{Hidden: h, Cell: c})
+	y, h, c := m.lstm.Forward(m.embed.Forward(characters), nn.ModuleForwardLstmOptions{Hidden: h, Cell: c})
 	return m.head.Forward(y), h, c
 }
 
 func (m model) train(text *torch.Tensor, steps int) {
-	adam := optim.Adam(m.Parameters(), optim.AdamOptions{Lr: torch.Some(0.01)})
+	adam := optim.Adam(nn.ModuleOf(m).Parameters(), optim.AdamOptions{Lr: torch.Some(0.01)})
 	windows := text.Unfold(0, window+1, 1)
 	for step := 1; step <= steps; step++ {
 		torch.WithScope(func(torch.Scope) {
-			rows := windows.At(torch.Must(torch.Randint(windows.Size(0), []int{batch})))
+			rows := windows.At(torch.RandintOf(windows.Size(0), batch))
 			scores, _, _ := m.forward(rows.At(torch.Whole, torch.Until(-1)), nil, nil)
 			loss := scores.Transpose(1, 2).CrossEntropyLoss(rows.At(torch.Whole, torch.From(1)))
 			adam.ZeroGrad()
 			loss.Backward()
 			adam.Step()
 			if step == 1 || step%50 == 0 {
-				fmt.Printf("step %d loss %.4f\n", step, loss.Item())
+				fmt.Printf("step %d loss %.4f\n", step, loss)
 			}
 		})
 	}
 }
 
 func (m model) sample(first *torch.Tensor, alphabet []rune) (text []rune) {
-	character := first.View([]int{1, 1})
+	character := first.ViewOf(1, 1)
 	var h, c *torch.Tensor
 	torch.NoGrad(func() {
 		for range 200 {
-			text = append(text, alphabet[character.Item().(int)])
+			text = append(text, alphabet[character.ItemInt()])
 			torch.WithScope(func(scope torch.Scope) {
 				scores, nextH, nextC := m.forward(character, h, c)
 				scope.Replace(&character, scores.At(0).MulScalar(2).Softmax(-1).Multinomial(1))

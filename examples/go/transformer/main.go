@@ -35,7 +35,7 @@ func newModel() model {
 // forward maps [batch, length] digits to [batch, length, digits] scores.
 func (m model) forward(rows *torch.Tensor) *torch.Tensor {
 	length := rows.Size(1)
-	x := m.embed.Forward(rows).Add(m.place.Forward(torch.Must(torch.Arange(length))))
+	x := m.embed.Forward(rows).Add(m.place.Forward(torch.ArangeOf(length)))
 	return m.head.Forward(m.block.ForwardEncoder(x, nn.ModuleForwardEncoderOptions{Mask: nn.CausalMask(length)}))
 }
 

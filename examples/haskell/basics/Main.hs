@@ -5,7 +5,7 @@
 -- > cabal run basics
 module Main (main) where
 
-import Control.Monad (forM, forM_, when)
+import Control.Monad (forM_, when)
 import Text.Printf (printf)
 import qualified Torch as T
 import qualified Torch.NN as NN
@@ -13,22 +13,21 @@ import qualified Torch.NN.Module as Module
 import Torch.Notation
 import qualified Torch.Optim as Optim
 import qualified Torch.Optim.Optimizer as Optimizer
+import Torch.Pure (matmul, toDouble, (!))
+import qualified Torch.Pure as P
 
--- | Fits a parabola to noisy points, with autograd and updates written by hand.
+-- | Fits a parabola to noisy points, by gradient descent with no IO.
 fit :: IO ()
 fit = do
   T.manualSeed 0
-  x <- T.linspace (-1) 1 50
-  y <- 2 .* x .** 2 .- 3 .* x .+ 1 .+ 0.05 .* T.randn [50]
-  powers <- sequence [x .** 2, pure x, T.onesLike x] >>= T.stackWith T.stackOptions {T.stackDim = 1}
-  weights <- T.zeros [3] >>= T.setRequiresGrad
-  forM_ [1 .. 200 :: Int] $ \step -> T.scope $ do
-    loss <- T.mean =<< (powers .@ weights .- y) .** 2
-    T.backward loss
-    Just gradient <- T.grad weights
-    T.noGrad (0.5 .* gradient >>= T.subInPlace weights) >>= T.clearGrad
-    when (step `mod` 50 == 0) $ T.itemAs @Float loss >>= printf "step %d loss %.4f\n" step
-  [a, b, c] <- T.toList @Float weights
+  noise <- T.randn [50] >>= P.freeze
+  let x = P.linspace (-1) 1 50
+      y = 2 * x ** 2 - 3 * x + 1 + 0.05 * noise
+      powers = P.stackWith P.stackOptions {P.stackDim = 1} [x ** 2, x, P.onesLike x]
+      loss weights = P.mean ((powers `matmul` weights - y) ** 2)
+      path = iterate (\weights -> weights - 0.5 * P.grad loss weights) (P.zeros [3])
+  forM_ [50, 100 .. 200] $ \step -> printf "step %d loss %.4f\n" step (toDouble (loss (path !! (step - 1))))
+  [a, b, c] <- pure (P.toList @Float (path !! 200))
   printf "y = %.2f x^2 %+.2f x %+.2f\n" a b c
 
 -- | Trains a small network to tell whether a point's two coordinates have the same sign.
@@ -52,33 +51,24 @@ classify = do
   accuracy <- predicted .== testY >>= (`T.toDtype` T.Float32) >>= T.mean >>= T.itemAs @Float
   printf "accuracy %.3f\n" accuracy
 
--- | Moves centres to the means of their points until they settle. Also gives each point's nearest one.
-settle :: T.Tensor -> Int -> T.Tensor -> IO (T.Tensor, T.Tensor)
-settle points attempt centres = do
-  nearest <- T.cdist points centres >>= T.argminWith T.argminOptions {T.argminDim = Just 1}
-  means <- forM [0 .. 2 :: Int] $ \k -> do
-    members <- nearest .== k
-    points .! [T.ByTensor members] >>= (`T.meanDim` Just [0])
-  moved <- T.stack means
-  settled <- T.allclose moved centres
-  when settled (printf "settled in round %d\n" attempt)
-  if settled || attempt == 20 then pure (centres, nearest) else settle points (attempt + 1) moved
-
 -- | Finds three clusters of points with k-means.
 cluster :: IO ()
 cluster = do
   T.manualSeed 2
-  truth <- T.tensor [[0.0, 0.0], [4.0, 4.0], [-4.0, 3.0]]
-  points <- T.unsqueeze truth 1 .+ 0.5 .* T.randn [3, 40, 2] >>= (`T.view` [-1, 2])
-  (centres, nearest) <- T.tensor [[1.0, -1.0], [2.0, 2.0], [-1.0, 2.0]] >>= settle points 1
-  places <- T.toLists @[Float] centres
-  forM_ [(k, x, y) | (k, [x, y]) <- zip [0 :: Int ..] places] $ \(k, x, y) -> do
-    count <- nearest .== k >>= T.sum >>= T.itemAs @Int
-    printf "cluster %d: %d points around (%.2f, %.2f)\n" k count x y
-  distances <- T.cdist points centres
-  far <- T.aminWith T.aminOptions {T.aminDim = [1]} distances .> 1 >>= T.sum >>= T.itemAs @Int
-  printf "%d points are further than 1 from their centre\n" far
-  T.assertCloseWith T.assertCloseOptions {T.assertCloseRtol = Just 0, T.assertCloseAtol = Just 0.25} centres truth
+  noise <- T.randn [3, 40, 2] >>= P.freeze
+  let truth = P.tensor [[0, 0], [4, 4], [-4, 3 :: Float]]
+      points = P.view (P.unsqueeze truth 1 + 0.5 * noise) [-1, 2]
+      members around k = snd (P.minDim (P.cdist points around) 1) `P.eq` fromIntegral (k :: Int)
+      move around = P.stack [P.meanDim (P.index points [Just (members around k)]) (Just [0]) | k <- [0 .. 2]]
+      settle n old = if n == 20 || P.allclose (move old) old then (n, old) else settle (n + 1) (move old)
+      (rounds, centres) = settle (1 :: Int) (P.tensor [[1, -1], [2, 2], [-1, 2 :: Float]])
+      count = P.toInt . P.sum
+  printf "settled in round %d\n" rounds
+  forM_ [0 .. 2] $ \k -> do
+    [x, y] <- pure (P.toList @Float (centres ! [T.At k]))
+    printf "cluster %d: %d points around (%.2f, %.2f)\n" k (count (members centres k)) x y
+  printf "%d points are further than 1 from their centre\n" (count (fst (P.minDim (P.cdist points centres) 1) `P.gt` 1))
+  when (toDouble (P.max (abs (centres - truth))) > 0.25) (fail "the centres are far from the true ones")
 
 main :: IO ()
 main = fit >> classify >> cluster

@@ -13,8 +13,8 @@ struct Attention {
   init() throws {
     module = try NN.Module()
     norm = try module.add("norm", NN.LayerNorm([width]))
-    qkv = try module.add("qkv", NN.Linear(inFeatures: width, outFeatures: 3 * width))
-    out = try module.add("out", NN.Linear(inFeatures: width, outFeatures: width))
+    qkv = try module.add("qkv", NN.Linear(width, 3 * width))
+    out = try module.add("out", NN.Linear(width, width))
   }
 
   func callAsFunction(_ x: Tensor) throws -> Tensor {
@@ -22,7 +22,7 @@ struct Attention {
       2, 0, 3, 1, 4,
     ])
     let mixed = try scaledDotProductAttention(parts[0], parts[1], parts[2], isCausal: true)
-    return try x + out(mixed.transpose(dim0: 1, dim1: 2).reshapeAs(x))
+    return try x + out(mixed.transpose(1, 2).reshapeAs(x))
   }
 }
 

@@ -7,38 +7,39 @@ import Torch
 
 let (width, window, batch) = (64, 32, 16)
 
-struct Model {
+struct Model: NN.Model {
   typealias State = (hidden: Tensor?, cell: Tensor?)
 
-  let module, embed, lstm, head: NN.Module
+  let embed: NN.Module
+  let lstm: NN.LstmModule
+  let head: NN.Module
 
   init(symbols: Int) throws {
-    module = try NN.Module()
-    embed = try module.add("embed", NN.Embedding(numEmbeddings: symbols, embeddingDim: width))
-    lstm = try module.add("lstm", NN.LSTM(inputSize: width, hiddenSize: width, batchFirst: true))
-    head = try module.add("head", NN.Linear(inFeatures: width, outFeatures: symbols))
+    embed = try NN.Embedding(symbols, width)
+    lstm = try NN.LSTM(width, width, batchFirst: true)
+    head = try NN.Linear(width, symbols)
   }
 
   /// Maps [batch, time] characters to [batch, time, alphabet] scores, and moves the state on.
   func scores(_ characters: Tensor, state: inout State) throws -> Tensor {
-    let (y, h, c) = try lstm.forwardLstm(embed(characters), hidden: state.hidden, cell: state.cell)
+    let (y, h, c) = try lstm(embed(characters), hidden: state.hidden, cell: state.cell)
     state = (h, c)
     return try head(y)
   }
 
   func train(on text: Tensor, steps: Int) throws {
-    let adam = try Optim.Adam(module.parameters(), lr: 0.01)
+    let adam = try Optim.Adam(parameters(), lr: 0.01)
     let windows = try text.unfold(dimension: 0, size: window + 1, step: 1)
     for step in stride(from: 1, through: steps, by: 1) {
       let rows = try windows[randint(high: windows.shape[0], size: [batch])]
       var state: State = (nil, nil)
       let scores = try scores(rows[.all, ..<window], state: &state)
-      let loss = try scores.transpose(dim0: 1, dim1: 2).crossEntropyLoss(rows[.all, 1...])
+      let loss = try scores.transpose(1, 2).crossEntropyLoss(rows[.all, 1...])
       try adam.zeroGrad()
       try loss.backward()
       try adam.step()
       if step == 1 || step % 50 == 0 {
-        print("step \(step) loss", String(format: "%.4f", try loss.toValue(of: Float.self)))
+        print("step \(step) loss", String(format: "%.4f", try Float(loss)))
       }
     }
   }
@@ -48,7 +49,7 @@ struct Model {
       var (text, character) = try ("", first.view([1, 1]))
       var state: State = (nil, nil)
       for _ in 0..<200 {
-        text.append(alphabet[try character.toValue(of: Int.self)])
+        text.append(alphabet[try Int(character)])
         let scores = try scores(character, state: &state)[0]
         character = try (scores * 2).softmax(dim: -1).multinomial(numSamples: 1)
       }

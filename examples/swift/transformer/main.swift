@@ -12,17 +12,17 @@ struct Model {
 
   init() throws {
     module = try NN.Module()
-    embed = try module.add("embed", NN.Embedding(numEmbeddings: digits, embeddingDim: width))
-    place = try module.add("place", NN.Embedding(numEmbeddings: longest, embeddingDim: width))
+    embed = try module.add("embed", NN.Embedding(digits, width))
+    place = try module.add("place", NN.Embedding(longest, width))
     block = try module.add(
       "block",
       NN.TransformerEncoderLayer(dModel: width, nhead: 4, dimFeedforward: 64, batchFirst: true))
-    head = try module.add("head", NN.Linear(inFeatures: width, outFeatures: digits))
+    head = try module.add("head", NN.Linear(width, digits))
   }
 
   /// Maps [batch, length] digits to [batch, length, digits] scores.
   func scores(_ rows: Tensor) throws -> Tensor {
-    let length = try rows.shape[1]
+    let length = rows.shape[1]
     let x = try embed(rows) + place(arange(length))
     return try head(block.forwardEncoder(x, mask: NN.causalMask(length)))
   }
@@ -33,7 +33,7 @@ struct Model {
       let rows = try randint(high: digits, size: [32, longest])
       let largest = try rows.cummax(dim: 1).values
       try adam.zeroGrad()
-      try scores(rows).transpose(dim0: 1, dim1: 2).crossEntropyLoss(largest).backward()
+      try scores(rows).transpose(1, 2).crossEntropyLoss(largest).backward()
       try adam.step()
     }
     try module.eval()

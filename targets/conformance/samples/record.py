@@ -3,10 +3,12 @@
 usage: python -m samples.record OPERATORS RECORDING UNRUN [SHARE SHARES]
 
 OPERATORS has one schema a line. UNRUN gets the names of those that had no successful call.
+A file beside it, with the ending .json, says which were deprecated and which had effects.
 SHARE counts from 0, and chooses a part of the samples.
 """
 
 import fnmatch
+import json
 import sys
 import warnings
 from pathlib import Path
@@ -33,6 +35,8 @@ NO_OUT_VARIANT_ON_DEVICE = {
     "cudnn_batch_norm_backward",
     "_batch_norm_with_update",
 }
+
+UNUSED_GENERATOR = torch.Generator().manual_seed(0).get_state()
 
 
 def read_exceptions():
@@ -132,11 +136,35 @@ def is_repeatable(func, given):
         torch.use_deterministic_algorithms(True, warn_only=True)
 
 
+class Effects:
+    """What the successful calls did besides giving results."""
+
+    def __init__(self):
+        self.quiet, self.warned, self.impure = set(), set(), set()
+
+    def run(self, func, given):
+        before = encode(list(given.values()))
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            outcome = run(func, given)
+        if outcome[0] < 0:
+            is_deprecated = any("deprecated" in str(warning.message) for warning in caught)
+            (self.warned if is_deprecated else self.quiet).add(name_of(func))
+            has_drawn = not torch.get_rng_state().equal(UNUSED_GENERATOR)
+            if has_drawn or func._schema.is_mutable or encode(list(given.values())) != before:
+                self.impure.add(name_of(func))
+        return outcome
+
+    def write(self, path):
+        found = {"deprecated": self.warned - self.quiet, "quiet": self.quiet, "impure": self.impure}
+        path.write_text(json.dumps(found, default=sorted))
+
+
 class Recorder:
     def __init__(self, operators, file):
         self.operators, self.file = operators, file
         self.exceptions = read_exceptions()
-        self.succeeded = set()
+        self.succeeded, self.effects = set(), Effects()
 
     def record(self, func, given):
         """Returns the results, or None if there were none to record."""
@@ -147,7 +175,7 @@ class Recorder:
             given = as_declared(func, given)
             values = duplicate(list(given.values()), {})
             call = encode([name, list(given), values])
-            kind, message, results = run(func, dict(zip(given, values)))
+            kind, message, results = self.effects.run(func, dict(zip(given, values)))
             results = as_recorded(results)
             with_values = not any(fnmatch.fnmatchcase(name, pattern) for pattern in self.exceptions)
             if DEVICE != "cpu":
@@ -169,6 +197,7 @@ class Recorder:
 def main(operators_path, recording_path, unrun_path, *share):
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
+    torch.set_warn_always(True)
     operators = {line.partition("(")[0] for line in Path(operators_path).read_text().splitlines()}
     calls = collect(*map(int, share))
     torch.use_deterministic_algorithms(DEVICE != "cpu", warn_only=True)
@@ -178,6 +207,7 @@ def main(operators_path, recording_path, unrun_path, *share):
             if results := recorder.record(func, given):
                 for other, arguments in out_variants(func, given, results):
                     recorder.record(other, arguments)
+    recorder.effects.write(Path(unrun_path).with_suffix(".json"))
     Path(unrun_path).write_text(
         "".join(f"{name}\n" for name in sorted(operators - recorder.succeeded))
     )

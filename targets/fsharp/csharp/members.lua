@@ -39,7 +39,7 @@ end
 local function spell(parameter, fn)
   local type, name = parameter.type, identifier(parameter.short_name)
   local is_sizes = type.bare.key == "int_list"
-  local given = is_sizes and "Sizes" or types.given(type.bare)
+  local given = is_sizes and "Sizes" or parameter == fs.generic_parameter(fn) and "TLayer" or types.of(parameter, true)
   local count = math.max(fn.class_name and 1 or parameter.size, 1)
   local function option(value)
     if is_sizes then
@@ -71,7 +71,7 @@ local function result_type(fn)
   local function spelled(result)
     local aliased = result.is_argument and result.aliases
     if not aliased then
-      return types.taken(result.type)
+      return result.same_type and "TLayer" or types.of(result)
     end
     return types.given(aliased.type.bare) .. ((aliased.default or aliased.type.optional) and "?" or "")
   end
@@ -168,7 +168,9 @@ local function signature(shared, module, receiver, count)
     declarations[#declarations + 1], arguments[place] = declaration, argument
   end
   local call = module .. "." .. shared.called .. "(" .. join(arguments, ", ") .. ")"
-  return receiver and fn.property and "" or "(" .. join(declarations, ", ") .. ")", returned(fn, call, receiver)
+  local list, generic = "(" .. join(declarations, ", ") .. ")", fs.generic_parameter(fn)
+  list = generic and ("<TLayer>%s where TLayer : %s"):format(list, types.of(generic, true)) or list
+  return receiver and fn.property and "" or list, returned(fn, call, receiver)
 end
 
 local has_holder = remember(function(name)
@@ -186,12 +188,12 @@ local function members_of(module, functions)
     local function add(extended, own_name, receiver)
       local start = (receiver and "public " or "public static ") .. shared.result .. " "
       local class = module .. (receiver and fn.property and "PropertiesOf" or "Of")
-        .. pascal(receiver and receiver.type.name or home)
+        .. (receiver and fs.class_of(receiver, true) or pascal(home))
       for count = 1, shared.forms do
         local parameters, body = signature(shared, module, receiver, count)
-        for _, name in ipairs({ own_name, fn.overloadable and shared_name or nil }) do
+        for _, name in ipairs({ own_name, fn.overloadable and shared_name or fn.alias or nil }) do
           members[#members + 1] = {
-            class = class, extended = extended, doc = docs.for_csharp(fn), body = body,
+            class = class, extended = extended, doc = docs.for_csharp(fn), body = body, deprecated = fn.deprecated,
             header = start .. identifier(name) .. parameters, priority = name == shared_name and priority(fn),
           }
         end
@@ -201,7 +203,7 @@ local function members_of(module, functions)
       add(has_holder(home) and types.holder(home) or identifier(home), fs.name(fn))
     end
     if object then
-      add(types.taken(fn.receiver.type) .. " " .. RECEIVER, fs.name(fn, fn.method_name), fn.receiver)
+      add(types.of(fn.receiver, true) .. " " .. RECEIVER, fs.name(fn, fn.method_name), fn.receiver)
     end
   end
   return group(members, function(each)

@@ -1,4 +1,6 @@
 -- How C# spells the IR's types, and the expressions that pass each to an F# member and take it back.
+local names = require("names")
+
 local types = {}
 
 local LEAVES = {
@@ -39,6 +41,15 @@ for _, role in ipairs({ "given", "taken" }) do
     end
     return role == "given" and type.key == "bytes" and "ReadOnlyMemory<byte>" or lookup(LEAVES, type)
   end)
+end
+
+-- Of a parameter or a result that may have a subtype.
+function types.of(record, is_parameter)
+  local class = names.class_of(record, is_parameter)
+  if class == record.type.name then
+    return is_parameter and types.given(record.type.bare) or types.taken(record.type)
+  end
+  return types.holder(record.type.namespace) .. "." .. class
 end
 
 -- Each gives the expression itself if the two languages agree on the type.
@@ -141,11 +152,11 @@ end
 
 -- `take` gets the place of a member and the variable that holds it.
 function types.take_tuple(count, value, take)
-  local names = {}
+  local locals = {}
   for place = 1, count do
-    names[place] = types.variable()
+    locals[place] = types.variable()
   end
-  return ("%s switch { var (%s) => (%s) }"):format(value, join(names, ", "), join(names, ", ", function(name, place)
+  return ("%s switch { var (%s) => (%s) }"):format(value, join(locals, ", "), join(locals, ", ", function(name, place)
     return take(place, name)
   end))
 end
@@ -184,12 +195,12 @@ SHAPES.callback = {
   end,
   pass = function(type, value)
     local parameters, results = types_of(type.callback.parameters), types_of(type.callback.results)
-    local names = map(parameters, types.variable)
+    local locals = map(parameters, types.variable)
     local declared = join(parameters, ", ", function(parameter, place)
-      return types.taken(parameter):gsub("([%w.]+)%?", "FSharpOption<%1>") .. " " .. names[place]
+      return types.taken(parameter):gsub("([%w.]+)%?", "FSharpOption<%1>") .. " " .. locals[place]
     end)
     local call = ("%s(%s)"):format(value, join(parameters, ", ", function(parameter, place)
-      return types.take(parameter, names[place])
+      return types.take(parameter, locals[place])
     end))
     local body = #results > 0 and pass_tuple(results, call) or call
     return ("FuncConvert.From%s((%s) => %s)"):format(#results > 0 and "Func" or "Action", declared, body)

@@ -1,3 +1,5 @@
+{-# LANGUAGE FlexibleInstances #-}
+
 -- | Builds a 'Value', such as a checkpoint, from ordinary data, and takes one apart.
 --
 -- > dict ["epoch" .= epoch, "model" .= weights]

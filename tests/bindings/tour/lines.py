@@ -23,6 +23,10 @@ report("literal", x)
 labels = torch.tensor([2, 0])
 report("integers", labels)
 
+# Of one number
+single = torch.tensor(1.5, dtype=torch.float64)
+report("number", single)
+
 # Zeros
 zeros = torch.zeros(2, 3)
 report("zeros", zeros)
@@ -30,6 +34,10 @@ report("zeros", zeros)
 # With a dtype
 ones = torch.ones(3, dtype=torch.int64)
 report("ones", ones)
+
+# The first integers
+upto = torch.arange(4)
+report("count", upto)
 
 # A range
 steps = torch.arange(0, 10, 2)
@@ -50,6 +58,10 @@ report("shape", list(shape))
 doubles = x.to(torch.float64)
 report("to_dtype", doubles)
 
+# As floats
+floats = labels.float()
+report("float", floats)
+
 # A GPU, if there is one
 device = "cuda" if torch.cuda.is_available() else "cpu"
 moved = x.to(device)
@@ -66,6 +78,10 @@ report("reshape", tall)
 # Transposed
 turned = x.transpose(0, 1)
 report("transpose", turned)
+
+# A matrix transposed
+swapped = x.T
+report("t", swapped)
 
 # With a new dimension
 batch = x.unsqueeze(0)
@@ -89,6 +105,14 @@ report("column", last)
 right = x[:, 1:]
 report("slice", right)
 
+# All but the last column
+left = x[:, :-1]
+report("until", left)
+
+# With the other dimensions left out
+top = batch[0, ...]
+report("ellipsis", top)
+
 # A comparison with a number
 mask = x > 2
 report("compare", mask)
@@ -101,6 +125,10 @@ report("mask", large)
 zeros[0, 1] = 5
 report("assign", zeros)
 
+# Assignment of a tensor
+zeros[1] = first
+report("assign_row", zeros)
+
 ## Arithmetic
 
 # With numbers
@@ -111,6 +139,14 @@ report("numbers", scaled)
 squares = x * x - x
 report("tensors", squares)
 
+# Elementary functions
+waves = x.sin().abs().sqrt().exp()
+report("functions", waves)
+
+# A number to the power of a tensor
+powers = 2.0**x
+report("power", powers)
+
 # In place
 zeros += x
 report("in_place", zeros)
@@ -119,9 +155,21 @@ report("in_place", zeros)
 gram = x @ turned
 report("matmul", gram)
 
+# A layer as a formula
+active = torch.relu(x @ turned - 20)
+report("formula", active)
+
 # A sum
 total = x.sum()
 report("sum", total)
+
+# A sum along a dimension
+across = x.sum(dim=1)
+report("sum_dim", across)
+
+# The sum of a list
+both = sum([x, squares])
+report("sum_list", both)
 
 # A mean along a dimension
 means = x.mean(dim=1, keepdim=True)
@@ -134,6 +182,10 @@ report("max", values * indices)
 # Softmax
 probabilities = F.softmax(x, dim=-1)
 report("softmax", probabilities)
+
+# None for an argument
+normal = F.batch_norm(x, None, None, training=True)
+report("none", normal)
 
 ## Reading values
 
@@ -180,9 +232,21 @@ model = nn.Sequential(nn.Linear(3, 4), nn.ReLU(), nn.Linear(4, 3))
 logits = model(x)
 report("model", logits)
 
+# A layer with a size
+conv = nn.Conv1d(2, 1, kernel_size=3)
+report("conv", conv(x))
+
+# A recurrent layer, whose results the compiler checks
+outputs, (h, c) = nn.LSTM(3, 2)(x)
+report("lstm", outputs + h + c)
+
 # A loss
 loss = F.cross_entropy(logits, labels)
 report("cross_entropy", loss)
+
+# A loss as a layer
+same = nn.CrossEntropyLoss()(logits, labels)
+report("criterion", same)
 
 # A step of an optimiser
 optimizer = torch.optim.SGD(model.parameters(), lr=0.1)
@@ -205,3 +269,28 @@ twin = nn.Sequential(nn.Linear(3, 4), nn.ReLU(), nn.Linear(4, 3))
 # Loading them
 twin.load_state_dict(torch.load("model.pt"))
 report("load", twin(x))
+
+
+# A model whose fields are its layers
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.q_proj, self.out = nn.Linear(3, 4), nn.Linear(4, 1)
+        # part of fields
+
+    def forward(self, x):
+        return self.out(self.q_proj(x).relu())
+        # part of fields
+
+
+net = Net()
+report("fields", net(x))
+
+# Its keys, in order
+keys = list(net.state_dict())
+report("keys", keys)
+
+# Its gradients
+net(x).sum().backward()
+slopes = net.out.weight.grad
+report("gradients", slopes)

@@ -16,16 +16,24 @@ SOURCES = {
     "C": "tests/targets/c/lines/main.c",
 }
 WIDTH = 100  # GitHub shows about this many columns without scrolling
+PART = re.compile(r"(.*?) *(?:#|//|--) part of (\w+)")
 REPORT = re.compile(r'\s*(?:try )?report[ (]+"(\w+)"')
 
 
 def named_lines(source):
-    """The code above each report, as far as a blank line, by the report's name."""
+    """The code above each report, as far as a blank line, by the report's name.
+
+    An earlier paragraph that ends in the comment `part of NAME` comes before it.
+    """
     found, paragraph = {}, []
     for line in Path(source).read_text().expandtabs(4).splitlines():
-        if report := REPORT.match(line):
-            found[report[1]] = textwrap.dedent("\n".join(paragraph)).splitlines()
-        paragraph = [] if report or not line.strip() else [*paragraph, line]
+        if part := PART.fullmatch(line):
+            found.setdefault(part[2], []).extend([*paragraph, *filter(None, [part[1]])])
+        elif report := REPORT.match(line):
+            found.setdefault(report[1], []).extend(
+                textwrap.dedent("\n".join(paragraph)).splitlines()
+            )
+        paragraph = [] if part or REPORT.match(line) or not line.strip() else [*paragraph, line]
     return found
 
 

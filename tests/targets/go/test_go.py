@@ -87,5 +87,10 @@ def test_gofmt_and_vet(package):
     programs = [*HERE.glob("*/*.go"), *ROOT.glob("examples/go/*/*.go")]
     folders = {file.parent for file in programs} | {TESTS / "compat/listers/go"}
     for folder in [*folders, *extract_programs("go", Path("documented"))]:
-        if folder.name not in ("extension", "registered", "consumer"):  # they use other packages
+        if folder.name not in (
+            "extension",
+            "registered",
+            "consumer",
+            "refused",
+        ):  # not for this package
             package.go("vet", ".", cwd=package.module(folder, "vetted"))

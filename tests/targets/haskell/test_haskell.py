@@ -101,3 +101,8 @@ def test_ghc_has_no_warning(package):
         # Three use other packages, and `features` is built with warnings as errors once it is filled.
         if folder.name not in ("extension", "registered", "consumer", "features"):
             package.ghc(folder, "-fno-code", f"-i{HERE}/cases")
+
+
+@pytest.mark.bindings
+def test_pure_tensors_are_pure(package):
+    assert run(package.program("pure")) == "done\n"

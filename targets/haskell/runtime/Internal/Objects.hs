@@ -1,4 +1,7 @@
+{-# LANGUAGE DataKinds #-}
+{-# LANGUAGE FlexibleInstances #-}
 {-# LANGUAGE MagicHash #-}
+{-# LANGUAGE TypeFamilies #-}
 {-# LANGUAGE UnboxedTuples #-}
 
 -- | What the objects of the shim share.
@@ -42,10 +45,23 @@ instance Object Reference where
   toReference = id
   fromReference = id
 
+-- | The two kinds of 'Operand'.
+data Form
+  = -- | A tensor.
+    Stored
+  | -- | A number, or a formula of "Torch.Notation" that has not run yet.
+    Pending
+
+-- | What may stand beside an operator of "Torch.Notation". Both kinds are one family, so that GHC can
+-- give a literal its type with no help.
+data family Operand (form :: Form)
+
+newtype instance Operand 'Stored = Tensor Reference
+
 -- | An array of numbers on some device.
 --
 -- See <https://docs.pytorch.org/docs/stable/tensors.html>.
-newtype Tensor = Tensor Reference
+type Tensor = Operand 'Stored
 
 instance Object Tensor where
   toReference (Tensor reference) = reference

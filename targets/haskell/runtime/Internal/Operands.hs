@@ -1,63 +1,75 @@
+{-# LANGUAGE DataKinds #-}
 {-# LANGUAGE FlexibleInstances #-}
-{-# LANGUAGE GADTs #-}
-{-# LANGUAGE MultiParamTypeClasses #-}
+{-# LANGUAGE TypeFamilies #-}
 {-# LANGUAGE TypeOperators #-}
-{-# LANGUAGE UndecidableInstances #-}
+{-# OPTIONS_GHC -Wno-orphans #-}
 
--- | What may stand beside the operators of "Torch.Notation".
-module Torch.Internal.Operands (AsTensor (..), AsOperand (..), Operands (..)) where
+-- | What may stand beside the operators of "Torch.Notation", and what they give. No action is an operand,
+-- since a name for one would run it again wherever the name stood.
+module Torch.Internal.Operands (Formula, Evaluable (..), Outcome (..), number, binary) where
 
-import Data.Word (Word64)
-import GHC.Float (float2Double)
+import Control.Exception (throwIO)
 import Torch.Internal.Dynamic (Value (..), scalarValue)
-import Torch.Internal.Objects (Tensor)
+import Torch.Internal.Enums (ErrorKind (..))
+import Torch.Internal.Error (naming, refusal)
+import Torch.Internal.Objects (Form (..), Operand, Tensor)
+import Torch.Internal.Primitives (arithmetic, arithmeticNegate)
 import Torch.Internal.Values
 
--- In each class below, GHC takes the last instance for an unknown type, because the others are incoherent.
--- That settles the type, so the choice can never differ between two uses of one value.
+data instance Operand 'Pending = Number Scalar | Formula (IO Tensor)
 
--- | A tensor, or an action that makes one.
-class AsTensor a where
-  -- | Runs it if it is an action.
-  asTensor :: a -> IO Tensor
+-- | A number, or operators on tensors and numbers. It only reads its tensors, and does so when it runs.
+type Formula = Operand 'Pending
 
-instance {-# INCOHERENT #-} a ~ Tensor => AsTensor (IO a) where asTensor = id
+-- | A number that is no literal, as an operand.
+number :: Scalar -> Formula
+number = Number
 
-instance a ~ Tensor => AsTensor a where asTensor = pure
+-- | Both kinds of 'Operand'.
+class Evaluable form where
+  -- | Runs it if it is a formula, and gives it as an argument.
+  evaluated :: Operand form -> IO Value
 
--- | What may follow a tensor: another, an action that makes one, or a number.
-class AsOperand a where
-  -- | Runs it if it is an action, and gives it as an argument.
-  asOperand :: a -> IO Value
+instance Evaluable 'Stored where evaluated = pure . TensorValue
 
-instance {-# INCOHERENT #-} AsOperand Tensor where asOperand = pure . TensorValue
+instance Evaluable 'Pending where
+  evaluated (Number scalar) = pure (scalarValue scalar)
+  evaluated (Formula action) = TensorValue <$> action
 
-instance {-# INCOHERENT #-} a ~ Tensor => AsOperand (IO a) where asOperand = fmap TensorValue
+-- | What an operator gives: a 'Formula' as the operand of another, and otherwise an action.
+class Outcome a where
+  -- | Takes an action that only reads.
+  outcome :: IO Tensor -> a
 
-instance {-# INCOHERENT #-} AsOperand Bool where asOperand = pure . BoolValue
+instance a ~ Tensor => Outcome (IO a) where outcome = id
 
-instance {-# INCOHERENT #-} AsOperand Int where asOperand = pure . IntValue
+instance form ~ 'Pending => Outcome (Operand form) where outcome = Formula
 
-instance {-# INCOHERENT #-} AsOperand Word64 where asOperand = pure . scalarValue . fromIntegral
+-- | The left side runs first.
+binary ::
+  (Evaluable a, Evaluable b, Outcome r) => String -> (Value -> Value -> IO Tensor) -> Operand a -> Operand b -> r
+binary name apply left right = outcome $ do
+  arguments <- (,) <$> evaluated left <*> evaluated right
+  naming name (uncurry apply arguments)
 
-instance {-# INCOHERENT #-} AsOperand Integer where asOperand = pure . scalarValue . fromInteger
+instance form ~ 'Pending => Num (Operand form) where
+  fromInteger = Number . fromInteger
+  (+) = combined "+" (+)
+  (-) = combined "-" (-)
+  (*) = combined "*" (*)
+  negate (Number scalar) = Number (negate scalar)
+  negate (Formula action) = Formula (action >>= naming "negate" . arithmeticNegate)
+  abs = ofNumber "abs" abs
+  signum = ofNumber "sign" signum
 
-instance {-# INCOHERENT #-} AsOperand Float where asOperand = pure . FloatValue . float2Double
+instance form ~ 'Pending => Fractional (Operand form) where
+  fromRational = Number . fromRational
+  (/) = combined "/" (/)
 
-instance {-# INCOHERENT #-} AsOperand Double where asOperand = pure . FloatValue
+combined :: String -> (Scalar -> Scalar -> Scalar) -> Formula -> Formula -> Formula
+combined _ onNumbers (Number left) (Number right) = Number (onNumbers left right)
+combined symbol _ left right = binary symbol (arithmetic symbol) left right
 
-instance a ~ Scalar => AsOperand a where asOperand = pure . scalarValue
-
--- | The two sides of an operator, of which at least one is a tensor or makes one. The left runs first.
-class Operands a b where
-  -- | Gives both as arguments.
-  operands :: a -> b -> IO (Value, Value)
-
-instance {-# INCOHERENT #-} AsOperand a => Operands a Tensor where operands = both
-
-instance {-# INCOHERENT #-} (AsOperand a, b ~ Tensor) => Operands a (IO b) where operands = both
-
-instance (AsTensor a, AsOperand b) => Operands a b where operands = both . asTensor
-
-both :: (AsOperand a, AsOperand b) => a -> b -> IO (Value, Value)
-both left right = (,) <$> asOperand left <*> asOperand right
+ofNumber :: String -> (Scalar -> Scalar) -> Formula -> Formula
+ofNumber _ change (Number scalar) = Number (change scalar)
+ofNumber name _ _ = Formula . throwIO . refusal KindType $ "run the formula, and give its tensor to Torch." ++ name

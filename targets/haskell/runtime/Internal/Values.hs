@@ -1,5 +1,5 @@
 -- | The plain values that operators take and return.
-module Torch.Internal.Values (Scalar (..), Device (..), cpu, cuda, mps, xpu) where
+module Torch.Internal.Values (Scalar (..), inexactly, Device (..), cpu, cuda, mps, xpu) where
 
 import Control.Exception (ArithException (Overflow), throw)
 import Data.Bits (Bits, toIntegralSized)

@@ -15,6 +15,7 @@ let private groups () =
       "everyday", Everyday.run
       "errors", Errors.run
       "layers", Layers.run
+      "models", Models.run
       "callbacks", Callbacks.run
       "sharing", Sharing.run
       "cuda", Cuda.run

@@ -99,7 +99,7 @@ func distributed(model *nn.Module, inputs, labels *torch.Tensor) {
 	lossOf := func(rows *torch.Tensor) *torch.Tensor {
 		return model.Forward(inputs.At(rows)).CrossEntropyLoss(labels.At(rows))
 	}
-	before := lossOf(torch.Must(torch.Arange(rows)))
+	before := lossOf(torch.ArangeOf(rows))
 
 	group, err := dist.InitProcessGroup()
 	check(err)
@@ -114,7 +114,7 @@ func distributed(model *nn.Module, inputs, labels *torch.Tensor) {
 		}
 	}
 	group.Leave()
-	fmt.Println("the loss fell in a group:", lossOf(torch.Must(torch.Arange(rows))).Lt(before))
+	fmt.Println("the loss fell in a group:", lossOf(torch.ArangeOf(rows)).Lt(before))
 }
 
 func lora() {

@@ -92,7 +92,9 @@ closureLifetime = leavesNoHandles $ do
   T.backward y
   T.collect
 
-newtype Carrying = Carrying T.Tensor deriving (Show)
+newtype Carrying = Carrying T.Tensor
+
+instance Show Carrying where show _ = "Carrying"
 
 instance Exception Carrying
 

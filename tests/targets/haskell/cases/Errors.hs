@@ -43,7 +43,7 @@ callersNames = do
   failsIn "setItem" (T.setItem x [T.All] y)
   failsIn "setItemScalar" (T.setItemScalar x [T.At 9] 0)
   failsIn "(.+)" (x .+ y)
-  failsIn "select.int" (x .+ T.select x 0 9)
+  failsIn "select.int" (T.select x 0 9 >>= (x .+))
   failsIn "load_safetensors" (T.loadSafetensors "")
 
 partsOfAnError :: IO ()

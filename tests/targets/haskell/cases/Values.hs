@@ -12,6 +12,7 @@ import Data.Word (Word16, Word32, Word64, Word8)
 import Foreign.Marshal (allocaArray, peekArray, withArrayLen)
 import System.Timeout (timeout)
 import qualified Torch as T
+import Torch.Internal (describeAt)
 import qualified Torch.NN as NN
 import Torch.Notation
 import qualified Torch.Private as Private
@@ -35,8 +36,7 @@ cases =
     ("host copies are logical", logicalCopies),
     ("every element type", elementTypes),
     ("bytes and pointers", bytesAndPointers),
-    ("printing", printing),
-    ("a timeout during show", interruptedShow)
+    ("printing", printing)
   ]
 
 omittedIsNotNone, noneIsNotEmpty :: IO ()
@@ -94,18 +94,6 @@ listIndices = do
   failsIn "getItem" (T.getItem x [T.At 0, T.ByLists [T.Indices [0], T.Indices [0, 1]]])
   failsIn "getItem" (T.getItem x [T.At 0, T.ByLists [T.NewAxis]])
 
--- The text must still be there for whoever asks next.
-interruptedShow :: IO ()
-interruptedShow = go (5 :: Int) (10000 :: Int)
-  where
-    go wanted tries = when (wanted > 0) $ do
-      holds "no timeout came during show" (tries > 0)
-      x <- T.rand [1000]
-      let text = show x
-      first <- timeout 50 (evaluate (length text))
-      T.toText x `is` text
-      go (maybe (wanted - 1) (const wanted) first) (tries - 1)
-
 undefinedResults :: IO ()
 undefinedResults = do
   x <- T.ones [1, 1, 1, 1]
@@ -116,7 +104,7 @@ undefinedResults = do
   T.conv2dWith T.conv2dOptions {T.conv2dBias = Just bias} x x `hasElements` [1 :: Float]
   mapM_ (\tensor -> T.keep tensor >>= T.unscope >>= T.free) [weight, bias]
   fails T.KindHandle (T.getItem x [T.ByTensor weight])
-  pure (show weight) `is` "<absent tensor>"
+  describeAt 0 weight `is` "<absent tensor>"
 
 escapedDefaults :: IO ()
 escapedDefaults = pure (Private.testStringDefaultB Private.testStringDefaultOptions) `is` "\"'\\"
@@ -201,8 +189,10 @@ printing = do
   x <- grid
   let text = "tensor([[0, 1, 2],\n        [3, 4, 5]])"
   T.toText x `is` text
-  pure (show (T.ListValue [T.TensorValue x])) `is` "ListValue [TensorValue " ++ text ++ "]"
-  show <$> NN.linear 3 4 `is` "Linear(in_features=3, out_features=4, bias=True)"
-  freed <- grid
-  T.free freed
-  holds "a freed tensor does not say so" ("freed" `isInfixOf` show freed)
+  let values = T.DictValue [(T.IntValue (-1), T.ListValue [T.TensorValue x, T.NoneValue])]
+      around inner = "DictValue [(IntValue (-1),ListValue [TensorValue " ++ inner ++ ",NoneValue])]"
+  pure (show values) `is` around "<tensor>"
+  describeAt 0 values `is` around text
+  describeAt 0 (Just [("x", x)]) `is` "Just [(\"x\"," ++ text ++ ")]"
+  NN.linear 3 4 >>= describeAt 0 `is` "Linear(in_features=3, out_features=4, bias=True)"
+  T.free x >> failsSaying T.KindHandle "freed" (T.print x)

@@ -14,5 +14,5 @@ main = do
   when (T.errorKind failure == T.KindNotImplemented) (putStrLn "not loaded yet")
   T.loadLibrary library
   twice <- T.myopsScale x
-  print twice
-  T.myopsScaleWith T.myopsScaleOptions {T.myopsScaleK = 3} x >>= T.add twice >>= print
+  T.print twice
+  T.myopsScaleWith T.myopsScaleOptions {T.myopsScaleK = 3} x >>= T.add twice >>= T.print

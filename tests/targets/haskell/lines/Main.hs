@@ -1,33 +1,51 @@
+{-# LANGUAGE DeriveAnyClass #-}
+{-# LANGUAGE DeriveGeneric #-}
 {-# LANGUAGE TypeApplications #-}
 
 -- | The everyday lines of tests/bindings/tour/lines.py, which explains the layout.
 module Main (main) where
 
 import Control.Monad ((>=>))
+import GHC.Generics (Generic)
 import qualified Torch as T
+import qualified Torch.Functional as F
 import qualified Torch.NN as NN
 import qualified Torch.NN.Module as Module
 import Torch.Notation
 import qualified Torch.Optim as Optim
 import qualified Torch.Optim.Optimizer as Optimizer
+import Torch.Pure (matmul, relu)
+import qualified Torch.Pure as P
 
-report :: Show a => String -> a -> IO ()
-report name value = putStrLn (name ++ ": " ++ show value)
+report :: T.Printable a => String -> a -> IO ()
+report name value = putStr (name ++ ": ") >> T.print value
+
+data Linear = Linear {weight, bias :: P.Tensor} deriving (Generic, P.Parameters)
+data Net = Net {qProj, out :: Linear} deriving (Generic, P.Parameters)
+run :: Net -> P.Tensor -> P.Tensor
+run net = apply (out net) . relu . apply (qProj net)
+  where apply layer x = x `matmul` P.t (weight layer) + bias layer -- part of fields
 
 main :: IO ()
 main = do
 
-  x <- T.tensor [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]
+  x <- T.tensor [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0 :: Float]]
   report "literal" x
 
-  labels <- T.tensor [2, 0]
+  labels <- T.tensor [2, 0 :: Int]
   report "integers" labels
+
+  single <- T.tensor (1.5 :: Double)
+  report "number" single
 
   zeros <- T.zeros [2, 3]
   report "zeros" zeros
 
   ones <- T.onesWith T.onesOptions {T.onesDtype = Just T.Int64} [3]
   report "ones" ones
+
+  upto <- T.arange 4
+  report "count" upto
 
   steps <- T.arangeStepWith T.arangeStepOptions {T.arangeStepStep = 2} 0 10
   report "arange" steps
@@ -42,6 +60,9 @@ main = do
   doubles <- T.toDtype x T.Float64
   report "to_dtype" doubles
 
+  floats <- T.toDtype labels T.Float32
+  report "float" floats
+
   hasGpu <- T.deviceAvailable T.DeviceCuda
   moved <- T.toDevice x (if hasGpu then T.cuda 0 else T.cpu)
   report "to_device" =<< T.toDevice moved T.cpu
@@ -54,6 +75,9 @@ main = do
 
   turned <- T.transpose x 0 1
   report "transpose" turned
+
+  swapped <- T.t x
+  report "t" swapped
 
   batch <- T.unsqueeze x 0
   report "unsqueeze" batch
@@ -70,6 +94,12 @@ main = do
   right <- x .! [T.All, T.From 1]
   report "slice" right
 
+  left <- x .! [T.All, T.UpTo (-1)]
+  report "until" left
+
+  top <- batch .! [T.At 0, T.Ellipsis]
+  report "ellipsis" top
+
   mask <- x .> 2
   report "compare" mask
 
@@ -79,11 +109,21 @@ main = do
   T.setItemScalar zeros [T.At 0, T.At 1] 5
   report "assign" zeros
 
+  T.setItem zeros [T.At 1] first
+  report "assign_row" zeros
+
   scaled <- x .* 2 .+ 1
   report "numbers" scaled
 
   squares <- x .* x .- x
   report "tensors" squares
+
+  frozen <- P.freeze x -- a value, for Torch.Pure
+  let waves = exp (sqrt (abs (sin frozen)))
+  report "functions" waves
+
+  let powers = 2.0 ** frozen
+  report "power" powers
 
   _ <- T.addInPlace zeros x
   report "in_place" zeros
@@ -91,8 +131,17 @@ main = do
   gram <- x .@ turned
   report "matmul" gram
 
+  let active = relu (frozen `matmul` P.t frozen - 20)
+  report "formula" active
+
   total <- T.sum x
   report "sum" total
+
+  across <- T.sumDim x (Just [1])
+  report "sum_dim" across
+
+  both <- sum <$> mapM P.freeze [x, squares]
+  report "sum_list" both
 
   means <- T.meanDimWith T.meanDimOptions {T.meanDimKeepdim = True} x (Just [1])
   report "mean" means
@@ -103,8 +152,12 @@ main = do
   probabilities <- T.softmax x (-1)
   report "softmax" probabilities
 
-  number <- T.itemAs @Float total
-  report "item" number
+  let learn = F.batchNormOptions {F.batchNormTraining = True}
+  normal <- F.batchNormWith learn x Nothing Nothing
+  report "none" normal
+
+  value <- T.itemAs @Float total
+  report "item" value
 
   lists <- T.toLists @[Float] x
   report "tolist" lists
@@ -133,8 +186,17 @@ main = do
   logits <- Module.forward model x
   report "model" =<< T.detach logits
 
+  conv <- NN.conv1d 2 1 [3]
+  report "conv" =<< T.noGrad (Module.forward conv x)
+
+  (outputs, h, c) <- NN.lstm 3 2 >>= (`Module.forwardLstm` x)
+  report "lstm" =<< T.noGrad (outputs .+ h .+ c)
+
   loss <- T.crossEntropyLoss logits labels
   report "cross_entropy" =<< T.detach loss
+
+  same <- NN.crossEntropyLoss >>= \layer -> Module.forwardLoss layer logits labels
+  report "criterion" =<< T.detach same
 
   parameters <- Module.parameters model
   optimizer <- Optim.sgdWith Optim.sgdOptions {Optim.sgdLr = 0.1} parameters
@@ -155,3 +217,15 @@ main = do
 
   Module.load twin "model.pt"
   report "load" =<< T.noGrad (Module.forward twin x)
+
+  let linear from to = do
+        [weight', bias'] <- NN.linear from to >>= Module.parameters >>= mapM P.freeze
+        pure (Linear weight' bias')
+  net <- Net <$> linear 3 4 <*> linear 4 1
+  report "fields" (run net frozen)
+
+  let keys = map fst (P.namedParameters net)
+  report "keys" keys
+
+  let slopes = weight (out (P.grad (\own -> P.sum (run own frozen)) net))
+  report "gradients" slopes

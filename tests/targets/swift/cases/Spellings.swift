@@ -30,9 +30,9 @@ final class SpellingTests: Cases {
       Tensor([[[0.5]]]),
       Tensor([[[[0.5]]]]), tensor([0.5]),
     ]
-    try equal(Set(floats.map { try $0.dtype }), [.float32])
+    try equal(Set(floats.map { $0.dtype }), [.float32])
     try equal(
-      [Tensor(1), Tensor([1]), Tensor([[1]])].map { try $0.dtype }, [.int64, .int64, .int64])
+      [Tensor(1), Tensor([1]), Tensor([[1]])].map { $0.dtype }, [.int64, .int64, .int64])
   }
 
   func testKeysOfALongDictionary() throws {

@@ -10,12 +10,12 @@ func hex<Element: BitwiseCopyable>(_ items: [Element]) -> String {
 
 func describe(_ t: Tensor) throws -> String {
   let bytes = try t.view([-1]).viewDtype(dtype: .uint8).toArray(of: UInt8.self)
-  return try "\(t.dtype.rawValue) \(t.shape.map(String.init).joined(separator: ",")) \(hex(bytes))"
+  return "\(t.dtype.rawValue) \(t.shape.map(String.init).joined(separator: ",")) \(hex(bytes))"
 }
 
 func typed<Element: TensorElement>(_ x: Tensor, _ filler: Element) -> Conversions {
   func buffer() throws -> String {
-    var items = Array(repeating: filler, count: try x.numel() + 1)
+    var items = Array(repeating: filler, count: x.numel() + 1)
     try x.copyElements(into: &items)
     return hex(Array(items.dropLast()))
   }
@@ -43,7 +43,7 @@ func conversions(_ x: Tensor) throws -> Conversions {
     Float16(0), BFloat16(bitPattern: 0), Double(0), Complex64(real: 0, imaginary: 0),
     Complex128(real: 0, imaginary: 0),
   ]
-  let dtype = try x.dtype
+  let dtype = x.dtype
   let sample: any TensorElement = samples.first { type(of: $0).dtype == dtype } ?? Float(0)
   let untyped: Conversions = [
     ("item", { try spell(x.item()) }),

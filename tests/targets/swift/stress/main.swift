@@ -64,7 +64,7 @@ final class Stress: Sendable {
       await Task.yield()
       return try model(tokens)
     }
-    let hasGraph = try answer.requiresGrad
+    let hasGraph = answer.requiresGrad
     precondition(!hasGraph, "an answer has a graph")
     try require(answer, isOneOf: [1, 4, 9], times: width)
   }

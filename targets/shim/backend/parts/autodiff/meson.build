@@ -1,1 +1,1 @@
-parts_glue += files('decompositions.cpp', 'jacobians.cpp', 'levels.cpp')
+parts_glue += files('decompositions.cpp', 'jacobians.cpp', 'levels.cpp', 'variables.cpp')

@@ -73,6 +73,10 @@ let rec toArgument (target: Type) (value: Value) : obj =
             (inner ()).GetConstructors().[0].Invoke parts
 
         arrayOf (inner ()) (List.map pair entries)
+    | Value.Object(:? nn.AnyModule as layer) when not (target.IsInstanceOfType layer) ->
+        let isCast (found: Reflection.MethodInfo) = found.Name.StartsWith "nn__as_" && found.ReturnType = target
+        let cast = typeof<Tensor>.Assembly.GetType("Atenbind.NnFunctions").GetMethods() |> Array.find isCast
+        cast.Invoke(null, Reflection.BindingFlags.DoNotWrapExceptions, null, [| layer |], null)
     | Value.Int token when FSharpType.IsFunction target -> callback token [] target
     | Value.Int number when target.IsEnum -> Enum.ToObject(target, number)
     | Value.Int number when target = typeof<float> -> float number

@@ -22,7 +22,7 @@ let private nameOf (found: MethodInfo) =
 
 let private members =
     typeof<Tensor>.Assembly.GetExportedTypes()
-    |> Seq.filter (fun owner -> not (owner.Name.StartsWith "Numbers")) // the cases try those
+    |> Seq.filter (fun owner -> not (owner.Name.StartsWith "Numbers" || owner.Name.StartsWith "Options")) // the cases try those
     |> Seq.collect _.GetMethods(BindingFlags.Public ||| BindingFlags.Static)
     |> Seq.groupBy (fun found -> kindOf found.DeclaringType, nameOf found)
     |> Map
@@ -65,7 +65,10 @@ let private run (arguments: Value) spelling : Value list =
         |> Option.toObj
 
     // What a callback returns may be any sequence, and is an array here.
-    let array (each: Type) = each.GetGenericParameterConstraints().[0].GenericTypeArguments.[0].MakeArrayType()
+    let array (each: Type) =
+        let bound = each.GetGenericParameterConstraints().[0]
+        if bound.IsGenericType then bound.GenericTypeArguments.[0].MakeArrayType() else bound
+
     let found = spelling.Member
     let arrays = Array.map array (found.GetGenericArguments())
     let found = if found.IsGenericMethod then found.MakeGenericMethod arrays else found

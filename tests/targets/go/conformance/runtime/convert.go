@@ -19,7 +19,16 @@ func offer[T any]() {
 	}
 }
 
+func isSubtype(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t.NumField() == 1 && t.Field(0).Anonymous
+}
+
 func convert(value any, to reflect.Type) reflect.Value {
+	if isSubtype(to) {
+		layer := reflect.New(to).Elem()
+		layer.Field(0).Set(convert(value, to.Field(0).Type))
+		return layer
+	}
 	switch given := value.(type) {
 	case nil:
 		if to.Kind() == reflect.Func {
@@ -91,6 +100,8 @@ func rebuild(value any, replace func(any) (any, bool)) any {
 		return torch.Tuple(each(v.Len(), v.Index))
 	case kind == reflect.Slice:
 		return each(v.Len(), v.Index)
+	case kind == reflect.Struct && isSubtype(v.Type()):
+		return rebuild(v.Field(0).Interface(), replace)
 	case kind == reflect.Struct && !isDevice:
 		return torch.Tuple(each(v.NumField(), v.Field))
 	}

@@ -46,6 +46,7 @@ extension Value {
   func asObject<T: Handle>() -> T {
     switch self {
     case .tensor(let object as T), .object(let object as T): object
+    case .object(let layer as NN.AnyModule): made { try NN.asModule(layer) as! T }
     case .int(let seed): made { try newGenerator(seed) as! T }
     case .tensor(let tensor): made { try tensor.storage() as! T }
     case .device(let device): made { try currentStream(device) as! T }

@@ -1,0 +1,40 @@
+# What `atenbind show` says of a name that is no function. A key has globs, with spaces between them, of
+# Python's names less `torch.`, and of the runtimes' own names. The first that fits is taken.
+in_another_form:
+  no_grad enable_grad inference_mode autocast no_autocast set_grad_enabled amp.autocast: >-
+    Each language has a block for it. See "Gradients" in docs/coming-from-pytorch.md.
+  tensor as_tensor from_numpy Tensor.tolist tolist Tensor.numpy Tensor.__getitem__ Tensor.__setitem__: >-
+    Each language has its own literals, lists and indices. See docs/coming-from-pytorch.md.
+  Tensor.float Tensor.double Tensor.half Tensor.long Tensor.int Tensor.bool Tensor.bfloat16: >-
+    Use to_dtype. F# has these methods too.
+  Tensor.cuda Tensor.cpu cuda device: >-
+    Use to_device, with a device of your language's own type. See docs/coming-from-pytorch.md.
+  scope keep replace unscope free collect: >-
+    Each language has its own ways to release a tensor. See docs/memory-and-threads.md.
+  from_buffer frombuffer to_dlpack from_dlpack utils.dlpack.*: >-
+    Each language has its own way to share memory. See "Sharing memory" in its guide.
+  nn.Parameter nn.parameter.*: >-
+    Use nn.module_add_parameter, or a tensor that requires a gradient as a field of your model.
+  autograd.Function*: Use apply_function, which takes the forward and the backward. See docs/gradients.md.
+  utils.checkpoint*: Use checkpoint. See docs/gradients.md.
+  export export.export export.save: Use export_model, and its method save. See docs/exporting.md.
+  export.load _inductor.aoti_load_package: Use load_exported_model. See docs/models.md.
+  profiler profiler.*: Use profile. See docs/runtime.md.
+  cuda.amp.GradScaler amp.GradScaler: Use optim.new_grad_scaler. See docs/optimisers.md.
+  utils.data.Dataset: Use datasets.function_dataset. See docs/data.md.
+
+not_offered:
+  onnx onnx.*: Write a .pt2 file with export_model, which Python's torch.onnx.export converts. See docs/exporting.md.
+  compile compiler.* _dynamo*: Record the model with export_model, and call its optimize. See docs/optimizing.md.
+  jit.script jit.trace* jit.save: PyTorch has removed it. Use export_model. See docs/exporting.md.
+  nn.Lazy*: Use the layer without Lazy, and give its size.
+  nn.DataParallel nn.SyncBatchNorm distributed.fsdp* distributed.tensor* distributed.rpc* multiprocessing*: >-
+    Use a process for each device, and dist.new_data_parallel. See docs/distributed.md.
+  nn.utils.rnn.*: Give `lengths` to the recurrent layer's forward, and use pad_sequence.
+  ao.* quantization*: Call optimize on an exported model, with the precision int8. See docs/optimizing.md.
+  distributions*: Use the sampling operators, such as normal, multinomial and bernoulli.
+  hub*: Download the weights, and read them with load_pretrained or load_tensors. See docs/weights.md.
+  fx*: Record the model with export_model. See docs/exporting.md.
+  nested*: Pad the tensors with pad_sequence, and use a mask.
+  utils.tensorboard*: Use a logging library of your language.
+  utils.cpp_extension*: Build the library with PyTorch, and bind it as an extension. See docs/extensions.md.

@@ -1,0 +1,90 @@
+/// The module that the fields of a model make.
+[<AutoOpen>]
+module Atenbind.Fields
+
+open System
+open System.Collections
+open System.Reflection
+open Microsoft.FSharp.Reflection
+
+let private declared = BindingFlags.Instance ||| BindingFlags.Public ||| BindingFlags.NonPublic ||| BindingFlags.DeclaredOnly
+
+let rec private fieldsOfType (owner: Type) : FieldInfo list =
+    match owner with
+    | null -> []
+    | owner -> fieldsOfType owner.BaseType @ (owner.GetFields declared |> List.ofArray |> List.sortBy _.MetadataToken)
+
+// The compilers call the field of a property Name@ or <Name>k__BackingField.
+let private nameOf (field: FieldInfo) = field.Name.TrimStart('<').Split('@', '>').[0]
+
+let private isA (definition: Type) (value: obj) =
+    value.GetType().IsGenericType && value.GetType().GetGenericTypeDefinition() = definition
+
+let private unwrapped (value: obj) =
+    if not (isNull value) && isA typedefof<obj option> value then
+        value.GetType().GetProperty("Value").GetValue value
+    else
+        value
+
+let private numbered (items: IEnumerable) = [ for index, item in Seq.indexed (Seq.cast<obj> items) -> string index, item ]
+
+let private keyed (entries: IEnumerable) =
+    let part (entry: obj) name = entry.GetType().GetProperty(name: string).GetValue entry
+    [ for entry in entries -> string (part entry "Key"), part entry "Value" ]
+
+let private ownFields (value: obj) =
+    [ for field in fieldsOfType (value.GetType()) do
+          if not ((nameOf field).StartsWith '_') then
+              torch.field_key (nameOf field), field.GetValue value ]
+
+// A lazy sequence may never end, and another class may hold anything, so neither is entered.
+let private fieldsOf (value: obj) : (string * obj) list =
+    match value with
+    | :? nn.Model -> ownFields value
+    | :? Array as items when items.GetType().GetElementType().IsPrimitive -> []
+    | :? IDictionary as entries -> [ for key in entries.Keys -> string key, entries[key] ]
+    | :? IEnumerable as entries when isA typedefof<Map<int, obj>> value -> keyed entries
+    | :? IEnumerable as items when (value :? ICollection) || isA typedefof<obj list> value -> numbered items
+    | _ when FSharpType.IsTuple(value.GetType()) -> numbered (FSharpValue.GetTupleFields value)
+    | _ when FSharpType.IsRecord(value.GetType(), true) -> ownFields value
+    | _ -> []
+
+let private emptyModule (value: obj) =
+    match value with
+    | :? nn.Layer as layer ->
+        nn.define_module (
+            layer.GetType().Name,
+            fun self ->
+                self.set_forward layer.forward
+                self.Dispose()
+        )
+    | :? nn.Model -> nn.new_module (value.GetType().Name)
+    | _ -> nn.new_module ()
+
+/// Gives None for a value that holds no layer and no tensor. One among `parents` has led here.
+let rec private moduleOf (parents: obj list) (fields: (string * obj) list) (value: obj) : nn.Module option =
+    let made = lazy (emptyModule value)
+
+    for key, item in fields do
+        match unwrapped item with
+        | null -> ()
+        | :? Tensor as tensor -> made.Value.add_tensor (key, tensor)
+        | :? nn.AnyModule as child -> made.Value.add(key, child).Dispose()
+        | item when value :: parents |> List.exists (LanguagePrimitives.PhysicalEquality item) -> ()
+        | item ->
+            for child in Option.toList (moduleOf (value :: parents) (fieldsOf item) item) do
+                made.Value.add(key, child).Dispose()
+                child.Dispose()
+
+    if made.IsValueCreated || (value :? nn.Layer) then Some made.Value else None
+
+type nn with
+    /// Returns a new module that shares the layers and tensors which the fields of a class or a record have now.
+    /// A tensor is a parameter if it requires a gradient, and otherwise a buffer. The field qProj has the key q_proj,
+    /// and one whose name starts with an underscore is left out.
+    static member module_of(model: obj) : nn.Module =
+        let fields = if isNull model then [] else ownFields model
+
+        match moduleOf [] fields model with
+        | Some made -> made
+        | None -> raise (TorchException(ErrorKind.Type, "nn.module_of", "the model holds no layer and no tensor"))
