@@ -1,6 +1,6 @@
 # What each option does. An option is a parameter with a default, of a public operator, runtime function
-# or class. The sentences are model-written, and are not PyTorch's. The suite `hover` checks that none is
-# missing and none unused.
+# or class. A required integer whose name ends in `mode` counts too. The sentences are model-written, and are
+# not PyTorch's. The suite `hover` checks that none is missing and none unused.
 #
 # A key is the option's name in the schema, and its sentence completes one that starts with that name.
 # Where the name has several meanings, each has the functions that it is for: globs, with spaces
@@ -241,6 +241,7 @@ input_split_sizes: has the number of rows sent to each rank.
 interpolation:
   vision.*: is "nearest", "nearest-exact", "bilinear" or "bicubic".
   "*": says what to take between two values, such as "linear" or "nearest".
+interpolation_mode: is 0 for bilinear, 1 for nearest, or 2 for bicubic.
 invert: marks the elements that are absent instead.
 is_causal:
   scaled_dot_product_attention: bars attention to later positions.
@@ -393,6 +394,7 @@ padding:
   "*": is added to each side of the input.
 padding_idx: is a row that gets no gradient.
 padding_mode:
+  grid_sampler*: is 0 for zeros outside the input, 1 for its border, or 2 for its reflection.
   vision.*: is "constant", "edge" or "reflect".
   grid_sample: is "zeros", "border" or "reflection", what lies outside the input.
   nn.ConvTranspose*: must be "zeros".

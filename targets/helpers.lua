@@ -106,7 +106,11 @@ function about(fn)
   if not fn.summary then
     return fn.is_operator and "is the operator " .. fn.name .. "." or "is the runtime's " .. fn.name .. "."
   end
-  return fn.summary .. (fn.is_operator and VARIANT_NOTES[fn.variant] or "")
+  local text = fn.summary .. (fn.is_operator and VARIANT_NOTES[fn.variant] or "")
+  for _, mode in ipairs(fn.required) do
+    text = mode.summary and ("%s Its %s %s"):format(text, mode.name:gsub("_", " "), mode.summary) or text
+  end
+  return text
 end
 
 function default_text(value)

@@ -116,7 +116,10 @@ static void add_overload(const Site *site, Text *text, const Function *function)
   add_spellings(site, text, function, "signature");
   text_add(text, "\n");
   EACH (option, function->parameters)
-    if (option->summary)
+    if (option->summary && !option->default_value)
+      text_printf(text, "- %s %s\n", code(arena, option->short_name),
+                  prose(arena, option->summary));
+    else if (option->summary)
       text_printf(text, "- %s %s The default is %s.\n", code(arena, option->short_name),
                   prose(arena, option->summary),
                   code(arena, spell_default(arena, option->default_value)));

@@ -38,7 +38,7 @@ void add_manual(Context *context, Output *output, Text *contents) {
   Arena *arena = context->arena;
   const char *folder = path_join(arena, context->data, "docs");
   if (!is_folder(folder))
-    folder = path_join(arena, context->data, "../doc/atenbind");
+    folder = path_join(arena, context->data, "../doc/atenbind/docs");
   const char *index = read_text(context, path_join(arena, folder, "index.md"));
   if (!index)
     return;

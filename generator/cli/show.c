@@ -21,10 +21,13 @@ static void add_about(Text *text, const Function *function, const Function *befo
     add_labelled(text, "link", function->link ? function->link : "");
   }
   add_labelled(text, "warning", function->deprecated ? function->deprecated : "");
-  Strings options = {0};
+  Strings modes = {0}, options = {0};
   EACH (parameter, function->parameters)
     if (parameter->default_value)
       PUSH(arena, options, describe_option(arena, parameter));
+    else if (parameter->summary)
+      PUSH(arena, modes, format(arena, "%s %s", parameter->short_name, parameter->summary));
+  add_labelled(text, "modes", join(arena, modes, "\n"));
   add_labelled(text, "options", join(arena, options, "\n"));
 }
 

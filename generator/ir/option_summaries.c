@@ -32,6 +32,11 @@ static const char *sentence_for(const Meanings *meanings, const char *family) {
   return NULL;
 }
 
+// A choice for which libtorch has no enum.
+static bool is_integer_mode(const Parameter *parameter) {
+  return parameter->type->kind == KIND_INT && ends_with(parameter->name, "mode");
+}
+
 static void describe_options(Arena *arena, const Map *table, Function *function) {
   // In these, a familiar name may mean anything.
   if (function->origin == ORIGIN_EXTENSION || function->visibility != VISIBILITY_PUBLIC)
@@ -39,7 +44,7 @@ static void describe_options(Arena *arena, const Map *table, Function *function)
   const char *family =
       is_operator(function) ? plain_base(arena, function->schema) : function->schema->name;
   EACH (parameter, function->parameters)
-    if (parameter->default_value)
+    if (parameter->default_value || is_integer_mode(parameter))
       parameter->summary = sentence_for(map_get(table, parameter->name), family);
 }
 

@@ -222,6 +222,7 @@ static void print_summary(Writer *writer) {
   if (accepted.count) {
     SAY(writer, "The project has accepted %s:\n", counted(writer, accepted.count, "break"));
     print_names(writer, accepted);
+    SAY(writer, "%s", writer->markdown ? "\n" : "");
   }
   SAY(writer, "Raise the %s part of the package's version.\n", version_part_name(report->raised));
   SAY(writer, "%s", writer->markdown ? "\n" : "");

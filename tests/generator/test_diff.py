@@ -84,3 +84,14 @@ def test_sources_choose_the_changes():
     entry = "src/kind.go:1: ScalarType.BComplex32 (breaks)"
     gives(1, entry, "diff 2.14.1 2.10.0", *used, "--target", "go")
     gives(2, "there is no such folder of sources", *diff, "--used-in", Path("nowhere"))
+
+
+def test_new_deprecations_are_listed_with_their_lines():
+    diff = "diff 2.10.0 2.14.1 --target go"
+    marked = json.loads(atenbind(diff, "--format", "json"))["deprecated"]
+    names = {each["name"] for each in marked}
+    assert {"quantize_per_tensor", "ScalarType.QInt8"} <= names and "ger" not in names
+    assert not any(each["languages"]["go"]["breaks"] for each in marked)
+    write("src/a.go", "var a = x.QuantizePerTensor(1, 0,", "torch.Qint8)", "var b = x.Ger(x)")
+    said = gives(0, "Deprecated (2):", diff, "--used-in", "src", "--fail-on-break")
+    assert "src/a.go:1: quantize_per_tensor" in said and "src/a.go:2: ScalarType.QInt8" in said

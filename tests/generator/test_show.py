@@ -1,13 +1,15 @@
 """What `show` says, and what an editor's hover does."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness.cli import gives
-from harness.commands import atenbind
+from harness.commands import atenbind, attempt
 from harness.files import read, text_in
 from harness.libtorch import ir_file
-from harness.places import ROOT, TESTS
+from harness.package import BUNDLED
+from harness.places import ATENBIND, ROOT, TESTS
 
 
 @pytest.mark.cli
@@ -50,8 +52,12 @@ def test_show_describes_and_searches():
         (0, "nn.Module", " zero_grad "),
         (0, "ScalarType", " bfloat16 "),
         (2, "nn.Optimizer", "there is no operator"),
-        (2, "torch.no_grad", "docs/coming-from-pytorch.md"),
-        (2, "Tensor.tolist", "docs/coming-from-pytorch.md"),
+        (0, "torch.no_grad", "docs/coming-from-pytorch.md"),
+        (0, "Tensor.tolist", "docs/coming-from-pytorch.md"),
+        (0, "save_safetensors", "func SaveSafetensors("),
+        (2, "torch.onnx.export", "do not have torch.onnx.export. Write a .pt2 file"),
+        (0, "grid_sampler", "  modes     interpolation_mode is 0 for bilinear"),
+        (0, "ger", "  warning   PyTorch will remove it. Use outer."),
         (0, "Running total", "  cumsum finds the running total along a dimension."),
         (0, "eigenvec", "  linalg_eigh "),
         (2, "running giraffe", "there is no operator 'running giraffe'"),
@@ -78,7 +84,7 @@ LAYER = ["a layer that multiplies", "generated/torch.nn.Linear.html"]
 
 @pytest.mark.hover
 def test_every_language_shows_a_sentence_and_a_link():
-    atenbind("generate --only gelu --only gelu_backward")
+    atenbind("generate --only gelu --only gelu_backward --only grid_sampler --only ger")
     for language, declaration, *texts in [
         ("c", "*atb_gelu(atb_tensor *result", *GELU, "approximate='none'"),
         ("c", "atb_optional_string approximate;", "for the exact curve", 'Default: "none"'),
@@ -88,6 +94,9 @@ def test_every_language_shows_a_sentence_and_a_link():
         ("go", "func GeluOut(", *GELU, "writes into"),
         ("go", "func GeluBackward(", "is the operator", "gelu_backward(Tensor grad_output"),
         ("go", "func Linear(", *LAYER),
+        ("go", "func GridSampler(", "Its interpolation mode is 0 for bilinear"),
+        ("go", "func Ger(", "Deprecated: PyTorch will remove it. Use outer."),
+        ("go", "Tensor) Ger(", "Deprecated: PyTorch will remove it. Use outer."),
         ("haskell", "gelu ::", *GELU, "approximate='none'"),
         ("haskell", "geluWith ::", *GELU),
         ("haskell", "geluApproximate ::", "Default", "none"),
@@ -107,3 +116,26 @@ def test_every_language_shows_a_sentence_and_a_link():
             found += comment if not words and declaration in line else ""
             comment = f"{comment} {words[1]}" if words else ""
         assert not [text for text in texts if text not in found], (language, declaration, found)
+
+
+def names_in_the_manual():
+    """The words in code spans that look like names, on the users' pages that no language owns."""
+    users = read(ROOT / "docs/index.md").partition("## For maintainers")[0]
+    pages = set(re.findall(r"\((\S+)\.md\)", users)) - {*BUNDLED, "csharp", *PAGES_OF_OTHER_NAMES}
+    for page in pages:
+        text = re.sub(r"(?ms)^```.*?^```", "", read(ROOT / f"docs/{page}.md"))
+        yield from re.findall(r"`([a-zA-Z][\w.]*)(?:\([^`]*\))?`", text)
+
+
+PAGES_OF_OTHER_NAMES = "tutorial coming-from-pytorch comparison performance systems".split()
+
+
+@pytest.mark.cli
+def test_show_finds_every_name_in_the_manual():
+    others = read(TESTS / "generator/other_names.txt").partition("\n\n")[2].split()
+    names = set(names_in_the_manual())
+    with ThreadPoolExecutor(2) as pool:
+        said = pool.map(lambda name: attempt(ATENBIND, "show", name, "--target", "go"), names)
+    missing = [name for name, done in zip(names, said) if "there is no operator" in done.stderr]
+    assert len(names) > 300 and sorted(missing) == sorted(set(missing) & set(others))
+    assert set(others) <= names

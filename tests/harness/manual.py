@@ -11,6 +11,7 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
+from .commands import run
 from .files import emptied, files_in, made, read
 from .package import BUNDLED
 from .places import ROOT
@@ -82,3 +83,21 @@ def extract_programs(language, folder):
             (emptied(place) / block.path).write_text(block.text)
         outputs[place] = block.following.text
     return outputs
+
+
+def follow_tutorial(page, **options):
+    """Types its commands into one shell, and saves its programs. Each output must be as shown."""
+    script, shown = [], []
+    for block in read_blocks():
+        if block.page != ROOT / page or block.language == "text":
+            continue
+        if block.mark == "tested":
+            script.append(f"cat > {block.path} <<'END'\n{block.text}END")
+            continue
+        script.append(f"echo @@; {block.text}")
+        is_shown = block.following and block.following.language == "text"
+        shown.append(block.following.text if is_shown else None)
+    printed = run("bash -ec", "\n".join(script), **options).split("@@\n")[1:]
+    assert any(shown) and len(printed) == len(shown)
+    assert [wanted and got for got, wanted in zip(printed, shown)] == shown
+    return printed

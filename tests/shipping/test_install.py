@@ -9,6 +9,7 @@ from harness.cli import completions, gives
 from harness.commands import apt_install, atenbind, install, needs_linux, put_on_path, run, version
 from harness.files import copy, made, text_in
 from harness.libtorch import RELEASE, release, use
+from harness.manual import follow_tutorial
 from harness.package import SMOKE, shim_flags
 from harness.places import ROOT, RUN, TESTS, WORK
 from harness.workers import shared
@@ -52,6 +53,8 @@ def check_installation(prefix):
     assert "39 added" in run(program, "diff", "2.10.0", "2.14.1")
     run(program, "new-target", "mine")
     run(program, "generate", "--target", "./mine", "--only", "add")
+    run(program, "docs", "--only", "add", "-o", "site")
+    assert Path("site/src/manual/tutorial.md").exists()
     for pattern in (
         "man/man1/atenbind.1*",
         "doc/atenbind/docs/adding-a-target.md",
@@ -83,6 +86,15 @@ def test_from_a_debian_package(tmp_path):
     assert "libclang" in run("dpkg-deb -f", package, "Depends")
     run("dpkg-deb -x", package, tmp_path / "system")
     check_installation(tmp_path / "system/usr")
+
+
+@pytest.mark.long
+def test_the_maintainers_tutorial():
+    who = {
+        f"GIT_{role}_{key}": "a@b" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")
+    }
+    settings = who | {"ATENBIND_BUILD": None, "CFLAGS": "-O0"}
+    follow_tutorial("docs/maintainers-tutorial.md", cwd=clone("atenbind"), env=settings)
 
 
 @pytest.mark.long

@@ -1,8 +1,8 @@
 // Package torch has every operator of libtorch, PyTorch's C++ library.
 //
-// A call returns an error if it is a function of this package or can fail in a correct program, but
-// a tensor's methods, the short forms and the blocks panic with it, so that they chain. [Try] turns
-// such a panic back into an error:
+// This package's functions and objects return errors, as does any call that can fail in a correct
+// program, while a tensor's methods, the short forms, the blocks and all other calls panic with the
+// error, so that they chain. [Try] turns such a panic back into an error:
 //
 //	x, err := torch.Randn([]int{64, 8}) // or torch.RandnOf(64, 8), which panics
 //	h := x.Matmul(w).Add(b).Relu().SumAlong(1)

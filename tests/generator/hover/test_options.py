@@ -24,7 +24,7 @@ OPTIONS = [
     for function in FUNCTIONS
     if function["visibility"] == "public"
     for parameter in function["parameters"]
-    if parameter["default"]
+    if parameter["default"] or (parameter["name"].endswith("mode") and parameter["type"] == "int")
 ]
 ROWS = [
     (glob, name, sentence)

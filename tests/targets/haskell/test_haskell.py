@@ -41,7 +41,8 @@ def test_ghc_9_10_builds_a_subset(language, shim):
 
 @pytest.mark.bindings
 def test_ghci_prints_a_tensor(package):
-    said = package.ghci("import qualified Torch as T", "x <- T.arange 3", "T.add x x")
+    start = ["import qualified Torch as T", ":set -interactive-print=T.print"]
+    said = package.ghci(*start, "x <- T.arange 3", "T.add x x")
     assert said == "tensor([0, 2, 4])\n"
 
 

@@ -77,11 +77,11 @@ wideIntegers = do
   pure untyped `is` most
   T.setItemScalar x [T.At 0] (fromIntegral most - 1)
   pure x `hasElements` [most - 1]
-  T.vector [1 :: Double] .* most `hasElements` [2 ^ (64 :: Int) :: Double]
+  T.vector [1 :: Double] >>= (.* fromIntegral most) `hasElements` [2 ^ (64 :: Int) :: Double]
   pure (-9223372036854775808) `is` T.IntScalar minBound
   forM_ [2 ^ (64 :: Int), -(2 ^ (63 :: Int)) - 1 :: Integer] $ \beyond -> do
     try (() <$ T.full [1] (fromInteger beyond)) `is` Left Overflow
-    try (() <$ x .+ beyond) `is` Left Overflow
+    try (() <$ x .+ fromInteger beyond) `is` Left Overflow
 
 listIndices :: IO ()
 listIndices = do
@@ -139,9 +139,9 @@ assignment = do
 infixOperators :: IO ()
 infixOperators = do
   (x, two) <- (,) <$> floats [3, 4] <*> pure (2 :: Int)
-  x .+ x .* x .- x ./ two `hasElements` [10.5, 18 :: Float]
-  two .** x .% (5 :: Double) `hasElements` [3, 1 :: Float]
-  T.FloatScalar 30 .- x .@ x `hasElements` [5 :: Float]
+  x .+ x .* x .- x ./ fromIntegral two `hasElements` [10.5, 18 :: Float]
+  fromIntegral two .** x .% 5.0 `hasElements` [3, 1 :: Float]
+  number (T.FloatScalar 30) .- x .@ x `hasElements` [5 :: Float]
 
 logicalCopies :: IO ()
 logicalCopies = do
