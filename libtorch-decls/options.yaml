@@ -312,6 +312,7 @@ mode:
   grid_sample: is "bilinear", "nearest" or "bicubic".
   nn.EmbeddingBag functional.embedding_bag: is "sum", "mean" or "max", the reduction of a bag.
   embedding_bag: is 0 to sum each bag, 1 to average it, or 2 for its maximum.
+  miopen_rnn* mkldnn_rnn*: is 0 for an RNN with ReLU, 1 for one with tanh, 2 for an LSTM, or 3 for a GRU.
   hash_tensor: chooses the hash; 0 is an exclusive or.
   linalg_qr: is "reduced", "complete", or "r" to leave Q out.
   pad: is "constant", "reflect", "replicate" or "circular".

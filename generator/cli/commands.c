@@ -46,9 +46,9 @@ const Command COMMANDS[] = {
      0,
      "  atenbind ir --only add.Tensor\n"
      "  atenbind ir | jq -r '.operators[].schema'\n"},
-    {"show", run_show, "NAME [SOURCE]",
+    {"show", run_show, "NAME... [SOURCE]",
      "show what a function does, and how each language spells it",
-     SOURCE_FLAGS "--target" CONFIG_FLAGS, 1,
+     SOURCE_FLAGS "--target" CONFIG_FLAGS, ANY_NUMBER,
      "  atenbind show softmax\n"
      "  atenbind show F.cross_entropy\n"
      "  atenbind show optim.Optimizer    # a class, with its methods\n"

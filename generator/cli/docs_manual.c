@@ -34,11 +34,15 @@ static void add_chapters(Arena *arena, const char *index, Text *contents) {
   }
 }
 
+const char *manual_folder(Context *context) {
+  const char *in_checkout = path_join(context->arena, context->data, "docs");
+  return is_folder(in_checkout) ? in_checkout
+                                : path_join(context->arena, context->data, "../doc/atenbind/docs");
+}
+
 void add_manual(Context *context, Output *output, Text *contents) {
   Arena *arena = context->arena;
-  const char *folder = path_join(arena, context->data, "docs");
-  if (!is_folder(folder))
-    folder = path_join(arena, context->data, "../doc/atenbind/docs");
+  const char *folder = manual_folder(context);
   const char *index = read_text(context, path_join(arena, folder, "index.md"));
   if (!index)
     return;

@@ -31,32 +31,73 @@ static void add_about(Text *text, const Function *function, const Function *befo
   add_labelled(text, "options", join(arena, options, "\n"));
 }
 
-static int show_search(Context *context, const Api *api, const char *words) {
+static void show_search(Context *context, const Api *api, const char *words) {
   Arena *arena = context->arena;
   bool is_offered;
   const char *other = describe_other(arena, api, words);
   const char *advice = describe_elsewhere(context, words, &is_offered);
   if (other || (advice && is_offered)) {
     fputs(advice && is_offered ? format(arena, "%s: %s\n", words, advice) : other, context->out);
-    return EXIT_OK;
+    return;
   }
   if (advice) {
     error_at(context, NOWHERE, "the bindings do not have %s. %s", words, advice);
-    return EXIT_BAD_INPUT;
+    return;
   }
   Functions found = search_summaries(arena, api, words);
+  const char *lines = found.count ? NULL : describe_from_manual(context, words);
+  if (lines) {
+    fputs(lines, context->out);
+    return;
+  }
   if (!found.count) {
     error_at(context, NOWHERE, "there is no operator '%s'%s", words,
              near_function(arena, api, words));
-    return EXIT_BAD_INPUT;
+    return;
   }
   fprintf(context->out, "Nothing is named '%s'. These mention it:\n", words);
   EACH (function, found)
     fprintf(context->out, "  %s %s\n", family_of(arena, *function), (*function)->summary);
-  return EXIT_OK;
+}
+
+static void show_functions(Context *context, OpenTargets targets, Functions found) {
+  Arena *arena = context->arena;
+  for (size_t i = 0; i < found.count; i++) {
+    const Function *function = found.items[i];
+    const Operator *op = function->declaration;
+    Text text = {.arena = arena};
+    text_printf(&text, "%s%s\n", i ? "\n" : "", function->schema->text);
+    add_about(&text, function, i ? found.items[i - 1] : NULL);
+    int errors = context->errors;
+    EACH (each, targets) {
+      const char *signature = target_sees(each->target, function)
+                                  ? spell_function(each->target, "signature", function)
+                                  : NULL;
+      add_labelled(&text, each->name, signature ? signature : "");
+    }
+    if (context->errors > errors)
+      return;
+    add_labelled(&text, "module", op->module ? op->module : "");
+    add_labelled(&text, "kernels", join(arena, op->backends, ", "));
+    add_labelled(&text, "tags", join(arena, op->tags, ", "));
+    fputs(text_string(&text), context->out);
+  }
+}
+
+static void show_name(Context *context, const Api *api, OpenTargets targets, const char *name) {
+  name += starts_with(name, "aten::") ? strlen("aten::") : 0;
+  Functions found = find_functions(context->arena, api, name);
+  const char *type = describe_type(context->arena, api, name);
+  if (type)
+    fprintf(context->out, "%s%s", type, found.count ? "\n" : "");
+  if (!type && !found.count)
+    show_search(context, api, name);
+  show_functions(context, targets, found);
 }
 
 int run_show(Context *context, const Options *options) {
+  if (!options->operands.count)
+    error_at(context, NOWHERE, "'show' needs a name");
   Options whole = *options;
   whole.only = whole.exclude = (Strings){0};
   ChosenTargets chosen = choose_targets(context, options);
@@ -64,36 +105,12 @@ int run_show(Context *context, const Options *options) {
   const Api *api = context->errors ? NULL : load_api(context, &whole, options->source);
   if (!api)
     return EXIT_BAD_INPUT;
-  const char *name = options->operands.items[0];
-  name += starts_with(name, "aten::") ? strlen("aten::") : 0;
-  Functions found = find_functions(context->arena, api, name);
-  const char *type = describe_type(context->arena, api, name);
-  if (type)
-    fprintf(context->out, "%s%s", type, found.count ? "\n" : "");
-  if (!found.count)
-    return type ? EXIT_OK : show_search(context, api, name);
-  Text *texts = arena_alloc(context->arena, found.count * sizeof *texts);
-  for (size_t i = 0; i < found.count; i++) {
-    texts[i].arena = context->arena;
-    text_printf(&texts[i], "%s%s\n", i ? "\n" : "", found.items[i]->schema->text);
-    add_about(&texts[i], found.items[i], i ? found.items[i - 1] : NULL);
+  OpenTargets targets = open_targets(context, chosen, api);
+  size_t count = context->errors ? 0 : options->operands.count;
+  for (size_t i = 0; i < count; i++) {
+    fputs(i ? "\n" : "", context->out);
+    show_name(context, api, targets, options->operands.items[i]);
   }
-  EACH (choice, chosen) {
-    Target *target = context->errors ? NULL : open_target(context, &choice->spec, api);
-    for (size_t i = 0; target && i < found.count; i++) {
-      if (!target_sees(target, found.items[i]))
-        continue;
-      const char *signature = spell_function(target, "signature", found.items[i]);
-      add_labelled(&texts[i], choice->spec.name, signature ? signature : "");
-    }
-    close_target(target);
-  }
-  for (size_t i = 0; !context->errors && i < found.count; i++) {
-    const Operator *op = found.items[i]->declaration;
-    add_labelled(&texts[i], "module", op->module ? op->module : "");
-    add_labelled(&texts[i], "kernels", join(context->arena, op->backends, ", "));
-    add_labelled(&texts[i], "tags", join(context->arena, op->tags, ", "));
-    fputs(text_string(&texts[i]), context->out);
-  }
+  close_targets(targets);
   return EXIT_OK;
 }

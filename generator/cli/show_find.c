@@ -60,7 +60,7 @@ static bool is_python_name(Arena *arena, const Function *function, const char *n
 
 static Fit fit_of(Arena *arena, const Function *function, const char *name, const char *letters) {
   const char *full = function->schema->name, *dot = strchr(name, '.');
-  if (same(name, full) || same(name, before_dot(arena, full)))
+  if (same(name, full) || same(name, function->symbol) || same(name, before_dot(arena, full)))
     return FIT_SCHEMA;
   bool in_python = is_python_name(arena, function, name);
   if (in_python && dot)

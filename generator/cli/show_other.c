@@ -1,8 +1,12 @@
 #include "cli/show_other.h"
 
+#include "base/files.h"
+#include "cli/docs_manual.h"
 #include "cli/show_find.h"
 #include "cli/show_type.h"
 #include "ir/tables.h"
+
+#include <ctype.h>
 
 enum { MOST_LISTED = 12 };
 
@@ -85,4 +89,37 @@ const char *describe_other(Arena *arena, const Api *api, const char *name) {
       if (same(member->short_name, name) || same(member->name, name))
         return describe_type(arena, api, (*each)->name);
   return describe_argument(arena, api, name);
+}
+
+static bool is_in_a_word(char c) {
+  return isalnum((unsigned char)c) || c == '_';
+}
+
+static bool has_in_code_span(const char *line, const char *name) {
+  bool in_span = false;
+  for (const char *at = line; *at; at++) {
+    in_span ^= *at == '`';
+    if (in_span && at > line && !is_in_a_word(at[-1]) && starts_with(at, name) &&
+        !is_in_a_word(at[strlen(name)]))
+      return true;
+  }
+  return false;
+}
+
+const char *describe_from_manual(Context *context, const char *name) {
+  Arena *arena = context->arena;
+  if (!is_in_a_word(*name))
+    return NULL;
+  const char *folder = manual_folder(context);
+  Strings pages = list_folder(arena, folder), found = {0};
+  EACH (page, pages) {
+    const char *text =
+        ends_with(*page, ".md") ? read_text(context, path_join(arena, folder, *page)) : NULL;
+    Strings lines = split_lines(arena, text ? text : "");
+    for (size_t i = 0; i < lines.count && found.count < MOST_LISTED; i++)
+      if (has_in_code_span(lines.items[i], name))
+        PUSH(arena, found, format(arena, "  docs/%s:%zu: %s\n", *page, i + 1, lines.items[i]));
+  }
+  return found.count ? format(arena, "The manual has '%s' here:\n%s", name, join(arena, found, ""))
+                     : NULL;
 }

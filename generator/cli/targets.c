@@ -121,3 +121,18 @@ ChosenTargets choose_targets(Context *context, const Options *options) {
   check_target_names(context, options, known);
   return chosen;
 }
+
+OpenTargets open_targets(Context *context, ChosenTargets chosen, const Api *api) {
+  OpenTargets targets = {0};
+  EACH (choice, chosen) {
+    Target *target = context->errors ? NULL : open_target(context, &choice->spec, api);
+    if (target)
+      PUSH(context->arena, targets, ((OpenTarget){choice->spec.name, target}));
+  }
+  return targets;
+}
+
+void close_targets(OpenTargets targets) {
+  EACH (each, targets)
+    close_target(each->target);
+}

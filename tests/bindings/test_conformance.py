@@ -28,20 +28,33 @@ def operators_with(field):
     return {each["name"] for each in json.loads(read(ir_file()))["operators"] if each[field]}
 
 
-def test_an_operator_is_deprecated_if_every_sample_warns(libtorch):
-    warned, marked = seen_in_the_samples(libtorch, "deprecated"), operators_with("deprecated")
-    assert {"ger", "chain_matmul"} <= warned
-    assert not warned - marked and not marked & seen_in_the_samples(libtorch, "quiet")
-    print(f"{len(marked)} overloads are marked, of which the samples ran {len(warned)}")
+def test_what_warns_of_its_removal_is_deprecated(libtorch):
+    """Not every operator has samples, so libtorch's own messages are searched too."""
+
+    def families(field):
+        return {name.partition(".")[0] for name in operators_with(field)}
+
+    script, kit = TESTS / "bindings/deprecation_warnings.py", ROOT / "targets/conformance"
+    seen = json.loads(libtorch.python(script, env={"PYTHONPATH": kit}).splitlines()[-1])
+    library = libtorch.folder / f"lib/libtorch_cpu.{SO}"
+    messages = run(
+        "grep -aoE", "[a-z0-9_]+ is deprecated [ -~]*will be removed", library, env={"LC_ALL": "C"}
+    )
+    warned = {*seen["always"], *re.findall(r"^\w+", messages, re.M)} & families("name")
+    assert {"ger", "chain_matmul", "triangular_solve"} <= warned <= families("deprecated")
+    assert not families("deprecated") & set(seen["never"])
+    print(
+        f"{len(families('deprecated'))} operators are marked, of which {len(warned)} were seen to warn"
+    )
 
 
 def test_no_sample_of_a_pure_operator_has_an_effect(libtorch):
     impure, pure = seen_in_the_samples(libtorch, "impure"), operators_with("is_pure")
-    assert {"native_batch_norm", "rand_like"} <= impure and not impure & pure
+    assert {"native_batch_norm", "randn_like"} <= impure and not impure & pure
     exceptions = read(ROOT / "targets/conformance/samples/exceptions.txt")
     for unrepeatable in re.findall(r"^[^#\s]\S*", exceptions, re.M):
         assert not fnmatch.filter(pure, unrepeatable)
-    ran = pure & seen_in_the_samples(libtorch, "quiet")
+    ran = pure & seen_in_the_samples(libtorch, "ran")
     print(f"{len(pure)} overloads are pure, of which the samples ran {len(ran)}")
 
 

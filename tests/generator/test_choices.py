@@ -35,7 +35,7 @@ def test_a_project_gives_summaries():
     assert re.search(r"clips at zero\.\n  python .*torch\.relu", atenbind("show torch.relu"))
     atenbind("generate")
     for language in ["c", "fsharp", "go", "haskell", "swift"]:
-        lines = [line for line in text_in(f"out/{language}").splitlines() if "twists" in line]
+        lines = [line for line in text_in(f"out/{language}").splitlines() if "wists " in line]
         assert lines and all(re.match(r"\s*(//|--)", line) for line in lines), language
     assert "-} </summary>" not in text_in("out/fsharp")
     write("atenbind.yaml", "summaries:", "  relu: [clips]")

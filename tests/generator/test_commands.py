@@ -13,7 +13,7 @@ from harness.files import append, copy, doc_blocks, edit, files_in, made, read, 
 from harness.places import ATENBIND, BUILD, ROOT
 
 pytestmark = pytest.mark.cli
-COMMANDS = "import schemas generate check diff ir show new-target conform doctor".split()
+COMMANDS = "import schemas generate check diff docs ir show new-target conform doctor".split()
 
 
 def contents(folder):

@@ -1,15 +1,14 @@
 """What `show` says, and what an editor's hover does."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness.cli import gives
-from harness.commands import atenbind, attempt
+from harness.commands import atenbind
 from harness.files import read, text_in
 from harness.libtorch import ir_file
 from harness.package import BUNDLED
-from harness.places import ATENBIND, ROOT, TESTS
+from harness.places import ROOT, TESTS
 
 
 @pytest.mark.cli
@@ -56,6 +55,8 @@ def test_show_describes_and_searches():
         (0, "Tensor.tolist", "docs/coming-from-pytorch.md"),
         (0, "save_safetensors", "func SaveSafetensors("),
         (2, "torch.onnx.export", "do not have torch.onnx.export. Write a .pt2 file"),
+        (0, "atb_relu", "func Relu("),
+        (0, "ItemFloat", "docs/go.md:"),
         (0, "grid_sampler", "  modes     interpolation_mode is 0 for bilinear"),
         (0, "ger", "  warning   PyTorch will remove it. Use outer."),
         (0, "Running total", "  cumsum finds the running total along a dimension."),
@@ -118,24 +119,22 @@ def test_every_language_shows_a_sentence_and_a_link():
         assert not [text for text in texts if text not in found], (language, declaration, found)
 
 
-def names_in_the_manual():
-    """The words in code spans that look like names, on the users' pages that no language owns."""
-    users = read(ROOT / "docs/index.md").partition("## For maintainers")[0]
-    pages = set(re.findall(r"\((\S+)\.md\)", users)) - {*BUNDLED, "csharp", *PAGES_OF_OTHER_NAMES}
-    for page in pages:
-        text = re.sub(r"(?ms)^```.*?^```", "", read(ROOT / f"docs/{page}.md"))
-        yield from re.findall(r"`([a-zA-Z][\w.]*)(?:\([^`]*\))?`", text)
-
-
-PAGES_OF_OTHER_NAMES = "tutorial coming-from-pytorch comparison performance systems".split()
+def names_in(pages):
+    """The code spans that are one name, perhaps with arguments."""
+    texts = (re.sub(r"(?ms)^```.*?^```", "", read(ROOT / f"docs/{page}.md")) for page in pages)
+    return sorted(set(re.findall(r"`([a-zA-Z][\w.]*)(?:\([^`]*\))?`", "".join(texts))))
 
 
 @pytest.mark.cli
 def test_show_finds_every_name_in_the_manual():
+    """On a page for every language, a name must be one of the bindings', and not only the page's."""
+    users = read(ROOT / "docs/index.md").partition("## For maintainers")[0]
+    pages = set(re.findall(r"\((\S+)\.md\)", users))
+    of_languages = {*BUNDLED, "csharp", "tutorial", "coming-from-pytorch", "comparison"}
+    shared = names_in(pages - of_languages - {"performance", "systems"})
+    said = atenbind("show --target go", *shared, status=2, merged=True)  # some are not offered
     others = read(TESTS / "generator/other_names.txt").partition("\n\n")[2].split()
-    names = set(names_in_the_manual())
-    with ThreadPoolExecutor(2) as pool:
-        said = pool.map(lambda name: attempt(ATENBIND, "show", name, "--target", "go"), names)
-    missing = [name for name, done in zip(names, said) if "there is no operator" in done.stderr]
-    assert len(names) > 300 and sorted(missing) == sorted(set(missing) & set(others))
-    assert set(others) <= names
+    assert len(shared) > 300
+    assert re.findall("^(?:The manual has|Nothing is named) '(.*?)'", said, re.M) == sorted(others)
+    said += atenbind("show --target go", *names_in(of_languages), status=2, merged=True)
+    assert "docs/go.md:" in said and "there is no operator" not in said

@@ -45,12 +45,12 @@ def test_a_search_for_pythons_name_shows_five_spellings():
     assert not [*broken_links(book)]
     assert "Tutorial: train and export a model" in read(book / "manual/tutorial.html")
     page = in_a_browser(f"{book.as_uri()}/index.html?search=F.cross_entropy")
-    first = text_of(re.search(r'id="searchresults".*?</li>', page, re.S)[0])
+    first = text_of(re.search(r'searchresults"><li>.*?</li>', page, re.S)[0])
     for spelling in [
         "c atb_functional_cross_entropy",
         "fsharp functional.cross_entropy",
         "go functional.CrossEntropy",
-        "haskell Functional.crossEntropy",
+        "haskell Torch.Functional.crossEntropy",
         "swift Functional.crossEntropy",
     ]:
         assert spelling in " ".join(first.split())

@@ -3,7 +3,7 @@
 usage: python -m samples.record OPERATORS RECORDING UNRUN [SHARE SHARES]
 
 OPERATORS has one schema a line. UNRUN gets the names of those that had no successful call.
-A file beside it, with the ending .json, says which were deprecated and which had effects.
+A file beside it, with the ending .json, says which of the others had effects.
 SHARE counts from 0, and chooses a part of the samples.
 """
 
@@ -140,24 +140,20 @@ class Effects:
     """What the successful calls did besides giving results."""
 
     def __init__(self):
-        self.quiet, self.warned, self.impure = set(), set(), set()
+        self.ran, self.impure = set(), set()
 
     def run(self, func, given):
         before = encode(list(given.values()))
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            outcome = run(func, given)
+        outcome = run(func, given)
         if outcome[0] < 0:
-            is_deprecated = any("deprecated" in str(warning.message) for warning in caught)
-            (self.warned if is_deprecated else self.quiet).add(name_of(func))
+            self.ran.add(name_of(func))
             has_drawn = not torch.get_rng_state().equal(UNUSED_GENERATOR)
             if has_drawn or func._schema.is_mutable or encode(list(given.values())) != before:
                 self.impure.add(name_of(func))
         return outcome
 
     def write(self, path):
-        found = {"deprecated": self.warned - self.quiet, "quiet": self.quiet, "impure": self.impure}
-        path.write_text(json.dumps(found, default=sorted))
+        path.write_text(json.dumps({"ran": self.ran, "impure": self.impure}, default=sorted))
 
 
 class Recorder:
@@ -197,7 +193,6 @@ class Recorder:
 def main(operators_path, recording_path, unrun_path, *share):
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
-    torch.set_warn_always(True)
     operators = {line.partition("(")[0] for line in Path(operators_path).read_text().splitlines()}
     calls = collect(*map(int, share))
     torch.use_deterministic_algorithms(DEVICE != "cpu", warn_only=True)

@@ -36,6 +36,7 @@ def test_the_race_detector_is_silent(package, fixtures):
 
 
 BLOCKS = "WithScope NoGrad EnableGrad InferenceMode Autocast NoAutocast".split()
+NAMED_LIKE_SHORT_FORMS = ["DeviceOf", "LayoutOf", "StorageOf"]
 CANNOT_FAIL = "Collect Must Between From Until InOrder Some None CUDA XPU".split()
 
 
@@ -49,7 +50,8 @@ def test_every_function_follows_the_rule_for_errors(language):
     checked = [each for each in functions(".") if each[0] in ("", "Tensor")]
     assert len(checked) > 3000
     for owner, name, returns_error in checked:
-        panics = owner or re.search("(Of|Along)$", name) or name in BLOCKS + CANNOT_FAIL
+        is_short = re.search("(Of|Along)$", name) and name not in NAMED_LIKE_SHORT_FORMS
+        panics = owner or is_short or name in BLOCKS + CANNOT_FAIL
         assert returns_error == (not panics), (owner, name)
     for space in json.loads(read(ir_file()))["namespaces"]:
         fallible = [each for each in space["functions"] if "fallible" in each["tags"]]

@@ -73,6 +73,8 @@ class Toolchain(Package):
                 "-O" if source.name in ("bench", "features") else "-Onone",
                 "-warnings-as-errors",
             ]
+            if source.name == "conformance":  # it calls the deprecated operators too
+                flags += ["-Wwarning", "DeprecatedDeclaration"]
             flags += [*self.includes, *self.linked, "-o", output]
             run(*self.swiftc("Program"), *flags, *sources)
 
