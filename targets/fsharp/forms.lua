@@ -1,6 +1,6 @@
--- The other forms of a function that takes a list of integers or None. A form's `spell` gives false for a parameter that it
--- leaves alone, and else its `type` and the `link` that passes it. It may also give `names` for the parameter's parts,
--- and an `attribute`.
+-- The other forms of a function that takes a list of integers or None. A form's `spell` gives false for a parameter
+-- that it leaves alone, and else its `type` and the `link` that passes it. It may also give `names` for the
+-- parameter's parts, and an `attribute`.
 local fs = require("spelling")
 
 local forms = {}
@@ -31,13 +31,15 @@ forms.options = {
   spell = function(parameter, name)
     local passed = (parameter.default and "OrDefault(Option.map optional " or "(optional ") .. name .. ")"
     return fs.needs_none(parameter) and {
-      type = fs.types.argument(parameter.type) .. " option", link = fs.types.method(parameter.type) .. "OrNone" .. passed,
+      type = fs.types.argument(parameter.type) .. " option",
+      link = fs.types.method(parameter.type) .. "OrNone" .. passed,
     }
   end,
 }
 
 function forms.with_options(fn)
-  return fn.visibility == "public" and fn.variant ~= "out" and filter(fn.parameters, fs.needs_none)[1] and { forms.options } or {}
+  return fn.visibility == "public" and fn.variant ~= "out" and filter(fn.parameters, fs.needs_none)[1]
+    and { forms.options } or {}
 end
 
 -- One number stands for the N of an `int[N]`. A layer itself repeats a list of one as often as it needs.

@@ -23,8 +23,8 @@ return {
   names = {
     ["the F# namespace"] = set([[
       BFloat16 Block Call Callback Collector CollectorRound Complex64 DataReader Device Entry ErrorFields Frame Handle
-      Held HostFunction Ints KeyIndex Ledger Ledgers Loans NativeError Optional Pin Power Scalar Scope Sentinel Slot Tensor
-      TensorIndex TensorOrNumber TorchException Trampoline Value torch
+      Held HostFunction Ints KeyIndex Ledger Ledgers Loans NativeError Optional Pin Power Scalar Scope Sentinel Slot
+      Tensor TensorIndex TensorOrNumber TorchException Trampoline Value torch
     ]]),
     torch = set([[
       autocast enable_grad from_buffer from_dlpack inference_mode no_autocast no_grad scope tensor unscope

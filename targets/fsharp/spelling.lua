@@ -120,7 +120,8 @@ end
 -- The compiler's own name for an extension member has a dot, and so C# could not call it.
 function fs.compiled_name(fn)
   local home = fs.owners(fn)
-  return (home or names.class_of(fn.receiver, true)) .. "__" .. fs.name(fn, not home and fn.method_name or nil):gsub("`", "")
+  return (home or names.class_of(fn.receiver, true)) .. "__"
+    .. fs.name(fn, not home and fn.method_name or nil):gsub("`", "")
 end
 
 function fs.static_header(fn, name, form)

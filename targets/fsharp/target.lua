@@ -51,7 +51,7 @@ local function members_of(functions, as_overloads, forms_of)
         local doc = docs.of_function(fn, form or owner ~= "torch" or fn.visibility == "private", receiver, form)
         local member = { owner = owner, doc = doc, header = header(fn, name, form), body = body, fn = fn }
         members[#members + 1] = member
-        if not as_overloads and not form and owner == (home or object) and name ~= fn.alias then -- the one that C# calls
+        if not as_overloads and not form and owner == (home or object) and name ~= fn.alias then -- C# calls this one
           if receiver and fn.property then
             member = { owner = owner, doc = doc, header = fs.getter_header(fn), body = body, fn = fn }
             members[#members + 1] = member
@@ -94,7 +94,8 @@ end
 local function option_modules(overloads)
   local doc = "The members that take an option where an argument may be None"
   return {
-    { name = "OptionsOverloads", doc = doc .. ", by a shared name.", types = members_of(overloads, true, forms.with_options) },
+    { name = "OptionsOverloads", doc = doc .. ", by a shared name.",
+      types = members_of(overloads, true, forms.with_options) },
     { name = "Options", doc = doc .. ".", types = members_of(operators_and_namespaces(), false, forms.with_options) },
   }
 end

@@ -3,8 +3,8 @@
 return {
   package = [[
     At Autocast Between Bfloat16Bits CPU CUDA Collect CopyToSlice Device Dict DictEntry Element Ellipsis EnableGrad
-    Error Float16Bits From FromBuffer FromDLPack FromNested FromSlice FromValue InOrder InferenceMode Lookup MPS Meta Must
-    NewAxis NoAutocast NoGrad None Opt Scalar Scope SetAt Some Span TensorOf ToDLPack ToNested ToSlice ToValue Try
+    Error Float16Bits From FromBuffer FromDLPack FromNested FromSlice FromValue InOrder InferenceMode Lookup MPS Meta
+    Must NewAxis NoAutocast NoGrad None Opt Scalar Scope SetAt Some Span TensorOf ToDLPack ToNested ToSlice ToValue Try
     Tuple Until Whole WithData WithScope XPU
   ]],
   Tensor = [[At Format ItemBool ItemFloat ItemInt Rows SetAt String]],

@@ -49,7 +49,8 @@ end
 -- For an operator whose first option is its dimension: x.ArgmaxAlong(1), CatAlong(1, a, b).
 local function along_option(fn)
   local dim, list = fn.defaulted[1], not fn.has_method and fn.required[1]
-  if not (is_everyday(fn) and is_dim(dim)) or not fn.has_method and (#fn.required ~= 1 or list.type.key ~= "tensor_list") then
+  if not (is_everyday(fn) and is_dim(dim))
+    or not fn.has_method and (#fn.required ~= 1 or list.type.key ~= "tensor_list") then
     return false
   end
   local form = form_of(fn, go.name(fn) .. "Along", "with its dimension and no other option", list)

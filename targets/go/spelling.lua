@@ -94,7 +94,8 @@ end
 
 function go.takes(fn, place)
   return map(fn.results, function(result)
-    local taken = result.is_argument and argument(fn, result.aliases) or "call." .. types.reader(result.type, place) .. "(c)"
+    local taken = result.is_argument and argument(fn, result.aliases)
+      or "call." .. types.reader(result.type, place) .. "(c)"
     return result.subtype and result.subtype .. "{" .. taken .. "}" or taken
   end)
 end
@@ -210,7 +211,8 @@ end
 
 -- The last lines of a function's comment.
 function go.footer(fn)
-  return (fn.link and "\n//\n// See " .. fn.link or "") .. (fn.deprecated and "\n//\n// Deprecated: " .. fn.deprecated or "")
+  return (fn.link and "\n//\n// See " .. fn.link or "")
+    .. (fn.deprecated and "\n//\n// Deprecated: " .. fn.deprecated or "")
 end
 
 return go

@@ -50,7 +50,8 @@ end
 
 -- Of a result or a receiver. A subtype is a struct around its object.
 function types.of(record, place)
-  return record.subtype and types.qualify(place, record.type.namespace, record.subtype) or types.result(record.type, place)
+  return record.subtype and types.qualify(place, record.type.namespace, record.subtype)
+    or types.result(record.type, place)
 end
 
 -- A tuple whose members have one type is an array, and any other a struct.

@@ -21,7 +21,8 @@ local function converter(type, leaf, nested)
 end
 
 function pure.argument(parameter, variable, nested)
-  return pure.has_tensors(parameter) and hs.applied(nested, converter(parameter.type, "Pure.held"), variable) or variable
+  return pure.has_tensors(parameter) and hs.applied(nested, converter(parameter.type, "Pure.held"), variable)
+    or variable
 end
 
 function pure.results(fn)

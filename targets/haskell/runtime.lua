@@ -44,7 +44,8 @@ return {
   -- What Torch.Pure has besides its operators.
   pure_sections = {
     section("Tensors", "Tensor tensor toLists toList itemAs toDouble toInt (!) freeze thaw"),
-    section("Records of parameters", "Parameters namedParameters mapParameters zipParametersWith saveParameters loadParameters"),
+    section("Records of parameters",
+      "Parameters namedParameters mapParameters zipParametersWith saveParameters loadParameters"),
     section("Training", "grad valueAndGrad Trainer newTrainer trainerOptimizer step"),
   },
   -- The objects that only the runtime sees.

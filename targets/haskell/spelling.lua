@@ -267,7 +267,8 @@ function hs.default(value, type, nested)
 end
 
 function hs.type_names(object)
-  return concat({ object.name, #object.subtypes > 0 and object.name .. "Of" or nil }, map(object.subtypes, function(subtype)
+  local own = { object.name, #object.subtypes > 0 and object.name .. "Of" or nil }
+  return concat(own, map(object.subtypes, function(subtype)
     return subtype.name
   end))
 end

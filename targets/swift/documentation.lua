@@ -62,7 +62,8 @@ end)
 local function options(fn)
   local items = {}
   for _, parameter in ipairs(swift.parameters({ fn = fn })) do
-    local text = parameter.default and parameter.summary or swift.is_callback(parameter.type) and parameter.type.callback.doc
+    local text = parameter.default and parameter.summary
+      or swift.is_callback(parameter.type) and parameter.type.callback.doc
     if text then
       local default = parameter.default
         and " The default is `" .. swift.default(parameter.default, parameter.type) .. "`."

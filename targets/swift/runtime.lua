@@ -11,7 +11,8 @@ local TYPES = [[
 local MEMBERS = {
   ["the module"] = [[
     canAllocate checked copied fields isLoaded lending loadFailure loadLibtorch moduleOfFields naming negativeEnd
-    orStop passIterator requireLibtorch requireRoom shapeOrError sliceValue tensor trampoline unwrapped withAutocast withGrad
+    orStop passIterator requireLibtorch requireRoom shapeOrError sliceValue tensor trampoline unwrapped withAutocast
+    withGrad
     withInferenceMode withNoGrad
   ]],
   Handle = "disown free handle isAbsent isFreed",

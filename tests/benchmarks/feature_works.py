@@ -28,6 +28,15 @@ class Square(torch.autograd.Function):
         return context.saved_tensors[0] * gradient * 2
 
 
+class Residual(nn.Module):
+    def __init__(self, inner):
+        super().__init__()
+        self.inner = inner
+
+    def forward(self, x):
+        return self.inner(x) + x
+
+
 def new_layers(n):
     return nn.Sequential(nn.Linear(n, n), nn.ReLU(), nn.Linear(n, n))
 
@@ -55,7 +64,7 @@ def fixtures(n):
     loader = torch.utils.data.DataLoader(torch.utils.data.TensorDataset(x, y), 32, True)
     return {
         **{"per_sample": torch.func.vmap(gradients, (None, 0)), "loader": loader},
-        **{"weights": dict(layers.named_parameters())},
+        **{"weights": dict(layers.named_parameters()), "own": Residual(layers)},
         **{"torch": torch, "nn": nn, "checkpoint": checkpoint, "load_file": load_file},
         **{"n": n, "x": x.clone(), "y": y.clone(), "leaf": leaf, "hooked": hooked},
         **{"host": x.flatten().numpy(), "refused": suppress(RuntimeError), "Square": Square},

@@ -10,7 +10,7 @@ s/(T\.getItem gradient .*|gradient \.! .*|T\.grad x) >>= print$/\1 >>= T.print/
 s/^  print cache$/  T.print cache/
 s/(T\.tensor \[\[1\.0)/\1 :: T.Scalar/
 s/^  change <- m \.\* rate \.\/ \(T\.sqrt v \.\+ epsilon\)$/  change <- T.sqrt v >>= \\root -> m .* realToFrac rate .\/ (root .+ realToFrac epsilon)/
-s/= (T\.lerpInPlace .*\)\)) \.\/ (\(1 - beta \^ step\))$/= \1 >>= (.\/ number (T.FloatScalar \2))/
+s/= (T\.lerpInPlace .*\)\)) \.\/ (\(1 - beta \^ step\))$/= \1 >>= (.\/ scalarOperand (T.FloatScalar \2))/
 # Swift's shape needs no try.
 s/print\(try (rows|sums)\.shape/print(\1.shape/
 # An LSTM has a type of its own.

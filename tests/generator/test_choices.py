@@ -39,7 +39,7 @@ def test_a_project_gives_summaries():
         assert lines and all(re.match(r"\s*(//|--)", line) for line in lines), language
     assert "-} </summary>" not in text_in("out/fsharp")
     write("atenbind.yaml", "summaries:", "  relu: [clips]")
-    gives(2, "atenbind.yaml:2:9: error", "ir")
+    gives(2, "atenbind.yaml:2:3: error", "ir")
 
 
 def test_a_name_for_one_language():

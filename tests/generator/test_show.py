@@ -136,5 +136,5 @@ def test_show_finds_every_name_in_the_manual():
     others = read(TESTS / "generator/other_names.txt").partition("\n\n")[2].split()
     assert len(shared) > 300
     assert re.findall("^(?:The manual has|Nothing is named) '(.*?)'", said, re.M) == sorted(others)
-    said += atenbind("show --target go", *names_in(of_languages), status=2, merged=True)
+    said += atenbind("show --target go", *names_in(of_languages))
     assert "docs/go.md:" in said and "there is no operator" not in said

@@ -52,7 +52,7 @@ def test_fsharp():
     with_names = ("Arguments", "Indexing", "Tensor", "TensorIndex", "Value")
     templates = (f"templates/fsharp/{name}.fs.tmpl" for name in with_names)
     text = source("targets/fsharp/runtime/*/*.fs", *templates)
-    declared = r"^(?:type (?!private)(?:internal )?|and .*internal |and \[<Sealed>] )(\w+)"
+    declared = r"^(?:type (?!private|nn with)(?:internal )?|and .*internal |and \[<Sealed>] )(\w+)"
     assert names(declared, text) == listed("fsharp", "the F# namespace")
     bodies = owned_by(r"^(?: *type (?:internal )?|and .*internal |and \[<Sealed>] )(\w+)", text)
     for owner in ("torch", "Tensor"):  # no operator's name starts with a capital, or with op_

@@ -16,7 +16,9 @@ struct Block: NN.Layer {
   var downsample: NN.Module?
 
   init(_ input: Int, _ output: Int) throws {
-    (conv1, bn1) = try (conv(input, output, size: 3, stride: output / input), NN.BatchNorm2d(output))
+    (conv1, bn1) = try (
+      conv(input, output, size: 3, stride: output / input), NN.BatchNorm2d(output)
+    )
     (conv2, bn2) = try (conv(output, output, size: 3, stride: 1), NN.BatchNorm2d(output))
     if input != output {
       let layers = try [conv(input, output, size: 1, stride: 2), NN.BatchNorm2d(output)]

@@ -100,7 +100,8 @@ def test_ghc_has_no_warning(package):
     mains = [*HERE.glob("*/Main.hs"), *ROOT.glob("examples/haskell/*/Main.hs")]
     for folder in [HERE / "cases/main", *(file.parent for file in mains)]:
         # Three use other packages, and `features` is built with warnings as errors once it is filled.
-        if folder.name not in ("extension", "registered", "consumer", "features"):
+        # The last two are there to be refused.
+        if folder.name not in "extension registered consumer features refused deprecated".split():
             package.ghc(folder, "-fno-code", f"-i{HERE}/cases")
 
 

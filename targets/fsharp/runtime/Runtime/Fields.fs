@@ -7,7 +7,8 @@ open System.Collections
 open System.Reflection
 open Microsoft.FSharp.Reflection
 
-let private declared = BindingFlags.Instance ||| BindingFlags.Public ||| BindingFlags.NonPublic ||| BindingFlags.DeclaredOnly
+let private declared =
+    BindingFlags.Instance ||| BindingFlags.Public ||| BindingFlags.NonPublic ||| BindingFlags.DeclaredOnly
 
 let rec private fieldsOfType (owner: Type) : FieldInfo list =
     match owner with
@@ -26,7 +27,8 @@ let private unwrapped (value: obj) =
     else
         value
 
-let private numbered (items: IEnumerable) = [ for index, item in Seq.indexed (Seq.cast<obj> items) -> string index, item ]
+let private numbered (items: IEnumerable) =
+    [ for index, item in Seq.indexed (Seq.cast<obj> items) -> string index, item ]
 
 let private keyed (entries: IEnumerable) =
     let part (entry: obj) name = entry.GetType().GetProperty(name: string).GetValue entry

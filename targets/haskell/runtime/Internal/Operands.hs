@@ -6,7 +6,7 @@
 
 -- | What may stand beside the operators of "Torch.Notation", and what they give. No action is an operand,
 -- since a name for one would run it again wherever the name stood.
-module Torch.Internal.Operands (Formula, Evaluable (..), Outcome (..), number, binary) where
+module Torch.Internal.Operands (Formula, Evaluable (..), Outcome (..), scalarOperand, binary) where
 
 import Control.Exception (throwIO)
 import Torch.Internal.Dynamic (Value (..), scalarValue)
@@ -22,8 +22,8 @@ data instance Operand 'Pending = Number Scalar | Formula (IO Tensor)
 type Formula = Operand 'Pending
 
 -- | A number that is no literal, as an operand.
-number :: Scalar -> Formula
-number = Number
+scalarOperand :: Scalar -> Formula
+scalarOperand = Number
 
 -- | Both kinds of 'Operand'.
 class Evaluable form where

@@ -61,7 +61,8 @@ let run () =
         let results = [ floor x; ceil x; round x; truncate x; List.average [ x; -x; x * 3 ] ]
         torch.stack results |> holds [ 5; 2 ] [ -2f; 2f; -1f; 3f; -2f; 2f; -1f; 2f; -1.5f; 2.5f ]
         List.sum [ x .> 0; x .> -2 ] |> holds [ 2 ] [ 1L; 2L ]
-        [ x.half (); x.long (); x.bool () ] |> List.map _.dtype |> equal [ ScalarType.Float16; ScalarType.Int64; ScalarType.Bool ]
+        [ x.half (); x.long (); x.bool () ] |> List.map _.dtype
+        |> equal [ ScalarType.Float16; ScalarType.Int64; ScalarType.Bool ]
         torch.tensor 2f |> holds [] [ 2f ]
 
     test "a power takes any two sides" <| fun () ->

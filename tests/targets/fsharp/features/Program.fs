@@ -16,6 +16,10 @@ let square (x: Tensor) =
 let gradientsOf (layers: nn.Module) (row: Tensor[]) =
     autodiff.grad ((fun weights -> [ layers.functional_call(weights, row[0]).sum () ]), layers.parameters ())
 
+type Residual(inner: nn.Module) =
+    inherit nn.Layer()
+    override _.forward x = inner.forward x + x
+
 let inline inScopes perScope ([<InlineIfLambda>] round: unit -> 'T) count =
     for first in 0..perScope .. count - 1 do
         use _ = torch.scope ()
@@ -32,6 +36,7 @@ let main arguments =
     hooked.register_hook (fun gradient -> Some(gradient.neg ())) |> ignore
     let host = x.to_array<float32> ()
     let layers = nn.Sequential [ nn.Linear(n, n); nn.ReLU(); nn.Linear(n, n) ]
+    let own = Residual layers
     let adam = optim.Adam(layers.parameters ())
     let loader = datasets.DataLoader(datasets.TensorDataset [ x; y ], batch_size = 32, shuffle = true)
     let script, model = torch.load_script_module "script.pt", torch.load_exported_model "model.pt2"

@@ -42,12 +42,16 @@ func gradientsOf(row tensors) tensors {
 	return autodiff.Grad(score, layers.Parameters())
 }
 
+type residual struct{ Inner *nn.Module }
+
+func (r residual) Forward(x *torch.Tensor) *torch.Tensor { return r.Inner.Forward(x).Plus(x) }
+
 var (
 	n, perScope, threads int
 	x, y, leaf, hooked   *torch.Tensor
 	sample               *torch.Tensor
 	host                 []float32
-	layers               *nn.Module
+	layers, own          *nn.Module
 	adam                 *optim.Optimizer
 	loader               *datasets.Loader
 	script               *torch.ScriptModule
@@ -69,6 +73,7 @@ func setUp() {
 	hooked.RegisterHook(func(gradient *torch.Tensor) *torch.Tensor { return gradient.Neg() })
 	host = torch.Must(torch.ToSlice[float32](x))
 	layers = nn.Sequential([]*nn.Module{nn.Linear(n, n), nn.ReLU(), nn.Linear(n, n)})
+	own = nn.ModuleOf(residual{layers})
 	adam = optim.Adam(layers.Parameters())
 	loader = datasets.DataLoader(datasets.TensorDataset(tensors{x, y}), datasets.DataLoaderOptions{BatchSize: torch.Some(32), Shuffle: torch.Some(true)})
 	script, model = torch.Must(torch.LoadScriptModule("script.pt")), torch.Must(torch.LoadExportedModel("model.pt2"))

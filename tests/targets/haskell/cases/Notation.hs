@@ -3,7 +3,7 @@
 -- | Everyday spellings. Much of the test is that bare literals compile with no warning.
 module Notation (cases) where
 
-import Check hiding (number)
+import Check
 import Control.Exception (bracket_)
 import Data.Complex (Complex (..))
 import Data.Word (Word8)
@@ -75,7 +75,7 @@ arithmetic = do
   x <- ints [3, 4]
   2 .* x .** 2 .- x .% 2 .+ (-1) `hasElements` [16, 31 :: Int]
   1 .- x .* 0.5 `hasElements` [-0.5, -1 :: Float]
-  6 ./ x .+ number (T.FloatScalar 0.5) .+ fromIntegral (1 :: Int) `hasElements` [3.5, 3 :: Float]
+  6 ./ x .+ scalarOperand (T.FloatScalar 0.5) .+ fromIntegral (1 :: Int) `hasElements` [3.5, 3 :: Float]
   let halve y = y ./ 2
       project y = y .@ x .+ 1
   halve x `hasElements` [1.5, 2 :: Float]

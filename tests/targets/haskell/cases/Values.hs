@@ -3,14 +3,12 @@ module Values (cases) where
 
 import Check
 import Control.Exception (ArithException (Overflow), evaluate, try)
-import Control.Monad (forM_, when)
+import Control.Monad (forM_)
 import qualified Data.ByteString as Bytes
 import Data.Complex (Complex (..))
 import Data.Int (Int16, Int32, Int64, Int8)
-import Data.List (isInfixOf)
 import Data.Word (Word16, Word32, Word64, Word8)
 import Foreign.Marshal (allocaArray, peekArray, withArrayLen)
-import System.Timeout (timeout)
 import qualified Torch as T
 import Torch.Internal (describeAt)
 import qualified Torch.NN as NN
@@ -141,7 +139,7 @@ infixOperators = do
   (x, two) <- (,) <$> floats [3, 4] <*> pure (2 :: Int)
   x .+ x .* x .- x ./ fromIntegral two `hasElements` [10.5, 18 :: Float]
   fromIntegral two .** x .% 5.0 `hasElements` [3, 1 :: Float]
-  number (T.FloatScalar 30) .- x .@ x `hasElements` [5 :: Float]
+  scalarOperand (T.FloatScalar 30) .- x .@ x `hasElements` [5 :: Float]
 
 logicalCopies :: IO ()
 logicalCopies = do

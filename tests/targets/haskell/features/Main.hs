@@ -3,7 +3,7 @@
 -- | Times the rounds of tests/benchmarks/features.toml. README.md, beside it, has the arguments.
 module Main (main) where
 
-import Control.Exception (try)
+import Control.Exception (evaluate, try)
 import Control.Monad (forM_, replicateM, replicateM_, zipWithM, (>=>))
 import Data.Maybe (listToMaybe)
 import GHC.Clock (getMonotonicTimeNSec)
@@ -19,6 +19,7 @@ import qualified Torch.NN.Module as Module
 import Torch.Notation
 import qualified Torch.Optim as Optim
 import qualified Torch.Optim.Optimizer as Optimizer
+import qualified Torch.Pure as P
 
 backward :: T.Tensor -> IO ()
 backward = T.sum >=> T.backward
@@ -37,6 +38,11 @@ gradientsOf layers rows = Module.parameters layers >>= Autodiff.grad score
   where
     score weights = mapM (Module.functionalCall layers weights >=> T.sum) rows
 
+residual :: P.Tensor -> [P.Tensor] -> P.Tensor
+residual x weights = P.sum (layer (drop 2 weights) (P.relu (layer weights x)) + x)
+  where
+    layer own input = P.linearWith P.linearOptions {P.linearBias = Just (own !! 1)} input (head own)
+
 inScopes :: Int -> Int -> IO a -> IO ()
 inScopes perScope count work =
   forM_ [0, perScope .. count - 1] $ \first -> T.scope (replicateM_ (min perScope (count - first)) work)
@@ -51,6 +57,7 @@ main = do
   _ <- T.registerHook hooked (fmap Just . T.neg)
   host <- T.toByteString x
   layers <- sequence [NN.linear n n, NN.relu, NN.linear n n] >>= NN.sequential
+  own <- Module.parameters layers >>= mapM P.freeze
   adam <- Module.parameters layers >>= Optim.adam
   let batches = Datasets.dataLoaderOptions {Datasets.dataLoaderBatchSize = 32, Datasets.dataLoaderShuffle = True}
   loader <- Datasets.tensorDataset [x, y] >>= Datasets.dataLoaderWith batches

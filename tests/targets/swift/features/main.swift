@@ -16,6 +16,11 @@ func gradients(of layers: NN.Module, at row: Tensor) throws -> [Tensor] {
   try Autodiff.grad(layers.parameters()) { try [layers.functionalCall($0, row).sum()] }
 }
 
+struct Residual: NN.Layer {
+  let inner: NN.Module
+  func callAsFunction(_ x: Tensor) throws -> Tensor { try inner(x) + x }
+}
+
 func serve(n: Int, precision: String?) throws {
   let (x, y) = try (randn(n, n), randn(n, n))
   let (leaf, hooked) = try (randn(n, n).setRequiresGrad(), randn(n, n).setRequiresGrad())
@@ -24,6 +29,7 @@ func serve(n: Int, precision: String?) throws {
   let layers = try NN.Sequential([
     NN.Linear(inFeatures: n, outFeatures: n), NN.ReLU(), NN.Linear(inFeatures: n, outFeatures: n),
   ])
+  let own = Residual(inner: layers)
   let adam = try Optim.Adam(layers.parameters())
   let rows = try Datasets.TensorDataset([x, y])
   let loader = try Datasets.DataLoader(rows, batchSize: 32, shuffle: true)

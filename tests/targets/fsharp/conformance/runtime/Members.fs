@@ -22,7 +22,8 @@ let private nameOf (found: MethodInfo) =
 
 let private members =
     typeof<Tensor>.Assembly.GetExportedTypes()
-    |> Seq.filter (fun owner -> not (owner.Name.StartsWith "Numbers" || owner.Name.StartsWith "Options")) // the cases try those
+    // The cases try the forms that take numbers and options.
+    |> Seq.filter (fun owner -> not (owner.Name.StartsWith "Numbers" || owner.Name.StartsWith "Options"))
     |> Seq.collect _.GetMethods(BindingFlags.Public ||| BindingFlags.Static)
     |> Seq.groupBy (fun found -> kindOf found.DeclaringType, nameOf found)
     |> Map
