@@ -12,7 +12,7 @@ FORMS = {
     "fsharp": 'works["{}"] <- inScopes perScope (fun () -> {})',
     "go": '"{}": func() {{ {} }},',
     "haskell": '"{}" -> inScopes perScope (read count) ({})',
-    "swift": 'works["{}"] = {{ _ = try {} }}',
+    "swift": 'works["{}"] = {{ try drop({}) }}',
 }
 
 

@@ -7,6 +7,7 @@ import Torch.Internal.Context (noGrad, scope, withoutModes)
 import Torch.Internal.Error (naming)
 import Torch.Internal.Indexing (Index (Ellipsis), setItem)
 import qualified Torch.Internal.Objects as IO
+import Torch.Internal.Pacing (collectYoungIfCheap)
 import Torch.Internal.Parameters
 import Torch.Internal.Pure
 import Torch.Optim (Optimizer)
@@ -20,6 +21,7 @@ grad function = snd . valueAndGrad function
 -- | The function's value, and its gradient.
 valueAndGrad :: Parameters a => (a -> Tensor) -> a -> (Tensor, a)
 valueAndGrad function model = purely id $ do
+  collectYoungIfCheap
   variables <- naming "grad" (openVariables (map variable (tensorsOf model)))
   (value, gradients) <- closeVariables (held (function (withTensors model (map Held variables)))) variables
   pure (Held value, withTensors model (map Held gradients))

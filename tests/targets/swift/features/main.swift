@@ -16,6 +16,9 @@ func gradients(of layers: NN.Module, at row: Tensor) throws -> [Tensor] {
   try Autodiff.grad(layers.parameters()) { try [layers.functionalCall($0, row).sum()] }
 }
 
+/// It is marked as throwing so that every round can follow a `try`.
+func drop<T>(_: T) throws {}
+
 struct Residual: NN.Layer {
   let inner: NN.Module
   func callAsFunction(_ x: Tensor) throws -> Tensor { try inner(x) + x }
