@@ -89,6 +89,20 @@ func ToValue[T Element](t *Tensor) (T, error) {
 	return value[0], blame("ToValue", err)
 }
 
+// ItemFloat is Python's float(t), for a tensor of one element and of any real dtype. It panics on an error.
+func (t *Tensor) ItemFloat() float64 { return itemOf("ItemFloat", onlyReal, t) }
+
+// ItemInt is Python's int(t), which drops a fraction. It panics on an error.
+func (t *Tensor) ItemInt() int { return itemOf("ItemInt", onlyInteger, t) }
+
+// ItemBool is Python's bool(t). It panics on an error.
+func (t *Tensor) ItemBool() bool { return itemOf("ItemBool", onlyTruth, t) }
+
+func itemOf[T any](name string, read func(*Tensor) (T, error), t *Tensor) T {
+	item, err := read(t)
+	return Must(item, blame(name, err))
+}
+
 // String prints a tensor much as Python does.
 func (t *Tensor) String() string {
 	text, err := ToText(t)

@@ -11,7 +11,7 @@ import (
 )
 
 // A Dict is a dict among dynamic values. It has an order of its own, where a map's entries are
-// passed sorted by key. [Lookup] converts one to a map.
+// passed as [InOrder] yields them. [Lookup] converts one to a map.
 type Dict []DictEntry
 
 // A DictEntry is one key of a [Dict], and its value.

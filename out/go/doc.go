@@ -2,12 +2,12 @@
 
 // Package torch has every operator of libtorch, PyTorch's C++ library.
 //
-// Functions return an error. The methods of a [Tensor] chain, and panic with a [*Error], which
-// [Try] turns back into an error:
+// This package's functions and objects return errors, as does any call that can fail in a correct
+// program, while a tensor's methods, the short forms, the blocks and all other calls panic with the
+// error, so that they chain. [Try] turns such a panic back into an error:
 //
 //	x, err := torch.Randn([]int{64, 8}) // or torch.RandnOf(64, 8), which panics
-//	h := x.Matmul(w).Add(b).Relu()
-//	s := h.SumDim([]int{1}, torch.SumDimOptions{Keepdim: torch.Some(true)})
+//	h := x.Matmul(w).Add(b).Relu().SumAlong(1)
 //
 // Arguments that have a default are fields of an options struct, which may be left out. A nil
 // tensor, slice or [Scalar] is None, or takes the default where there is one.

@@ -3,8 +3,6 @@
 package torch
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -125,30 +123,6 @@ func putReflected(f *abi.Frame, slot *abi.Value, v reflect.Value) {
 	default:
 		f.Fail(errorf(KindType, "libtorch cannot take this %v", v.Type()))
 	}
-}
-
-type mapEntry struct{ key, value reflect.Value }
-
-// A dict has an order, and it should not be random.
-func sortedEntries(v reflect.Value) (entries []mapEntry) {
-	for key, value := range v.Seq2() {
-		entries = append(entries, mapEntry{key, value})
-	}
-	slices.SortFunc(entries, func(a, b mapEntry) int { return compareKeys(a.key, b.key) })
-	return entries
-}
-
-func compareKeys(a, b reflect.Value) int {
-	a, b = reflect.ValueOf(a.Interface()), reflect.ValueOf(b.Interface()) // the keys of a map[any]T
-	switch {
-	case a.CanInt() && b.CanInt():
-		return cmp.Compare(a.Int(), b.Int())
-	case a.CanUint() && b.CanUint():
-		return cmp.Compare(a.Uint(), b.Uint())
-	case a.CanFloat() && b.CanFloat():
-		return cmp.Compare(a.Float(), b.Float())
-	}
-	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b))
 }
 
 func takeAny(f *abi.Frame, slot *abi.Value) any {

@@ -134,7 +134,8 @@ func convertSequence(v, into reflect.Value, where string) error {
 
 func convertDict(dict Dict, into reflect.Value, where string) error {
 	into.Set(reflect.MakeMapWithSize(into.Type(), len(dict)))
-	for _, entry := range dict {
+	order := rememberOrder(into)
+	for place, entry := range dict {
 		key, value := reflect.New(into.Type().Key()).Elem(), reflect.New(into.Type().Elem()).Elem()
 		if err := convert(entry.Key, key, "a key of "+where); err != nil {
 			return err
@@ -145,6 +146,7 @@ func convertDict(dict Dict, into reflect.Value, where string) error {
 			return err
 		}
 		into.SetMapIndex(key, value)
+		order[key.Interface()] = place
 	}
 	return nil
 }

@@ -1961,6 +1961,16 @@ func (t *Tensor) AllDims(options ...AllDimsOptions) *Tensor {
 	return r1
 }
 
+// AllDimsAlong tells whether every element is true, overall or along dimensions. It is [AllDims]
+// with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.all.html
+func (t *Tensor) AllDimsAlong(dim ...int) *Tensor {
+	r1, err := AllDims(t, AllDimsOptions{Dim: dim})
+	check(err)
+	return r1
+}
+
 // AllDimsOutOptions holds the arguments of [AllDimsOut] that have a default.
 type AllDimsOutOptions struct {
 	// Dim is what to reduce over; by default, every dimension. Default: None.
@@ -2166,6 +2176,16 @@ func (t *Tensor) Amax(options ...AmaxOptions) *Tensor {
 	return r1
 }
 
+// AmaxAlong finds the largest values along dimensions, without their indices. It is [Amax] with
+// its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.amax.html
+func (t *Tensor) AmaxAlong(dim ...int) *Tensor {
+	r1, err := Amax(t, AmaxOptions{Dim: dim})
+	check(err)
+	return r1
+}
+
 // AmaxOutOptions holds the arguments of [AmaxOut] that have a default.
 type AmaxOutOptions struct {
 	// Dim is what to reduce over; by default, every dimension. Default: [].
@@ -2241,6 +2261,16 @@ func (t *Tensor) Amin(options ...AminOptions) *Tensor {
 	return r1
 }
 
+// AminAlong finds the smallest values along dimensions, without their indices. It is [Amin] with
+// its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.amin.html
+func (t *Tensor) AminAlong(dim ...int) *Tensor {
+	r1, err := Amin(t, AminOptions{Dim: dim})
+	check(err)
+	return r1
+}
+
 // AminOutOptions holds the arguments of [AminOut] that have a default.
 type AminOutOptions struct {
 	// Dim is what to reduce over; by default, every dimension. Default: [].
@@ -2312,6 +2342,16 @@ func Aminmax(self *Tensor, options ...AminmaxOptions) (min *Tensor, max *Tensor,
 // See https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html
 func (t *Tensor) Aminmax(options ...AminmaxOptions) (min *Tensor, max *Tensor) {
 	r1, r2, err := Aminmax(t, options...)
+	check(err)
+	return r1, r2
+}
+
+// AminmaxAlong finds both the smallest and the largest values in one pass. It is [Aminmax] with
+// its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html
+func (t *Tensor) AminmaxAlong(dim int) (min *Tensor, max *Tensor) {
+	r1, r2, err := Aminmax(t, AminmaxOptions{Dim: Some(dim)})
 	check(err)
 	return r1, r2
 }
@@ -2518,6 +2558,16 @@ func (t *Tensor) AnyDims(options ...AnyDimsOptions) *Tensor {
 	return r1
 }
 
+// AnyDimsAlong tells whether some element is true, overall or along dimensions. It is [AnyDims]
+// with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.any.html
+func (t *Tensor) AnyDimsAlong(dim ...int) *Tensor {
+	r1, err := AnyDims(t, AnyDimsOptions{Dim: dim})
+	check(err)
+	return r1
+}
+
 // AnyDimsOutOptions holds the arguments of [AnyDimsOut] that have a default.
 type AnyDimsOutOptions struct {
 	// Dim is what to reduce over; by default, every dimension. Default: None.
@@ -2626,6 +2676,16 @@ func Arange(end Scalar, options ...ArangeOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// ArangeOf counts from start by step, stopping short of end. It is [Arange] with no options, and
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arange.html
+func ArangeOf(end Scalar) *Tensor {
+	r1, err := Arange(end)
+	check(err)
+	return r1
+}
+
 // ArangeOut counts from start by step, stopping short of end. It writes into given tensors.
 //
 //	arange.out(Scalar end, *, Tensor(a!) out) -> Tensor(a!)
@@ -2671,6 +2731,16 @@ func ArangeStart(start Scalar, end Scalar, options ...ArangeStartOptions) (*Tens
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// ArangeStartOf counts from start by step, stopping short of end. It is [ArangeStart] with no
+// options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arange.html
+func ArangeStartOf(start Scalar, end Scalar) *Tensor {
+	r1, err := ArangeStart(start, end)
+	check(err)
+	return r1
 }
 
 // ArangeStepOutOptions holds the arguments of [ArangeStepOut] that have a default.
@@ -2733,6 +2803,16 @@ func ArangeStep(start Scalar, end Scalar, options ...ArangeStepOptions) (*Tensor
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// ArangeStepOf counts from start by step, stopping short of end. It is [ArangeStep] with no
+// options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.arange.html
+func ArangeStepOf(start Scalar, end Scalar) *Tensor {
+	r1, err := ArangeStep(start, end)
+	check(err)
+	return r1
 }
 
 // Arccos takes each element's inverse cosine, in radians.
@@ -3254,6 +3334,16 @@ func (t *Tensor) Argmax(options ...ArgmaxOptions) *Tensor {
 	return r1
 }
 
+// ArgmaxAlong finds where the largest value is, along a dimension or in the flattened tensor. It
+// is [Argmax] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argmax.html
+func (t *Tensor) ArgmaxAlong(dim int) *Tensor {
+	r1, err := Argmax(t, ArgmaxOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // ArgmaxOutOptions holds the arguments of [ArgmaxOut] that have a default.
 type ArgmaxOutOptions struct {
 	// Dim is what to reduce over; by default, every dimension. Default: None.
@@ -3326,6 +3416,16 @@ func Argmin(self *Tensor, options ...ArgminOptions) (*Tensor, error) {
 // See https://docs.pytorch.org/docs/stable/generated/torch.argmin.html
 func (t *Tensor) Argmin(options ...ArgminOptions) *Tensor {
 	r1, err := Argmin(t, options...)
+	check(err)
+	return r1
+}
+
+// ArgminAlong finds where the smallest value is, along a dimension or in the flattened tensor. It
+// is [Argmin] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argmin.html
+func (t *Tensor) ArgminAlong(dim int) *Tensor {
+	r1, err := Argmin(t, ArgminOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }
@@ -3406,6 +3506,16 @@ func (t *Tensor) Argsort(options ...ArgsortOptions) *Tensor {
 	return r1
 }
 
+// ArgsortAlong finds the order of indices that would sort a dimension. It is [Argsort] with its
+// dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argsort.html
+func (t *Tensor) ArgsortAlong(dim int) *Tensor {
+	r1, err := Argsort(t, ArgsortOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // ArgsortStableOptions holds the arguments of [ArgsortStable] that have a default.
 type ArgsortStableOptions struct {
 	// Dim is the dimension to work along. Default: -1.
@@ -3439,6 +3549,16 @@ func ArgsortStable(self *Tensor, stable bool, options ...ArgsortStableOptions) (
 // See https://docs.pytorch.org/docs/stable/generated/torch.argsort.html
 func (t *Tensor) ArgsortStable(stable bool, options ...ArgsortStableOptions) *Tensor {
 	r1, err := ArgsortStable(t, stable, options...)
+	check(err)
+	return r1
+}
+
+// ArgsortStableAlong finds the order of indices that would sort a dimension. It is [ArgsortStable]
+// with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.argsort.html
+func (t *Tensor) ArgsortStableAlong(stable bool, dim int) *Tensor {
+	r1, err := ArgsortStable(t, stable, ArgsortStableOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }

@@ -237,6 +237,16 @@ func BartlettWindow(windowLength int, options ...BartlettWindowOptions) (*Tensor
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// BartlettWindowOf makes a triangular window for signal processing. It is [BartlettWindow] with no
+// options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html
+func BartlettWindowOf(windowLength int) *Tensor {
+	r1, err := BartlettWindow(windowLength)
+	check(err)
+	return r1
+}
+
 // BartlettWindowOut makes a triangular window for signal processing. It writes into given tensors.
 //
 //	bartlett_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
@@ -282,6 +292,16 @@ func BartlettWindowPeriodic(windowLength int, periodic bool, options ...Bartlett
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// BartlettWindowPeriodicOf makes a triangular window for signal processing. It is
+// [BartlettWindowPeriodic] with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html
+func BartlettWindowPeriodicOf(windowLength int, periodic bool) *Tensor {
+	r1, err := BartlettWindowPeriodic(windowLength, periodic)
+	check(err)
+	return r1
 }
 
 // BartlettWindowPeriodicOut makes a triangular window for signal processing. It writes into given
@@ -2357,6 +2377,16 @@ func BlackmanWindow(windowLength int, options ...BlackmanWindowOptions) (*Tensor
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// BlackmanWindowOf makes a Blackman window, a taper of three cosine terms. It is [BlackmanWindow]
+// with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html
+func BlackmanWindowOf(windowLength int) *Tensor {
+	r1, err := BlackmanWindow(windowLength)
+	check(err)
+	return r1
+}
+
 // BlackmanWindowOut makes a Blackman window, a taper of three cosine terms. It writes into given
 // tensors.
 //
@@ -2403,6 +2433,16 @@ func BlackmanWindowPeriodic(windowLength int, periodic bool, options ...Blackman
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// BlackmanWindowPeriodicOf makes a Blackman window, a taper of three cosine terms. It is
+// [BlackmanWindowPeriodic] with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html
+func BlackmanWindowPeriodicOf(windowLength int, periodic bool) *Tensor {
+	r1, err := BlackmanWindowPeriodic(windowLength, periodic)
+	check(err)
+	return r1
 }
 
 // BlackmanWindowPeriodicOut makes a Blackman window, a taper of three cosine terms. It writes into

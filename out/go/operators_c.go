@@ -52,6 +52,16 @@ func Cat(tensors []*Tensor, options ...CatOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// CatAlong joins tensors end to end along a dimension that they already have. It is [Cat] with its
+// dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cat.html
+func CatAlong(dim int, tensors ...*Tensor) *Tensor {
+	r1, err := Cat(tensors, CatOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // CatOutOptions holds the arguments of [CatOut] that have a default.
 type CatOutOptions struct {
 	// Dim is the dimension to join along. Default: 0.
@@ -469,6 +479,8 @@ func (t *Tensor) CeluInPlace(options ...CeluInPlaceOptions) *Tensor {
 //	chain_matmul(Tensor[] matrices) -> Tensor
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html
+//
+// Deprecated: PyTorch will remove it. Use linalg_multi_dot.
 func ChainMatmul(matrices []*Tensor) (*Tensor, error) {
 	c := call.Begin(0x19357f44fa098b36)
 	call.PutObjects(c, matrices)
@@ -482,6 +494,8 @@ func ChainMatmul(matrices []*Tensor) (*Tensor, error) {
 //	chain_matmul.out(Tensor[] matrices, *, Tensor(a!) out) -> Tensor(a!)
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html
+//
+// Deprecated: PyTorch will remove it. Use linalg_multi_dot.
 func ChainMatmulOut(matrices []*Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xe9236610785ac350)
 	call.PutObjects(c, matrices)
@@ -757,6 +771,16 @@ func Chunk(self *Tensor, chunks int, options ...ChunkOptions) ([]*Tensor, error)
 // See https://docs.pytorch.org/docs/stable/generated/torch.chunk.html
 func (t *Tensor) Chunk(chunks int, options ...ChunkOptions) []*Tensor {
 	r1, err := Chunk(t, chunks, options...)
+	check(err)
+	return r1
+}
+
+// ChunkAlong cuts a dimension into at most chunks views, all equal but the last. It is [Chunk]
+// with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.chunk.html
+func (t *Tensor) ChunkAlong(chunks int, dim int) []*Tensor {
+	r1, err := Chunk(t, chunks, ChunkOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }
@@ -1782,6 +1806,16 @@ func Concat(tensors []*Tensor, options ...ConcatOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// ConcatAlong joins tensors end to end along a dimension that they already have. It is [Concat]
+// with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.concat.html
+func ConcatAlong(dim int, tensors ...*Tensor) *Tensor {
+	r1, err := Concat(tensors, ConcatOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // ConcatOutOptions holds the arguments of [ConcatOut] that have a default.
 type ConcatOutOptions struct {
 	// Dim is the dimension to join along. Default: 0.
@@ -1829,6 +1863,16 @@ func Concatenate(tensors []*Tensor, options ...ConcatenateOptions) (*Tensor, err
 	call.PutIntOpt(c, o.Dim)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// ConcatenateAlong joins tensors end to end along a dimension that they already have. It is
+// [Concatenate] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html
+func ConcatenateAlong(dim int, tensors ...*Tensor) *Tensor {
+	r1, err := Concatenate(tensors, ConcatenateOptions{Dim: Some(dim)})
+	check(err)
+	return r1
 }
 
 // ConcatenateOutOptions holds the arguments of [ConcatenateOut] that have a default.
@@ -3419,6 +3463,16 @@ func (t *Tensor) CosineSimilarity(x2 *Tensor, options ...CosineSimilarityOptions
 	return r1
 }
 
+// CosineSimilarityAlong finds the cosine of the angle between vectors that lie along dim. It is
+// [CosineSimilarity] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_similarity.html
+func (t *Tensor) CosineSimilarityAlong(x2 *Tensor, dim int) *Tensor {
+	r1, err := CosineSimilarity(t, x2, CosineSimilarityOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // CountNonzeroOptions holds the arguments of [CountNonzero] that have a default.
 type CountNonzeroOptions struct {
 	// Dim is what to reduce over; by default, every dimension. Default: None.
@@ -3448,6 +3502,16 @@ func CountNonzero(self *Tensor, options ...CountNonzeroOptions) (*Tensor, error)
 // See https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html
 func (t *Tensor) CountNonzero(options ...CountNonzeroOptions) *Tensor {
 	r1, err := CountNonzero(t, options...)
+	check(err)
+	return r1
+}
+
+// CountNonzeroAlong counts how many elements differ from zero. It is [CountNonzero] with its
+// dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html
+func (t *Tensor) CountNonzeroAlong(dim int) *Tensor {
+	r1, err := CountNonzero(t, CountNonzeroOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }
@@ -3614,6 +3678,16 @@ func Cross(self *Tensor, other *Tensor, options ...CrossOptions) (*Tensor, error
 // See https://docs.pytorch.org/docs/stable/generated/torch.cross.html
 func (t *Tensor) Cross(other *Tensor, options ...CrossOptions) *Tensor {
 	r1, err := Cross(t, other, options...)
+	check(err)
+	return r1
+}
+
+// CrossAlong takes cross products along a dimension of size three. It is [Cross] with its
+// dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cross.html
+func (t *Tensor) CrossAlong(other *Tensor, dim int) *Tensor {
+	r1, err := Cross(t, other, CrossOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }
@@ -4760,6 +4834,16 @@ func CumulativeTrapezoidX(y *Tensor, x *Tensor, options ...CumulativeTrapezoidXO
 // See https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html
 func (t *Tensor) CumulativeTrapezoidX(x *Tensor, options ...CumulativeTrapezoidXOptions) *Tensor {
 	r1, err := CumulativeTrapezoidX(t, x, options...)
+	check(err)
+	return r1
+}
+
+// CumulativeTrapezoidXAlong finds the running integral of samples by the trapezoid rule. It is
+// [CumulativeTrapezoidX] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html
+func (t *Tensor) CumulativeTrapezoidXAlong(x *Tensor, dim int) *Tensor {
+	r1, err := CumulativeTrapezoidX(t, x, CumulativeTrapezoidXOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }

@@ -352,7 +352,7 @@ func (t *Tensor) EmbeddingBag(indices *Tensor, offsets *Tensor, options ...Embed
 }
 
 // EmbeddingBagPaddingIdx looks up rows of weight, and reduces each bag of them to its sum, mean or
-// maximum.
+// maximum. Its mode is 0 to sum each bag, 1 to average it, or 2 for its maximum.
 //
 //	embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
 //
@@ -373,7 +373,8 @@ func EmbeddingBagPaddingIdx(weight *Tensor, indices *Tensor, offsets *Tensor, sc
 }
 
 // EmbeddingBagPaddingIdx looks up rows of weight, and reduces each bag of them to its sum, mean or
-// maximum. It is [EmbeddingBagPaddingIdx], but panics on an error.
+// maximum. Its mode is 0 to sum each bag, 1 to average it, or 2 for its maximum. It is
+// [EmbeddingBagPaddingIdx], but panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html
 func (t *Tensor) EmbeddingBagPaddingIdx(indices *Tensor, offsets *Tensor, scaleGradByFreq bool, mode int, sparse bool, perSampleWeights *Tensor, includeLastOffset bool, paddingIdx Opt[int]) (*Tensor, *Tensor, *Tensor, *Tensor) {
@@ -693,6 +694,14 @@ func EmptyPermuted(size []int, physicalLayout []int, options ...EmptyPermutedOpt
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// EmptyPermutedOf allocates a tensor whose dimensions lie in memory in a given order, without
+// setting its elements. It is [EmptyPermuted] with no options, and panics on an error.
+func EmptyPermutedOf(size []int, physicalLayout ...int) *Tensor {
+	r1, err := EmptyPermuted(size, physicalLayout)
+	check(err)
+	return r1
+}
+
 // EmptyPermutedOut allocates a tensor whose dimensions lie in memory in a given order, without
 // setting its elements. It writes into given tensors.
 //
@@ -796,6 +805,16 @@ func EmptyStrided(size []int, stride []int, options ...EmptyStridedOptions) (*Te
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// EmptyStridedOf allocates a tensor with given strides without setting its elements. It is
+// [EmptyStrided] with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html
+func EmptyStridedOf(size []int, stride ...int) *Tensor {
+	r1, err := EmptyStrided(size, stride)
+	check(err)
+	return r1
 }
 
 // EmptyStridedOut allocates a tensor with given strides without setting its elements. It writes
@@ -1673,6 +1692,16 @@ func Eye(n int, options ...EyeOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// EyeOf makes an identity matrix, which need not be square. It is [Eye] with no options, and
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eye.html
+func EyeOf(n int) *Tensor {
+	r1, err := Eye(n)
+	check(err)
+	return r1
+}
+
 // EyeMOptions holds the arguments of [EyeM] that have a default.
 type EyeMOptions struct {
 	// Dtype is the result's element type. Default: None.
@@ -1704,6 +1733,16 @@ func EyeM(n int, m int, options ...EyeMOptions) (*Tensor, error) {
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// EyeMOf makes an identity matrix, which need not be square. It is [EyeM] with no options, and
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.eye.html
+func EyeMOf(n int, m int) *Tensor {
+	r1, err := EyeM(n, m)
+	check(err)
+	return r1
 }
 
 // EyeMOut makes an identity matrix, which need not be square. It writes into given tensors.

@@ -227,6 +227,8 @@ func (t *Tensor) FakeQuantizePerTensorAffineCachemaskBackward(mask *Tensor) *Ten
 // FbgemmLinearFp16Weight is the operator fbgemm_linear_fp16_weight.
 //
 //	fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func FbgemmLinearFp16Weight(input *Tensor, packedWeight *Tensor, bias *Tensor) (*Tensor, error) {
 	c := call.Begin(0x9836270b78f224be)
 	call.PutObject(c, input)
@@ -237,6 +239,8 @@ func FbgemmLinearFp16Weight(input *Tensor, packedWeight *Tensor, bias *Tensor) (
 }
 
 // FbgemmLinearFp16Weight is [FbgemmLinearFp16Weight], but panics on an error.
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func (t *Tensor) FbgemmLinearFp16Weight(packedWeight *Tensor, bias *Tensor) *Tensor {
 	r1, err := FbgemmLinearFp16Weight(t, packedWeight, bias)
 	check(err)
@@ -246,6 +250,8 @@ func (t *Tensor) FbgemmLinearFp16Weight(packedWeight *Tensor, bias *Tensor) *Ten
 // FbgemmLinearFp16WeightOut is the operator fbgemm_linear_fp16_weight.out.
 //
 //	fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func FbgemmLinearFp16WeightOut(input *Tensor, packedWeight *Tensor, bias *Tensor, output *Tensor) (*Tensor, error) {
 	c := call.Begin(0xb2063848b710df50)
 	call.PutObject(c, input)
@@ -258,6 +264,8 @@ func FbgemmLinearFp16WeightOut(input *Tensor, packedWeight *Tensor, bias *Tensor
 }
 
 // FbgemmLinearFp16WeightOut is [FbgemmLinearFp16WeightOut], but panics on an error.
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func (t *Tensor) FbgemmLinearFp16WeightOut(packedWeight *Tensor, bias *Tensor, output *Tensor) *Tensor {
 	r1, err := FbgemmLinearFp16WeightOut(t, packedWeight, bias, output)
 	check(err)
@@ -267,6 +275,8 @@ func (t *Tensor) FbgemmLinearFp16WeightOut(packedWeight *Tensor, bias *Tensor, o
 // FbgemmLinearFp16WeightFp32Activation is the operator fbgemm_linear_fp16_weight_fp32_activation.
 //
 //	fbgemm_linear_fp16_weight_fp32_activation(Tensor input, Tensor packed_weight, Tensor? bias) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func FbgemmLinearFp16WeightFp32Activation(input *Tensor, packedWeight *Tensor, bias *Tensor) (*Tensor, error) {
 	c := call.Begin(0xbcfd90918f17fe56)
 	call.PutObject(c, input)
@@ -278,6 +288,8 @@ func FbgemmLinearFp16WeightFp32Activation(input *Tensor, packedWeight *Tensor, b
 
 // FbgemmLinearFp16WeightFp32Activation is [FbgemmLinearFp16WeightFp32Activation], but panics on an
 // error.
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func (t *Tensor) FbgemmLinearFp16WeightFp32Activation(packedWeight *Tensor, bias *Tensor) *Tensor {
 	r1, err := FbgemmLinearFp16WeightFp32Activation(t, packedWeight, bias)
 	check(err)
@@ -288,6 +300,8 @@ func (t *Tensor) FbgemmLinearFp16WeightFp32Activation(packedWeight *Tensor, bias
 // fbgemm_linear_fp16_weight_fp32_activation.out.
 //
 //	fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func FbgemmLinearFp16WeightFp32ActivationOut(input *Tensor, packedWeight *Tensor, bias *Tensor, output *Tensor) (*Tensor, error) {
 	c := call.Begin(0x65236d3b8e8c3664)
 	call.PutObject(c, input)
@@ -301,6 +315,8 @@ func FbgemmLinearFp16WeightFp32ActivationOut(input *Tensor, packedWeight *Tensor
 
 // FbgemmLinearFp16WeightFp32ActivationOut is [FbgemmLinearFp16WeightFp32ActivationOut], but panics
 // on an error.
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func (t *Tensor) FbgemmLinearFp16WeightFp32ActivationOut(packedWeight *Tensor, bias *Tensor, output *Tensor) *Tensor {
 	r1, err := FbgemmLinearFp16WeightFp32ActivationOut(t, packedWeight, bias, output)
 	check(err)
@@ -310,6 +326,8 @@ func (t *Tensor) FbgemmLinearFp16WeightFp32ActivationOut(packedWeight *Tensor, b
 // FbgemmLinearInt8Weight is the operator fbgemm_linear_int8_weight.
 //
 //	fbgemm_linear_int8_weight(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func FbgemmLinearInt8Weight(input *Tensor, weight *Tensor, packed *Tensor, colOffsets *Tensor, weightScale Scalar, weightZeroPoint Scalar, bias *Tensor) (*Tensor, error) {
 	c := call.Begin(0x9e55cd13d4e7c2f5)
 	call.PutObject(c, input)
@@ -324,6 +342,8 @@ func FbgemmLinearInt8Weight(input *Tensor, weight *Tensor, packed *Tensor, colOf
 }
 
 // FbgemmLinearInt8Weight is [FbgemmLinearInt8Weight], but panics on an error.
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func (t *Tensor) FbgemmLinearInt8Weight(weight *Tensor, packed *Tensor, colOffsets *Tensor, weightScale Scalar, weightZeroPoint Scalar, bias *Tensor) *Tensor {
 	r1, err := FbgemmLinearInt8Weight(t, weight, packed, colOffsets, weightScale, weightZeroPoint, bias)
 	check(err)
@@ -333,6 +353,8 @@ func (t *Tensor) FbgemmLinearInt8Weight(weight *Tensor, packed *Tensor, colOffse
 // FbgemmLinearInt8WeightFp32Activation is the operator fbgemm_linear_int8_weight_fp32_activation.
 //
 //	fbgemm_linear_int8_weight_fp32_activation(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func FbgemmLinearInt8WeightFp32Activation(input *Tensor, weight *Tensor, packed *Tensor, colOffsets *Tensor, weightScale Scalar, weightZeroPoint Scalar, bias *Tensor) (*Tensor, error) {
 	c := call.Begin(0x9bff6af2d12db534)
 	call.PutObject(c, input)
@@ -348,6 +370,8 @@ func FbgemmLinearInt8WeightFp32Activation(input *Tensor, weight *Tensor, packed 
 
 // FbgemmLinearInt8WeightFp32Activation is [FbgemmLinearInt8WeightFp32Activation], but panics on an
 // error.
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func (t *Tensor) FbgemmLinearInt8WeightFp32Activation(weight *Tensor, packed *Tensor, colOffsets *Tensor, weightScale Scalar, weightZeroPoint Scalar, bias *Tensor) *Tensor {
 	r1, err := FbgemmLinearInt8WeightFp32Activation(t, weight, packed, colOffsets, weightScale, weightZeroPoint, bias)
 	check(err)
@@ -357,6 +381,8 @@ func (t *Tensor) FbgemmLinearInt8WeightFp32Activation(weight *Tensor, packed *Te
 // FbgemmLinearQuantizeWeight is the operator fbgemm_linear_quantize_weight.
 //
 //	fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func FbgemmLinearQuantizeWeight(input *Tensor) (*Tensor, *Tensor, float64, int, error) {
 	c := call.Begin(0x1a099257bb19a546)
 	call.PutObject(c, input)
@@ -365,6 +391,8 @@ func FbgemmLinearQuantizeWeight(input *Tensor) (*Tensor, *Tensor, float64, int, 
 }
 
 // FbgemmLinearQuantizeWeight is [FbgemmLinearQuantizeWeight], but panics on an error.
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func (t *Tensor) FbgemmLinearQuantizeWeight() (*Tensor, *Tensor, float64, int) {
 	r1, r2, r3, r4, err := FbgemmLinearQuantizeWeight(t)
 	check(err)
@@ -374,6 +402,8 @@ func (t *Tensor) FbgemmLinearQuantizeWeight() (*Tensor, *Tensor, float64, int) {
 // FbgemmPackGemmMatrixFp16 is the operator fbgemm_pack_gemm_matrix_fp16.
 //
 //	fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func FbgemmPackGemmMatrixFp16(input *Tensor) (*Tensor, error) {
 	c := call.Begin(0x754aaea2d6594d0c)
 	call.PutObject(c, input)
@@ -382,6 +412,8 @@ func FbgemmPackGemmMatrixFp16(input *Tensor) (*Tensor, error) {
 }
 
 // FbgemmPackGemmMatrixFp16 is [FbgemmPackGemmMatrixFp16], but panics on an error.
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func (t *Tensor) FbgemmPackGemmMatrixFp16() *Tensor {
 	r1, err := FbgemmPackGemmMatrixFp16(t)
 	check(err)
@@ -391,6 +423,8 @@ func (t *Tensor) FbgemmPackGemmMatrixFp16() *Tensor {
 // FbgemmPackQuantizedMatrix is the operator fbgemm_pack_quantized_matrix.
 //
 //	fbgemm_pack_quantized_matrix(Tensor input) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func FbgemmPackQuantizedMatrix(input *Tensor) (*Tensor, error) {
 	c := call.Begin(0xa4fe76848ea4d247)
 	call.PutObject(c, input)
@@ -399,6 +433,8 @@ func FbgemmPackQuantizedMatrix(input *Tensor) (*Tensor, error) {
 }
 
 // FbgemmPackQuantizedMatrix is [FbgemmPackQuantizedMatrix], but panics on an error.
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func (t *Tensor) FbgemmPackQuantizedMatrix() *Tensor {
 	r1, err := FbgemmPackQuantizedMatrix(t)
 	check(err)
@@ -408,6 +444,8 @@ func (t *Tensor) FbgemmPackQuantizedMatrix() *Tensor {
 // FbgemmPackQuantizedMatrixKn is the operator fbgemm_pack_quantized_matrix.KN.
 //
 //	fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func FbgemmPackQuantizedMatrixKn(input *Tensor, k int, n int) (*Tensor, error) {
 	c := call.Begin(0x890d8ea0adf4d9df)
 	call.PutObject(c, input)
@@ -418,6 +456,8 @@ func FbgemmPackQuantizedMatrixKn(input *Tensor, k int, n int) (*Tensor, error) {
 }
 
 // FbgemmPackQuantizedMatrixKn is [FbgemmPackQuantizedMatrixKn], but panics on an error.
+//
+// Deprecated: PyTorch will remove it. Use an exported model that is optimized to int8.
 func (t *Tensor) FbgemmPackQuantizedMatrixKn(k int, n int) *Tensor {
 	r1, err := FbgemmPackQuantizedMatrixKn(t, k, n)
 	check(err)
@@ -724,6 +764,16 @@ func FftFftfreq(n int, options ...FftFftfreqOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// FftFftfreqOf lists the frequency of each bin that fft_fft gives. It is [FftFftfreq] with no
+// options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html
+func FftFftfreqOf(n int) *Tensor {
+	r1, err := FftFftfreq(n)
+	check(err)
+	return r1
+}
+
 // FftFftfreqOutOptions holds the arguments of [FftFftfreqOut] that have a default.
 type FftFftfreqOutOptions struct {
 	// D is the time between samples. Default: 1.0.
@@ -859,6 +909,16 @@ func FftFftshift(self *Tensor, options ...FftFftshiftOptions) (*Tensor, error) {
 // See https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html
 func (t *Tensor) FftFftshift(options ...FftFftshiftOptions) *Tensor {
 	r1, err := FftFftshift(t, options...)
+	check(err)
+	return r1
+}
+
+// FftFftshiftAlong rolls a spectrum so that frequency zero is in the middle. It is [FftFftshift]
+// with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html
+func (t *Tensor) FftFftshiftAlong(dim ...int) *Tensor {
+	r1, err := FftFftshift(t, FftFftshiftOptions{Dim: dim})
 	check(err)
 	return r1
 }
@@ -1380,6 +1440,16 @@ func FftIfftshift(self *Tensor, options ...FftIfftshiftOptions) (*Tensor, error)
 // See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html
 func (t *Tensor) FftIfftshift(options ...FftIfftshiftOptions) *Tensor {
 	r1, err := FftIfftshift(t, options...)
+	check(err)
+	return r1
+}
+
+// FftIfftshiftAlong rolls a centred spectrum so that frequency zero comes first again. It is
+// [FftIfftshift] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html
+func (t *Tensor) FftIfftshiftAlong(dim ...int) *Tensor {
+	r1, err := FftIfftshift(t, FftIfftshiftOptions{Dim: dim})
 	check(err)
 	return r1
 }
@@ -2075,6 +2145,16 @@ func FftRfftfreq(n int, options ...FftRfftfreqOptions) (*Tensor, error) {
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// FftRfftfreqOf lists the frequency of each bin that fft_rfft gives. It is [FftRfftfreq] with no
+// options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html
+func FftRfftfreqOf(n int) *Tensor {
+	r1, err := FftRfftfreq(n)
+	check(err)
+	return r1
 }
 
 // FftRfftfreqOutOptions holds the arguments of [FftRfftfreqOut] that have a default.
@@ -3532,6 +3612,8 @@ type FrobeniusNormOptions struct {
 // FrobeniusNorm is the operator frobenius_norm.dim.
 //
 //	frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use linalg_vector_norm.
 func FrobeniusNorm(self *Tensor, dim []int, options ...FrobeniusNormOptions) (*Tensor, error) {
 	c := call.Begin(0xc30401b8f3cbe15c)
 	var o FrobeniusNormOptions
@@ -3546,6 +3628,8 @@ func FrobeniusNorm(self *Tensor, dim []int, options ...FrobeniusNormOptions) (*T
 }
 
 // FrobeniusNorm is [FrobeniusNorm], but panics on an error. By default keepdim = false.
+//
+// Deprecated: PyTorch will remove it. Use linalg_vector_norm.
 func (t *Tensor) FrobeniusNorm(dim []int, options ...FrobeniusNormOptions) *Tensor {
 	r1, err := FrobeniusNorm(t, dim, options...)
 	check(err)
@@ -3561,6 +3645,8 @@ type FrobeniusNormOutOptions struct {
 // FrobeniusNormOut is the operator frobenius_norm.out.
 //
 //	frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// Deprecated: PyTorch will remove it. Use linalg_vector_norm.
 func FrobeniusNormOut(self *Tensor, dim []int, out *Tensor, options ...FrobeniusNormOutOptions) (*Tensor, error) {
 	c := call.Begin(0xd45e68bae1b5eb26)
 	var o FrobeniusNormOutOptions
@@ -3577,6 +3663,8 @@ func FrobeniusNormOut(self *Tensor, dim []int, out *Tensor, options ...Frobenius
 }
 
 // FrobeniusNormOut is [FrobeniusNormOut], but panics on an error. By default keepdim = false.
+//
+// Deprecated: PyTorch will remove it. Use linalg_vector_norm.
 func (t *Tensor) FrobeniusNormOut(dim []int, out *Tensor, options ...FrobeniusNormOutOptions) *Tensor {
 	r1, err := FrobeniusNormOut(t, dim, out, options...)
 	check(err)
@@ -3619,6 +3707,16 @@ func FromFile(filename string, options ...FromFileOptions) (*Tensor, error) {
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// FromFileOf maps a file's raw bytes into memory as a vector. It is [FromFile] with no options,
+// and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.from_file.html
+func FromFileOf(filename string) *Tensor {
+	r1, err := FromFile(filename)
+	check(err)
+	return r1
 }
 
 // FromFileOutOptions holds the arguments of [FromFileOut] that have a default.
@@ -3680,6 +3778,16 @@ func Full(size []int, fillValue Scalar, options ...FullOptions) (*Tensor, error)
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// FullOf makes a tensor that holds one value everywhere. It is [Full] with no options, and panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.full.html
+func FullOf(size []int, fillValue Scalar) *Tensor {
+	r1, err := Full(size, fillValue)
+	check(err)
+	return r1
 }
 
 // FullOut makes a tensor that holds one value everywhere. It writes into given tensors.

@@ -636,6 +636,8 @@ func (t *Tensor) GeqrfOut(a *Tensor, tau *Tensor) (*Tensor, *Tensor) {
 //	ger(Tensor self, Tensor vec2) -> Tensor
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.ger.html
+//
+// Deprecated: PyTorch will remove it. Use outer.
 func Ger(self *Tensor, vec2 *Tensor) (*Tensor, error) {
 	c := call.Begin(0xec556700c7c9265c)
 	call.PutObject(c, self)
@@ -648,6 +650,8 @@ func Ger(self *Tensor, vec2 *Tensor) (*Tensor, error) {
 // [Ger], but panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.ger.html
+//
+// Deprecated: PyTorch will remove it. Use outer.
 func (t *Tensor) Ger(vec2 *Tensor) *Tensor {
 	r1, err := Ger(t, vec2)
 	check(err)
@@ -660,6 +664,8 @@ func (t *Tensor) Ger(vec2 *Tensor) *Tensor {
 //	ger.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.ger.html
+//
+// Deprecated: PyTorch will remove it. Use outer.
 func GerOut(self *Tensor, vec2 *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x28556c9bda497602)
 	call.PutObject(c, self)
@@ -674,6 +680,8 @@ func GerOut(self *Tensor, vec2 *Tensor, out *Tensor) (*Tensor, error) {
 // writes into given tensors. It is [GerOut], but panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.ger.html
+//
+// Deprecated: PyTorch will remove it. Use outer.
 func (t *Tensor) GerOut(vec2 *Tensor, out *Tensor) *Tensor {
 	r1, err := GerOut(t, vec2, out)
 	check(err)
@@ -731,6 +739,16 @@ func Glu(self *Tensor, options ...GluOptions) (*Tensor, error) {
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html
 func (t *Tensor) Glu(options ...GluOptions) *Tensor {
 	r1, err := Glu(t, options...)
+	check(err)
+	return r1
+}
+
+// GluAlong halves a dimension, and multiplies the first half by the sigmoid of the second. It is
+// [Glu] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html
+func (t *Tensor) GluAlong(dim int) *Tensor {
+	r1, err := Glu(t, GluOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }
@@ -1089,6 +1107,16 @@ func (t *Tensor) GradientSpacings(spacing []Scalar, options ...GradientSpacingsO
 	return r1
 }
 
+// GradientSpacingsAlong approximates the derivatives of sampled values by finite differences. It
+// is [GradientSpacings] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
+func (t *Tensor) GradientSpacingsAlong(spacing []Scalar, dim int) []*Tensor {
+	r1, err := GradientSpacings(t, spacing, GradientSpacingsOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // GradientCoordinatesDimsOptions holds the arguments of [GradientCoordinatesDims] that have a default.
 type GradientCoordinatesDimsOptions struct {
 	// EdgeOrder is 1 or 2, the order of the estimate at the ends. Default: 1.
@@ -1157,6 +1185,16 @@ func GradientCoordinates(self *Tensor, spacing []*Tensor, options ...GradientCoo
 // See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
 func (t *Tensor) GradientCoordinates(spacing []*Tensor, options ...GradientCoordinatesOptions) []*Tensor {
 	r1, err := GradientCoordinates(t, spacing, options...)
+	check(err)
+	return r1
+}
+
+// GradientCoordinatesAlong approximates the derivatives of sampled values by finite differences.
+// It is [GradientCoordinates] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
+func (t *Tensor) GradientCoordinatesAlong(spacing []*Tensor, dim int) []*Tensor {
+	r1, err := GradientCoordinates(t, spacing, GradientCoordinatesOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }
@@ -1449,6 +1487,8 @@ func (t *Tensor) GreaterEqualInPlace(other *Tensor) *Tensor {
 }
 
 // GridSampler reads images or volumes at a grid of coordinates between -1 and 1, interpolating.
+// Its interpolation mode is 0 for bilinear, 1 for nearest, or 2 for bicubic. Its padding mode is 0
+// for zeros outside the input, 1 for its border, or 2 for its reflection.
 //
 //	grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
 //
@@ -1464,8 +1504,10 @@ func GridSampler(input *Tensor, grid *Tensor, interpolationMode int, paddingMode
 	return call.TakeObject[Tensor](c), c.End()
 }
 
-// GridSampler reads images or volumes at a grid of coordinates between -1 and 1, interpolating. It
-// is [GridSampler], but panics on an error.
+// GridSampler reads images or volumes at a grid of coordinates between -1 and 1, interpolating.
+// Its interpolation mode is 0 for bilinear, 1 for nearest, or 2 for bicubic. Its padding mode is 0
+// for zeros outside the input, 1 for its border, or 2 for its reflection. It is [GridSampler], but
+// panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html
 func (t *Tensor) GridSampler(grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool) *Tensor {

@@ -36,6 +36,16 @@ func HammingWindow(windowLength int, options ...HammingWindowOptions) (*Tensor, 
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// HammingWindowOf makes a Hamming window, a raised cosine that stops short of zero. It is
+// [HammingWindow] with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html
+func HammingWindowOf(windowLength int) *Tensor {
+	r1, err := HammingWindow(windowLength)
+	check(err)
+	return r1
+}
+
 // HammingWindowOut makes a Hamming window, a raised cosine that stops short of zero. It writes
 // into given tensors.
 //
@@ -84,6 +94,16 @@ func HammingWindowPeriodic(windowLength int, periodic bool, options ...HammingWi
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// HammingWindowPeriodicOf makes a Hamming window, a raised cosine that stops short of zero. It is
+// [HammingWindowPeriodic] with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html
+func HammingWindowPeriodicOf(windowLength int, periodic bool) *Tensor {
+	r1, err := HammingWindowPeriodic(windowLength, periodic)
+	check(err)
+	return r1
+}
+
 // HammingWindowPeriodicAlphaOptions holds the arguments of [HammingWindowPeriodicAlpha] that have a default.
 type HammingWindowPeriodicAlphaOptions struct {
 	// Dtype is the result's element type. Default: None.
@@ -116,6 +136,16 @@ func HammingWindowPeriodicAlpha(windowLength int, periodic bool, alpha float64, 
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// HammingWindowPeriodicAlphaOf makes a Hamming window, a raised cosine that stops short of zero.
+// It is [HammingWindowPeriodicAlpha] with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html
+func HammingWindowPeriodicAlphaOf(windowLength int, periodic bool, alpha float64) *Tensor {
+	r1, err := HammingWindowPeriodicAlpha(windowLength, periodic, alpha)
+	check(err)
+	return r1
 }
 
 // HammingWindowPeriodicAlphaBetaOptions holds the arguments of [HammingWindowPeriodicAlphaBeta] that have a default.
@@ -151,6 +181,16 @@ func HammingWindowPeriodicAlphaBeta(windowLength int, periodic bool, alpha float
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// HammingWindowPeriodicAlphaBetaOf makes a Hamming window, a raised cosine that stops short of
+// zero. It is [HammingWindowPeriodicAlphaBeta] with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html
+func HammingWindowPeriodicAlphaBetaOf(windowLength int, periodic bool, alpha float64, beta float64) *Tensor {
+	r1, err := HammingWindowPeriodicAlphaBeta(windowLength, periodic, alpha, beta)
+	check(err)
+	return r1
 }
 
 // HammingWindowPeriodicAlphaBetaOut makes a Hamming window, a raised cosine that stops short of
@@ -236,6 +276,16 @@ func HannWindow(windowLength int, options ...HannWindowOptions) (*Tensor, error)
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// HannWindowOf makes a Hann window, a raised cosine that falls to zero. It is [HannWindow] with no
+// options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html
+func HannWindowOf(windowLength int) *Tensor {
+	r1, err := HannWindow(windowLength)
+	check(err)
+	return r1
+}
+
 // HannWindowOut makes a Hann window, a raised cosine that falls to zero. It writes into given
 // tensors.
 //
@@ -282,6 +332,16 @@ func HannWindowPeriodic(windowLength int, periodic bool, options ...HannWindowPe
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// HannWindowPeriodicOf makes a Hann window, a raised cosine that falls to zero. It is
+// [HannWindowPeriodic] with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html
+func HannWindowPeriodicOf(windowLength int, periodic bool) *Tensor {
+	r1, err := HannWindowPeriodic(windowLength, periodic)
+	check(err)
+	return r1
 }
 
 // HannWindowPeriodicOut makes a Hann window, a raised cosine that falls to zero. It writes into
@@ -812,6 +872,16 @@ func HashTensor(self *Tensor, options ...HashTensorOptions) (*Tensor, error) {
 // See https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html
 func (t *Tensor) HashTensor(options ...HashTensorOptions) *Tensor {
 	r1, err := HashTensor(t, options...)
+	check(err)
+	return r1
+}
+
+// HashTensorAlong reduces elements to a 64-bit hash, overall or along dimensions. It is
+// [HashTensor] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html
+func (t *Tensor) HashTensorAlong(dim ...int) *Tensor {
+	r1, err := HashTensor(t, HashTensorOptions{Dim: dim})
 	check(err)
 	return r1
 }

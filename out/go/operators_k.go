@@ -36,6 +36,16 @@ func KaiserWindow(windowLength int, options ...KaiserWindowOptions) (*Tensor, er
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// KaiserWindowOf makes a Kaiser window, whose taper is set by beta. It is [KaiserWindow] with no
+// options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html
+func KaiserWindowOf(windowLength int) *Tensor {
+	r1, err := KaiserWindow(windowLength)
+	check(err)
+	return r1
+}
+
 // KaiserWindowBetaOptions holds the arguments of [KaiserWindowBeta] that have a default.
 type KaiserWindowBetaOptions struct {
 	// Dtype is the result's element type. Default: None.
@@ -68,6 +78,16 @@ func KaiserWindowBeta(windowLength int, periodic bool, beta float64, options ...
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// KaiserWindowBetaOf makes a Kaiser window, whose taper is set by beta. It is [KaiserWindowBeta]
+// with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html
+func KaiserWindowBetaOf(windowLength int, periodic bool, beta float64) *Tensor {
+	r1, err := KaiserWindowBeta(windowLength, periodic, beta)
+	check(err)
+	return r1
 }
 
 // KaiserWindowBetaOut makes a Kaiser window, whose taper is set by beta. It writes into given
@@ -132,6 +152,16 @@ func KaiserWindowPeriodic(windowLength int, periodic bool, options ...KaiserWind
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// KaiserWindowPeriodicOf makes a Kaiser window, whose taper is set by beta. It is
+// [KaiserWindowPeriodic] with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html
+func KaiserWindowPeriodicOf(windowLength int, periodic bool) *Tensor {
+	r1, err := KaiserWindowPeriodic(windowLength, periodic)
+	check(err)
+	return r1
 }
 
 // KaiserWindowPeriodicOut makes a Kaiser window, whose taper is set by beta. It writes into given
@@ -269,6 +299,16 @@ func Kthvalue(self *Tensor, k int, options ...KthvalueOptions) (values *Tensor, 
 // See https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html
 func (t *Tensor) Kthvalue(k int, options ...KthvalueOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := Kthvalue(t, k, options...)
+	check(err)
+	return r1, r2
+}
+
+// KthvalueAlong finds the value of rank k along a dimension, counting up from 1, and its index. It
+// is [Kthvalue] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html
+func (t *Tensor) KthvalueAlong(k int, dim int) (values *Tensor, indices *Tensor) {
+	r1, r2, err := Kthvalue(t, k, KthvalueOptions{Dim: Some(dim)})
 	check(err)
 	return r1, r2
 }

@@ -1442,6 +1442,16 @@ func (t *Tensor) LinalgCross(other *Tensor, options ...LinalgCrossOptions) *Tens
 	return r1
 }
 
+// LinalgCrossAlong takes cross products along a dimension of size three. It is [LinalgCross] with
+// its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html
+func (t *Tensor) LinalgCrossAlong(other *Tensor, dim int) *Tensor {
+	r1, err := LinalgCross(t, other, LinalgCrossOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // LinalgCrossOutOptions holds the arguments of [LinalgCrossOut] that have a default.
 type LinalgCrossOutOptions struct {
 	// Dim is the dimension to work along. Default: -1.
@@ -2700,6 +2710,16 @@ func (t *Tensor) LinalgMatrixNormOrd(ord Scalar, options ...LinalgMatrixNormOrdO
 	return r1
 }
 
+// LinalgMatrixNormOrdAlong measures each matrix by its Frobenius, nuclear or induced norm. It is
+// [LinalgMatrixNormOrd] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html
+func (t *Tensor) LinalgMatrixNormOrdAlong(ord Scalar, dim ...int) *Tensor {
+	r1, err := LinalgMatrixNormOrd(t, ord, LinalgMatrixNormOrdOptions{Dim: dim})
+	check(err)
+	return r1
+}
+
 // LinalgMatrixNormOrdOutOptions holds the arguments of [LinalgMatrixNormOrdOut] that have a default.
 type LinalgMatrixNormOrdOutOptions struct {
 	// Dim names the two dimensions of each matrix. Default: [-2, -1].
@@ -3342,6 +3362,16 @@ func LinalgNormStr(self *Tensor, ord string, options ...LinalgNormStrOptions) (*
 // See https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html
 func (t *Tensor) LinalgNormStr(ord string, options ...LinalgNormStrOptions) *Tensor {
 	r1, err := LinalgNormStr(t, ord, options...)
+	check(err)
+	return r1
+}
+
+// LinalgNormStrAlong measures vectors or matrices by a norm, as ord and dim decide. It is
+// [LinalgNormStr] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html
+func (t *Tensor) LinalgNormStrAlong(ord string, dim ...int) *Tensor {
+	r1, err := LinalgNormStr(t, ord, LinalgNormStrOptions{Dim: dim})
 	check(err)
 	return r1
 }
@@ -4486,6 +4516,16 @@ func (t *Tensor) LinalgVecdot(y *Tensor, options ...LinalgVecdotOptions) *Tensor
 	return r1
 }
 
+// LinalgVecdotAlong takes dot products along a dimension, conjugating the first operand. It is
+// [LinalgVecdot] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html
+func (t *Tensor) LinalgVecdotAlong(y *Tensor, dim int) *Tensor {
+	r1, err := LinalgVecdot(t, y, LinalgVecdotOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // LinalgVecdotOutOptions holds the arguments of [LinalgVecdotOut] that have a default.
 type LinalgVecdotOutOptions struct {
 	// Dim is the dimension to work along. Default: -1.
@@ -4758,6 +4798,16 @@ func Linspace(start Scalar, end Scalar, steps int, options ...LinspaceOptions) (
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// LinspaceOf spaces steps values evenly from start to end, both included. It is [Linspace] with no
+// options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.linspace.html
+func LinspaceOf(start Scalar, end Scalar, steps int) *Tensor {
+	r1, err := Linspace(start, end, steps)
+	check(err)
+	return r1
 }
 
 // LinspaceScalarTensorOptions holds the arguments of [LinspaceScalarTensor] that have a default.
@@ -6215,6 +6265,16 @@ func Logspace(start Scalar, end Scalar, steps int, options ...LogspaceOptions) (
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// LogspaceOf raises base to steps exponents that run evenly from start to end. It is [Logspace]
+// with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.logspace.html
+func LogspaceOf(start Scalar, end Scalar, steps int) *Tensor {
+	r1, err := Logspace(start, end, steps)
+	check(err)
+	return r1
+}
+
 // LogspaceScalarTensorOptions holds the arguments of [LogspaceScalarTensor] that have a default.
 type LogspaceScalarTensorOptions struct {
 	// Base is the number that is raised to each power. Default: 10.0.
@@ -6838,6 +6898,8 @@ func (t *Tensor) LtInPlace(other *Tensor) *Tensor {
 //	lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html
+//
+// Deprecated: PyTorch will remove it. Use linalg_lu_solve.
 func LuSolve(self *Tensor, luData *Tensor, luPivots *Tensor) (*Tensor, error) {
 	c := call.Begin(0x28b21125f0f9fb7d)
 	call.PutObject(c, self)
@@ -6851,6 +6913,8 @@ func LuSolve(self *Tensor, luData *Tensor, luPivots *Tensor) (*Tensor, error) {
 // an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html
+//
+// Deprecated: PyTorch will remove it. Use linalg_lu_solve.
 func (t *Tensor) LuSolve(luData *Tensor, luPivots *Tensor) *Tensor {
 	r1, err := LuSolve(t, luData, luPivots)
 	check(err)
@@ -6863,6 +6927,8 @@ func (t *Tensor) LuSolve(luData *Tensor, luPivots *Tensor) *Tensor {
 //	lu_solve.out(Tensor self, Tensor LU_data, Tensor LU_pivots, *, Tensor(a!) out) -> Tensor(a!)
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html
+//
+// Deprecated: PyTorch will remove it. Use linalg_lu_solve.
 func LuSolveOut(self *Tensor, luData *Tensor, luPivots *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xb63c8dea096828c1)
 	call.PutObject(c, self)
@@ -6878,6 +6944,8 @@ func LuSolveOut(self *Tensor, luData *Tensor, luPivots *Tensor, out *Tensor) (*T
 // tensors. It is [LuSolveOut], but panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html
+//
+// Deprecated: PyTorch will remove it. Use linalg_lu_solve.
 func (t *Tensor) LuSolveOut(luData *Tensor, luPivots *Tensor, out *Tensor) *Tensor {
 	r1, err := LuSolveOut(t, luData, luPivots, out)
 	check(err)

@@ -1534,6 +1534,16 @@ func (t *Tensor) MeanDim(dim []int, options ...MeanDimOptions) *Tensor {
 	return r1
 }
 
+// MeanAlong averages the elements, overall or along dimensions. It is [MeanDim] with its
+// dimensions spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mean.html
+func (t *Tensor) MeanAlong(dim ...int) *Tensor {
+	r1, err := MeanDim(t, dim)
+	check(err)
+	return r1
+}
+
 // MeanOutOptions holds the arguments of [MeanOut] that have a default.
 type MeanOutOptions struct {
 	// Dtype is the element type to compute in. Default: None.
@@ -3670,6 +3680,16 @@ func Mode(self *Tensor, options ...ModeOptions) (values *Tensor, indices *Tensor
 // See https://docs.pytorch.org/docs/stable/generated/torch.mode.html
 func (t *Tensor) Mode(options ...ModeOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := Mode(t, options...)
+	check(err)
+	return r1, r2
+}
+
+// ModeAlong finds the commonest value along a dimension, and an index of it. It is [Mode] with its
+// dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.mode.html
+func (t *Tensor) ModeAlong(dim int) (values *Tensor, indices *Tensor) {
+	r1, r2, err := Mode(t, ModeOptions{Dim: Some(dim)})
 	check(err)
 	return r1, r2
 }

@@ -163,6 +163,16 @@ func (t *Tensor) Nanmean(options ...NanmeanOptions) *Tensor {
 	return r1
 }
 
+// NanmeanAlong averages the elements that are not NaN. It is [Nanmean] with its dimension and no
+// other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html
+func (t *Tensor) NanmeanAlong(dim ...int) *Tensor {
+	r1, err := Nanmean(t, NanmeanOptions{Dim: dim})
+	check(err)
+	return r1
+}
+
 // NanmeanOutOptions holds the arguments of [NanmeanOut] that have a default.
 type NanmeanOutOptions struct {
 	// Dim is what to reduce over; by default, every dimension. Default: None.
@@ -364,6 +374,16 @@ func (t *Tensor) Nanquantile(q *Tensor, options ...NanquantileOptions) *Tensor {
 	return r1
 }
 
+// NanquantileAlong finds quantiles among the elements that are not NaN. It is [Nanquantile] with
+// its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html
+func (t *Tensor) NanquantileAlong(q *Tensor, dim int) *Tensor {
+	r1, err := Nanquantile(t, q, NanquantileOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // NanquantileOutOptions holds the arguments of [NanquantileOut] that have a default.
 type NanquantileOutOptions struct {
 	// Dim is what to reduce over; by default, every dimension. Default: None.
@@ -451,6 +471,16 @@ func (t *Tensor) NanquantileScalar(q float64, options ...NanquantileScalarOption
 	return r1
 }
 
+// NanquantileScalarAlong finds quantiles among the elements that are not NaN. It is
+// [NanquantileScalar] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html
+func (t *Tensor) NanquantileScalarAlong(q float64, dim int) *Tensor {
+	r1, err := NanquantileScalar(t, q, NanquantileScalarOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // NanquantileScalarOutOptions holds the arguments of [NanquantileScalarOut] that have a default.
 type NanquantileScalarOutOptions struct {
 	// Dim is what to reduce over; by default, every dimension. Default: None.
@@ -531,6 +561,16 @@ func Nansum(self *Tensor, options ...NansumOptions) (*Tensor, error) {
 // See https://docs.pytorch.org/docs/stable/generated/torch.nansum.html
 func (t *Tensor) Nansum(options ...NansumOptions) *Tensor {
 	r1, err := Nansum(t, options...)
+	check(err)
+	return r1
+}
+
+// NansumAlong adds up the elements that are not NaN. It is [Nansum] with its dimension and no
+// other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nansum.html
+func (t *Tensor) NansumAlong(dim ...int) *Tensor {
+	r1, err := Nansum(t, NansumOptions{Dim: dim})
 	check(err)
 	return r1
 }
@@ -2997,6 +3037,16 @@ func NormalFloatFloat(mean float64, std float64, size []int, options ...NormalFl
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// NormalFloatFloatOf draws from Gaussian distributions with given means and standard deviations.
+// It is [NormalFloatFloat] with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.normal.html
+func NormalFloatFloatOf(mean float64, std float64, size ...int) *Tensor {
+	r1, err := NormalFloatFloat(mean, std, size)
+	check(err)
+	return r1
+}
+
 // NormalFloatFloatOutOptions holds the arguments of [NormalFloatFloatOut] that have a default.
 type NormalFloatFloatOutOptions struct {
 	// Generator supplies the random numbers, in place of the default one. Default: None.
@@ -3300,6 +3350,8 @@ type NuclearNormOptions struct {
 // NuclearNorm is the operator nuclear_norm.
 //
 //	nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use linalg_matrix_norm.
 func NuclearNorm(self *Tensor, options ...NuclearNormOptions) (*Tensor, error) {
 	c := call.Begin(0xd96675e5b5065499)
 	var o NuclearNormOptions
@@ -3313,6 +3365,8 @@ func NuclearNorm(self *Tensor, options ...NuclearNormOptions) (*Tensor, error) {
 }
 
 // NuclearNorm is [NuclearNorm], but panics on an error. By default keepdim = false.
+//
+// Deprecated: PyTorch will remove it. Use linalg_matrix_norm.
 func (t *Tensor) NuclearNorm(options ...NuclearNormOptions) *Tensor {
 	r1, err := NuclearNorm(t, options...)
 	check(err)
@@ -3328,6 +3382,8 @@ type NuclearNormDimOptions struct {
 // NuclearNormDim is the operator nuclear_norm.dim.
 //
 //	nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use linalg_matrix_norm.
 func NuclearNormDim(self *Tensor, dim []int, options ...NuclearNormDimOptions) (*Tensor, error) {
 	c := call.Begin(0x6e801c4a6893ce89)
 	var o NuclearNormDimOptions
@@ -3342,6 +3398,8 @@ func NuclearNormDim(self *Tensor, dim []int, options ...NuclearNormDimOptions) (
 }
 
 // NuclearNormDim is [NuclearNormDim], but panics on an error. By default keepdim = false.
+//
+// Deprecated: PyTorch will remove it. Use linalg_matrix_norm.
 func (t *Tensor) NuclearNormDim(dim []int, options ...NuclearNormDimOptions) *Tensor {
 	r1, err := NuclearNormDim(t, dim, options...)
 	check(err)
@@ -3357,6 +3415,8 @@ type NuclearNormDimOutOptions struct {
 // NuclearNormDimOut is the operator nuclear_norm.dim_out.
 //
 //	nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// Deprecated: PyTorch will remove it. Use linalg_matrix_norm.
 func NuclearNormDimOut(self *Tensor, dim []int, out *Tensor, options ...NuclearNormDimOutOptions) (*Tensor, error) {
 	c := call.Begin(0x190a3a8129041f86)
 	var o NuclearNormDimOutOptions
@@ -3373,6 +3433,8 @@ func NuclearNormDimOut(self *Tensor, dim []int, out *Tensor, options ...NuclearN
 }
 
 // NuclearNormDimOut is [NuclearNormDimOut], but panics on an error. By default keepdim = false.
+//
+// Deprecated: PyTorch will remove it. Use linalg_matrix_norm.
 func (t *Tensor) NuclearNormDimOut(dim []int, out *Tensor, options ...NuclearNormDimOutOptions) *Tensor {
 	r1, err := NuclearNormDimOut(t, dim, out, options...)
 	check(err)
@@ -3388,6 +3450,8 @@ type NuclearNormOutOptions struct {
 // NuclearNormOut is the operator nuclear_norm.out.
 //
 //	nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+//
+// Deprecated: PyTorch will remove it. Use linalg_matrix_norm.
 func NuclearNormOut(self *Tensor, out *Tensor, options ...NuclearNormOutOptions) (*Tensor, error) {
 	c := call.Begin(0xc7af82e78611a301)
 	var o NuclearNormOutOptions
@@ -3403,6 +3467,8 @@ func NuclearNormOut(self *Tensor, out *Tensor, options ...NuclearNormOutOptions)
 }
 
 // NuclearNormOut is [NuclearNormOut], but panics on an error. By default keepdim = false.
+//
+// Deprecated: PyTorch will remove it. Use linalg_matrix_norm.
 func (t *Tensor) NuclearNormOut(out *Tensor, options ...NuclearNormOutOptions) *Tensor {
 	r1, err := NuclearNormOut(t, out, options...)
 	check(err)

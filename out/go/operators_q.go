@@ -227,6 +227,16 @@ func (t *Tensor) Quantile(q *Tensor, options ...QuantileOptions) *Tensor {
 	return r1
 }
 
+// QuantileAlong finds the values below which the fractions q of the elements lie. It is [Quantile]
+// with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantile.html
+func (t *Tensor) QuantileAlong(q *Tensor, dim int) *Tensor {
+	r1, err := Quantile(t, q, QuantileOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // QuantileOutOptions holds the arguments of [QuantileOut] that have a default.
 type QuantileOutOptions struct {
 	// Dim is what to reduce over; by default, every dimension. Default: None.
@@ -313,6 +323,16 @@ func (t *Tensor) QuantileScalar(q float64, options ...QuantileScalarOptions) *Te
 	return r1
 }
 
+// QuantileScalarAlong finds the values below which the fractions q of the elements lie. It is
+// [QuantileScalar] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.quantile.html
+func (t *Tensor) QuantileScalarAlong(q float64, dim int) *Tensor {
+	r1, err := QuantileScalar(t, q, QuantileScalarOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // QuantileScalarOutOptions holds the arguments of [QuantileScalarOut] that have a default.
 type QuantileScalarOutOptions struct {
 	// Dim is what to reduce over; by default, every dimension. Default: None.
@@ -363,6 +383,8 @@ func (t *Tensor) QuantileScalarOut(q float64, out *Tensor, options ...QuantileSc
 //	quantize_per_channel(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype) -> Tensor
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func QuantizePerChannel(self *Tensor, scales *Tensor, zeroPoints *Tensor, axis int, dtype ScalarType) (*Tensor, error) {
 	c := call.Begin(0x0e593b591b0372b2)
 	call.PutObject(c, self)
@@ -378,6 +400,8 @@ func QuantizePerChannel(self *Tensor, scales *Tensor, zeroPoints *Tensor, axis i
 // It is [QuantizePerChannel], but panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func (t *Tensor) QuantizePerChannel(scales *Tensor, zeroPoints *Tensor, axis int, dtype ScalarType) *Tensor {
 	r1, err := QuantizePerChannel(t, scales, zeroPoints, axis, dtype)
 	check(err)
@@ -390,6 +414,8 @@ func (t *Tensor) QuantizePerChannel(scales *Tensor, zeroPoints *Tensor, axis int
 //	quantize_per_channel.out(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func QuantizePerChannelOut(self *Tensor, scales *Tensor, zeroPoints *Tensor, axis int, dtype ScalarType, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x397ffd95dbe2f3dc)
 	call.PutObject(c, self)
@@ -407,6 +433,8 @@ func QuantizePerChannelOut(self *Tensor, scales *Tensor, zeroPoints *Tensor, axi
 // channel. It writes into given tensors. It is [QuantizePerChannelOut], but panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func (t *Tensor) QuantizePerChannelOut(scales *Tensor, zeroPoints *Tensor, axis int, dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := QuantizePerChannelOut(t, scales, zeroPoints, axis, dtype, out)
 	check(err)
@@ -418,6 +446,8 @@ func (t *Tensor) QuantizePerChannelOut(scales *Tensor, zeroPoints *Tensor, axis 
 //	quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func QuantizePerTensor(self *Tensor, scale float64, zeroPoint int, dtype ScalarType) (*Tensor, error) {
 	c := call.Begin(0x1fbefa7b145649c7)
 	call.PutObject(c, self)
@@ -432,6 +462,8 @@ func QuantizePerTensor(self *Tensor, scale float64, zeroPoint int, dtype ScalarT
 // [QuantizePerTensor], but panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func (t *Tensor) QuantizePerTensor(scale float64, zeroPoint int, dtype ScalarType) *Tensor {
 	r1, err := QuantizePerTensor(t, scale, zeroPoint, dtype)
 	check(err)
@@ -444,6 +476,8 @@ func (t *Tensor) QuantizePerTensor(scale float64, zeroPoint int, dtype ScalarTyp
 //	quantize_per_tensor.out(Tensor self, float scale, int zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func QuantizePerTensorOut(self *Tensor, scale float64, zeroPoint int, dtype ScalarType, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x1896945ed5c83657)
 	call.PutObject(c, self)
@@ -460,6 +494,8 @@ func QuantizePerTensorOut(self *Tensor, scale float64, zeroPoint int, dtype Scal
 // given tensors. It is [QuantizePerTensorOut], but panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func (t *Tensor) QuantizePerTensorOut(scale float64, zeroPoint int, dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := QuantizePerTensorOut(t, scale, zeroPoint, dtype, out)
 	check(err)
@@ -471,6 +507,8 @@ func (t *Tensor) QuantizePerTensorOut(scale float64, zeroPoint int, dtype Scalar
 //	quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func QuantizePerTensorTensorQparams(self *Tensor, scale *Tensor, zeroPoint *Tensor, dtype ScalarType) (*Tensor, error) {
 	c := call.Begin(0xeae8f88196011d7d)
 	call.PutObject(c, self)
@@ -485,6 +523,8 @@ func QuantizePerTensorTensorQparams(self *Tensor, scale *Tensor, zeroPoint *Tens
 // [QuantizePerTensorTensorQparams], but panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func (t *Tensor) QuantizePerTensorTensorQparams(scale *Tensor, zeroPoint *Tensor, dtype ScalarType) *Tensor {
 	r1, err := QuantizePerTensorTensorQparams(t, scale, zeroPoint, dtype)
 	check(err)
@@ -497,6 +537,8 @@ func (t *Tensor) QuantizePerTensorTensorQparams(scale *Tensor, zeroPoint *Tensor
 //	quantize_per_tensor.tensor_qparams_out(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func QuantizePerTensorTensorQparamsOut(self *Tensor, scale *Tensor, zeroPoint *Tensor, dtype ScalarType, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x6b3aeaf301c9968c)
 	call.PutObject(c, self)
@@ -513,6 +555,8 @@ func QuantizePerTensorTensorQparamsOut(self *Tensor, scale *Tensor, zeroPoint *T
 // writes into given tensors. It is [QuantizePerTensorTensorQparamsOut], but panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func (t *Tensor) QuantizePerTensorTensorQparamsOut(scale *Tensor, zeroPoint *Tensor, dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := QuantizePerTensorTensorQparamsOut(t, scale, zeroPoint, dtype, out)
 	check(err)
@@ -524,6 +568,8 @@ func (t *Tensor) QuantizePerTensorTensorQparamsOut(scale *Tensor, zeroPoint *Ten
 //	quantize_per_tensor.tensors(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype) -> Tensor[]
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func QuantizePerTensorTensors(tensors []*Tensor, scales *Tensor, zeroPoints *Tensor, dtype ScalarType) ([]*Tensor, error) {
 	c := call.Begin(0x7c7f456eebf8f92a)
 	call.PutObjects(c, tensors)
@@ -540,6 +586,8 @@ func QuantizePerTensorTensors(tensors []*Tensor, scales *Tensor, zeroPoints *Ten
 //	quantize_per_tensor.tensors_out(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype, *, Tensor(a!)[] out) -> ()
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func QuantizePerTensorTensorsOut(tensors []*Tensor, scales *Tensor, zeroPoints *Tensor, dtype ScalarType, out []*Tensor) error {
 	c := call.Begin(0xe90c7e1cd0499dd3)
 	call.PutObjects(c, tensors)
@@ -558,6 +606,8 @@ func QuantizePerTensorTensorsOut(tensors []*Tensor, scales *Tensor, zeroPoints *
 //	quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) -> Tensor
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func QuantizePerTensorDynamic(self *Tensor, dtype ScalarType, reduceRange bool) (*Tensor, error) {
 	c := call.Begin(0xfa3a244178186d6b)
 	call.PutObject(c, self)
@@ -571,6 +621,8 @@ func QuantizePerTensorDynamic(self *Tensor, dtype ScalarType, reduceRange bool) 
 // their range. It is [QuantizePerTensorDynamic], but panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func (t *Tensor) QuantizePerTensorDynamic(dtype ScalarType, reduceRange bool) *Tensor {
 	r1, err := QuantizePerTensorDynamic(t, dtype, reduceRange)
 	check(err)
@@ -583,6 +635,8 @@ func (t *Tensor) QuantizePerTensorDynamic(dtype ScalarType, reduceRange bool) *T
 //	quantize_per_tensor_dynamic.out(Tensor self, ScalarType dtype, bool reduce_range, *, Tensor(a!) out) -> Tensor(a!)
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func QuantizePerTensorDynamicOut(self *Tensor, dtype ScalarType, reduceRange bool, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xf77a10fde3000e83)
 	call.PutObject(c, self)
@@ -599,6 +653,8 @@ func QuantizePerTensorDynamicOut(self *Tensor, dtype ScalarType, reduceRange boo
 // error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func (t *Tensor) QuantizePerTensorDynamicOut(dtype ScalarType, reduceRange bool, out *Tensor) *Tensor {
 	r1, err := QuantizePerTensorDynamicOut(t, dtype, reduceRange, out)
 	check(err)

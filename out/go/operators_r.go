@@ -375,6 +375,16 @@ func Randint(high int, size []int, options ...RandintOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// RandintOf draws a tensor of integers from low up to, but short of, high. It is [Randint] with no
+// options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint.html
+func RandintOf(high int, size ...int) *Tensor {
+	r1, err := Randint(high, size)
+	check(err)
+	return r1
+}
+
 // RandintGeneratorOptions holds the arguments of [RandintGenerator] that have a default.
 type RandintGeneratorOptions struct {
 	// Dtype is the result's element type. Default: int64.
@@ -458,6 +468,16 @@ func RandintLow(low int, high int, size []int, options ...RandintLowOptions) (*T
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// RandintLowOf draws a tensor of integers from low up to, but short of, high. It is [RandintLow]
+// with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randint.html
+func RandintLowOf(low int, high int, size ...int) *Tensor {
+	r1, err := RandintLow(low, high, size)
+	check(err)
+	return r1
 }
 
 // RandintLowGeneratorOptions holds the arguments of [RandintLowGenerator] that have a default.
@@ -1674,6 +1694,16 @@ func Randperm(n int, options ...RandpermOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// RandpermOf shuffles the integers below n. It is [Randperm] with no options, and panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randperm.html
+func RandpermOf(n int) *Tensor {
+	r1, err := Randperm(n)
+	check(err)
+	return r1
+}
+
 // RandpermGeneratorOptions holds the arguments of [RandpermGenerator] that have a default.
 type RandpermGeneratorOptions struct {
 	// Dtype is the result's element type. Default: int64.
@@ -1769,6 +1799,16 @@ func Range(start Scalar, end Scalar, options ...RangeOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// RangeOf counts from start by step, up to and including end; prefer arange. It is [Range] with no
+// options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.range.html
+func RangeOf(start Scalar, end Scalar) *Tensor {
+	r1, err := Range(start, end)
+	check(err)
+	return r1
+}
+
 // RangeStepOutOptions holds the arguments of [RangeStepOut] that have a default.
 type RangeStepOutOptions struct {
 	// Step is the distance from one value to the next. Default: 1.
@@ -1846,6 +1886,16 @@ func RangeStep(start Scalar, end Scalar, options ...RangeStepOptions) (*Tensor, 
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// RangeStepOf counts from start by step, up to and including end; prefer arange. It is [RangeStep]
+// with no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.range.html
+func RangeStepOf(start Scalar, end Scalar) *Tensor {
+	r1, err := RangeStep(start, end)
+	check(err)
+	return r1
 }
 
 // Ravel lays all the elements out as one contiguous vector.
@@ -2806,6 +2856,16 @@ func (t *Tensor) RepeatInterleaveTensor(repeats *Tensor, options ...RepeatInterl
 	return r1
 }
 
+// RepeatInterleaveTensorAlong repeats each element in a run, before going on to the next. It is
+// [RepeatInterleaveTensor] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html
+func (t *Tensor) RepeatInterleaveTensorAlong(repeats *Tensor, dim int) *Tensor {
+	r1, err := RepeatInterleaveTensor(t, repeats, RepeatInterleaveTensorOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // RepeatInterleaveOptions holds the arguments of [RepeatInterleave] that have a default.
 type RepeatInterleaveOptions struct {
 	// Dim is the dimension to work along. Default: None.
@@ -2839,6 +2899,16 @@ func RepeatInterleave(self *Tensor, repeats int, options ...RepeatInterleaveOpti
 // See https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html
 func (t *Tensor) RepeatInterleave(repeats int, options ...RepeatInterleaveOptions) *Tensor {
 	r1, err := RepeatInterleave(t, repeats, options...)
+	check(err)
+	return r1
+}
+
+// RepeatInterleaveAlong repeats each element in a run, before going on to the next. It is
+// [RepeatInterleave] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html
+func (t *Tensor) RepeatInterleaveAlong(repeats int, dim int) *Tensor {
+	r1, err := RepeatInterleave(t, repeats, RepeatInterleaveOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }

@@ -68,6 +68,14 @@ func ScalarTensor(s Scalar, options ...ScalarTensorOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// ScalarTensorOf makes a tensor of no dimensions from a number. It is [ScalarTensor] with no
+// options, and panics on an error.
+func ScalarTensorOf(s Scalar) *Tensor {
+	r1, err := ScalarTensor(s)
+	check(err)
+	return r1
+}
+
 // ScalarTensorOut makes a tensor of no dimensions from a number. It writes into given tensors.
 //
 //	scalar_tensor.out(Scalar s, *, Tensor(a!) out) -> Tensor(a!)
@@ -134,6 +142,8 @@ func (t *Tensor) ScaledDotProductAttention(key *Tensor, value *Tensor, options .
 //	scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
+//
+// Deprecated: PyTorch will remove it. Use scatter_reduce.
 func ScatterSrcReduce(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string) (*Tensor, error) {
 	c := call.Begin(0x6be39b05658a6f21)
 	call.PutObject(c, self)
@@ -149,6 +159,8 @@ func ScatterSrcReduce(self *Tensor, dim int, index *Tensor, src *Tensor, reduce 
 // [ScatterSrcReduce], but panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
+//
+// Deprecated: PyTorch will remove it. Use scatter_reduce.
 func (t *Tensor) ScatterSrcReduce(dim int, index *Tensor, src *Tensor, reduce string) *Tensor {
 	r1, err := ScatterSrcReduce(t, dim, index, src, reduce)
 	check(err)
@@ -161,6 +173,8 @@ func (t *Tensor) ScatterSrcReduce(dim int, index *Tensor, src *Tensor, reduce st
 //	scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
+//
+// Deprecated: PyTorch will remove it. Use scatter_reduce.
 func ScatterSrcReduceOut(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x9c4167564f1f0bd6)
 	call.PutObject(c, self)
@@ -178,6 +192,8 @@ func ScatterSrcReduceOut(self *Tensor, dim int, index *Tensor, src *Tensor, redu
 // given tensors. It is [ScatterSrcReduceOut], but panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
+//
+// Deprecated: PyTorch will remove it. Use scatter_reduce.
 func (t *Tensor) ScatterSrcReduceOut(dim int, index *Tensor, src *Tensor, reduce string, out *Tensor) *Tensor {
 	r1, err := ScatterSrcReduceOut(t, dim, index, src, reduce, out)
 	check(err)
@@ -351,6 +367,8 @@ func (t *Tensor) ScatterValueReduceOut(dim int, index *Tensor, value Scalar, red
 //	scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
+//
+// Deprecated: PyTorch will remove it. Use scatter_reduce.
 func ScatterSrcReduceInPlace(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string) (*Tensor, error) {
 	c := call.Begin(0x08a49c24d39b29a9)
 	call.PutObject(c, self)
@@ -367,6 +385,8 @@ func ScatterSrcReduceInPlace(self *Tensor, dim int, index *Tensor, src *Tensor, 
 // place. It is [ScatterSrcReduceInPlace], but panics on an error.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
+//
+// Deprecated: PyTorch will remove it. Use scatter_reduce.
 func (t *Tensor) ScatterSrcReduceInPlace(dim int, index *Tensor, src *Tensor, reduce string) *Tensor {
 	r1, err := ScatterSrcReduceInPlace(t, dim, index, src, reduce)
 	check(err)
@@ -2269,6 +2289,14 @@ func (t *Tensor) SliceCopy(options ...SliceCopyOptions) *Tensor {
 	return r1
 }
 
+// SliceCopyAlong gives what slice does, but in new memory. It is [SliceCopy] with its dimension
+// and no other option, and panics on an error.
+func (t *Tensor) SliceCopyAlong(dim int) *Tensor {
+	r1, err := SliceCopy(t, SliceCopyOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // SliceCopyOutOptions holds the arguments of [SliceCopyOut] that have a default.
 type SliceCopyOutOptions struct {
 	// Dim is the dimension to work along. Default: 0.
@@ -2386,6 +2414,16 @@ func SliceScatter(self *Tensor, src *Tensor, options ...SliceScatterOptions) (*T
 // See https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html
 func (t *Tensor) SliceScatter(src *Tensor, options ...SliceScatterOptions) *Tensor {
 	r1, err := SliceScatter(t, src, options...)
+	check(err)
+	return r1
+}
+
+// SliceScatterAlong copies self, with src written over a slice of a dimension. It is
+// [SliceScatter] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html
+func (t *Tensor) SliceScatterAlong(src *Tensor, dim int) *Tensor {
+	r1, err := SliceScatter(t, src, SliceScatterOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }
@@ -3538,6 +3576,16 @@ func (t *Tensor) Sort(options ...SortOptions) (values *Tensor, indices *Tensor) 
 	return r1, r2
 }
 
+// SortAlong orders the elements along a dimension, and also gives where each came from. It is
+// [Sort] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sort.html
+func (t *Tensor) SortAlong(dim int) (values *Tensor, indices *Tensor) {
+	r1, r2, err := Sort(t, SortOptions{Dim: Some(dim)})
+	check(err)
+	return r1, r2
+}
+
 // SortStableOptions holds the arguments of [SortStable] that have a default.
 type SortStableOptions struct {
 	// Dim is the dimension to work along. Default: -1.
@@ -3571,6 +3619,16 @@ func SortStable(self *Tensor, stable Opt[bool], options ...SortStableOptions) (v
 // See https://docs.pytorch.org/docs/stable/generated/torch.sort.html
 func (t *Tensor) SortStable(stable Opt[bool], options ...SortStableOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := SortStable(t, stable, options...)
+	check(err)
+	return r1, r2
+}
+
+// SortStableAlong orders the elements along a dimension, and also gives where each came from. It
+// is [SortStable] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sort.html
+func (t *Tensor) SortStableAlong(stable Opt[bool], dim int) (values *Tensor, indices *Tensor) {
+	r1, r2, err := SortStable(t, stable, SortStableOptions{Dim: Some(dim)})
 	check(err)
 	return r1, r2
 }
@@ -8503,6 +8561,16 @@ func (t *Tensor) Split(splitSize int, options ...SplitOptions) []*Tensor {
 	return r1
 }
 
+// SplitAlong cuts a dimension into views of one length, or of listed lengths. It is [Split] with
+// its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.split.html
+func (t *Tensor) SplitAlong(splitSize int, dim int) []*Tensor {
+	r1, err := Split(t, splitSize, SplitOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // SplitSizesOptions holds the arguments of [SplitSizes] that have a default.
 type SplitSizesOptions struct {
 	// Dim is the dimension to cut along. Default: 0.
@@ -8537,6 +8605,16 @@ func (t *Tensor) SplitSizes(splitSize []int, options ...SplitSizesOptions) []*Te
 	return r1
 }
 
+// SplitSizesAlong cuts a dimension into views of one length, or of listed lengths. It is
+// [SplitSizes] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.split.html
+func (t *Tensor) SplitSizesAlong(splitSize []int, dim int) []*Tensor {
+	r1, err := SplitSizes(t, splitSize, SplitSizesOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // SplitCopyOptions holds the arguments of [SplitCopy] that have a default.
 type SplitCopyOptions struct {
 	// Dim is the dimension to cut along. Default: 0.
@@ -8563,6 +8641,14 @@ func SplitCopy(self *Tensor, splitSize int, options ...SplitCopyOptions) ([]*Ten
 // By default dim = 0.
 func (t *Tensor) SplitCopy(splitSize int, options ...SplitCopyOptions) []*Tensor {
 	r1, err := SplitCopy(t, splitSize, options...)
+	check(err)
+	return r1
+}
+
+// SplitCopyAlong gives what split does, but in new memory. It is [SplitCopy] with its dimension
+// and no other option, and panics on an error.
+func (t *Tensor) SplitCopyAlong(splitSize int, dim int) []*Tensor {
+	r1, err := SplitCopy(t, splitSize, SplitCopyOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }
@@ -8627,6 +8713,14 @@ func (t *Tensor) SplitWithSizes(splitSizes []int, options ...SplitWithSizesOptio
 	return r1
 }
 
+// SplitWithSizesAlong cuts a dimension into views of listed lengths. It is [SplitWithSizes] with
+// its dimension and no other option, and panics on an error.
+func (t *Tensor) SplitWithSizesAlong(splitSizes []int, dim int) []*Tensor {
+	r1, err := SplitWithSizes(t, splitSizes, SplitWithSizesOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // SplitWithSizesCopyOptions holds the arguments of [SplitWithSizesCopy] that have a default.
 type SplitWithSizesCopyOptions struct {
 	// Dim is the dimension to cut along. Default: 0.
@@ -8653,6 +8747,14 @@ func SplitWithSizesCopy(self *Tensor, splitSizes []int, options ...SplitWithSize
 // [SplitWithSizesCopy], but panics on an error. By default dim = 0.
 func (t *Tensor) SplitWithSizesCopy(splitSizes []int, options ...SplitWithSizesCopyOptions) []*Tensor {
 	r1, err := SplitWithSizesCopy(t, splitSizes, options...)
+	check(err)
+	return r1
+}
+
+// SplitWithSizesCopyAlong gives what split_with_sizes does, but in new memory. It is
+// [SplitWithSizesCopy] with its dimension and no other option, and panics on an error.
+func (t *Tensor) SplitWithSizesCopyAlong(splitSizes []int, dim int) []*Tensor {
+	r1, err := SplitWithSizesCopy(t, splitSizes, SplitWithSizesCopyOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }
@@ -9211,6 +9313,16 @@ func Stack(tensors []*Tensor, options ...StackOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// StackAlong joins tensors of one shape along a new dimension. It is [Stack] with its dimension
+// and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.stack.html
+func StackAlong(dim int, tensors ...*Tensor) *Tensor {
+	r1, err := Stack(tensors, StackOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // StackOutOptions holds the arguments of [StackOut] that have a default.
 type StackOutOptions struct {
 	// Dim is the place of the new dimension. Default: 0.
@@ -9304,6 +9416,16 @@ func Std(self *Tensor, options ...StdOptions) (*Tensor, error) {
 // See https://docs.pytorch.org/docs/stable/generated/torch.std.html
 func (t *Tensor) Std(options ...StdOptions) *Tensor {
 	r1, err := Std(t, options...)
+	check(err)
+	return r1
+}
+
+// StdAlong finds the standard deviation, overall or along dimensions. It is [Std] with its
+// dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std.html
+func (t *Tensor) StdAlong(dim ...int) *Tensor {
+	r1, err := Std(t, StdOptions{Dim: dim})
 	check(err)
 	return r1
 }
@@ -9494,6 +9616,16 @@ func StdMean(self *Tensor, options ...StdMeanOptions) (*Tensor, *Tensor, error) 
 // See https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html
 func (t *Tensor) StdMean(options ...StdMeanOptions) (*Tensor, *Tensor) {
 	r1, r2, err := StdMean(t, options...)
+	check(err)
+	return r1, r2
+}
+
+// StdMeanAlong finds both the standard deviation and the mean, overall or along dimensions. It is
+// [StdMean] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html
+func (t *Tensor) StdMeanAlong(dim ...int) (*Tensor, *Tensor) {
+	r1, r2, err := StdMean(t, StdMeanOptions{Dim: dim})
 	check(err)
 	return r1, r2
 }
@@ -10222,6 +10354,16 @@ func SumDim(self *Tensor, dim []int, options ...SumDimOptions) (*Tensor, error) 
 // See https://docs.pytorch.org/docs/stable/generated/torch.sum.html
 func (t *Tensor) SumDim(dim []int, options ...SumDimOptions) *Tensor {
 	r1, err := SumDim(t, dim, options...)
+	check(err)
+	return r1
+}
+
+// SumAlong adds up the elements, overall or along dimensions. It is [SumDim] with its dimensions
+// spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sum.html
+func (t *Tensor) SumAlong(dim ...int) *Tensor {
+	r1, err := SumDim(t, dim)
 	check(err)
 	return r1
 }

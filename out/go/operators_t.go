@@ -167,6 +167,16 @@ func (t *Tensor) TakeAlongDim(indices *Tensor, options ...TakeAlongDimOptions) *
 	return r1
 }
 
+// TakeAlongDimAlong picks elements along a dimension by indices such as argsort gives. It is
+// [TakeAlongDim] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html
+func (t *Tensor) TakeAlongDimAlong(indices *Tensor, dim int) *Tensor {
+	r1, err := TakeAlongDim(t, indices, TakeAlongDimOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // TakeAlongDimOutOptions holds the arguments of [TakeAlongDimOut] that have a default.
 type TakeAlongDimOutOptions struct {
 	// Dim is the dimension to work along. Default: None.
@@ -415,6 +425,17 @@ func (t *Tensor) TensorSplitIndices(indices []int, options ...TensorSplitIndices
 	return r1
 }
 
+// TensorSplitIndicesAlong cuts a dimension into a number of nearly equal views, or at given
+// indices. It is [TensorSplitIndices] with its dimension and no other option, and panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html
+func (t *Tensor) TensorSplitIndicesAlong(indices []int, dim int) []*Tensor {
+	r1, err := TensorSplitIndices(t, indices, TensorSplitIndicesOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // TensorSplitOptions holds the arguments of [TensorSplit] that have a default.
 type TensorSplitOptions struct {
 	// Dim is the dimension to cut along. Default: 0.
@@ -449,6 +470,16 @@ func (t *Tensor) TensorSplit(sections int, options ...TensorSplitOptions) []*Ten
 	return r1
 }
 
+// TensorSplitAlong cuts a dimension into a number of nearly equal views, or at given indices. It
+// is [TensorSplit] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html
+func (t *Tensor) TensorSplitAlong(sections int, dim int) []*Tensor {
+	r1, err := TensorSplit(t, sections, TensorSplitOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // TensorSplitTensorOptions holds the arguments of [TensorSplitTensor] that have a default.
 type TensorSplitTensorOptions struct {
 	// Dim is the dimension to cut along. Default: 0.
@@ -479,6 +510,17 @@ func TensorSplitTensor(self *Tensor, tensorIndicesOrSections *Tensor, options ..
 // See https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html
 func (t *Tensor) TensorSplitTensor(tensorIndicesOrSections *Tensor, options ...TensorSplitTensorOptions) []*Tensor {
 	r1, err := TensorSplitTensor(t, tensorIndicesOrSections, options...)
+	check(err)
+	return r1
+}
+
+// TensorSplitTensorAlong cuts a dimension into a number of nearly equal views, or at given
+// indices. It is [TensorSplitTensor] with its dimension and no other option, and panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html
+func (t *Tensor) TensorSplitTensorAlong(tensorIndicesOrSections *Tensor, dim int) []*Tensor {
+	r1, err := TensorSplitTensor(t, tensorIndicesOrSections, TensorSplitTensorOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }
@@ -1383,6 +1425,16 @@ func (t *Tensor) Topk(k int, options ...TopkOptions) (values *Tensor, indices *T
 	return r1, r2
 }
 
+// TopkAlong finds the k greatest or least values along a dimension, and their indices. It is
+// [Topk] with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.topk.html
+func (t *Tensor) TopkAlong(k int, dim int) (values *Tensor, indices *Tensor) {
+	r1, r2, err := Topk(t, k, TopkOptions{Dim: Some(dim)})
+	check(err)
+	return r1, r2
+}
+
 // TopkOutOptions holds the arguments of [TopkOut] that have a default.
 type TopkOutOptions struct {
 	// Dim is the dimension to work along. Default: -1.
@@ -1660,6 +1712,16 @@ func (t *Tensor) TrapezoidX(x *Tensor, options ...TrapezoidXOptions) *Tensor {
 	return r1
 }
 
+// TrapezoidXAlong integrates samples along a dimension by the trapezoid rule. It is [TrapezoidX]
+// with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html
+func (t *Tensor) TrapezoidXAlong(x *Tensor, dim int) *Tensor {
+	r1, err := TrapezoidX(t, x, TrapezoidXOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // TrapzOptions holds the arguments of [Trapz] that have a default.
 type TrapzOptions struct {
 	// Dx is the distance between samples. Default: 1.0.
@@ -1730,6 +1792,16 @@ func (t *Tensor) TrapzX(x *Tensor, options ...TrapzXOptions) *Tensor {
 	return r1
 }
 
+// TrapzXAlong integrates samples along a dimension by the trapezoid rule. It is [TrapzX] with its
+// dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.trapz.html
+func (t *Tensor) TrapzXAlong(x *Tensor, dim int) *Tensor {
+	r1, err := TrapzX(t, x, TrapzXOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // TriangularSolveOptions holds the arguments of [TriangularSolve] that have a default.
 type TriangularSolveOptions struct {
 	// Upper uses the upper triangle, not the lower. Default: true.
@@ -1745,6 +1817,8 @@ type TriangularSolveOptions struct {
 //	triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html
+//
+// Deprecated: PyTorch will remove it. Use linalg_solve_triangular.
 func TriangularSolve(self *Tensor, a *Tensor, options ...TriangularSolveOptions) (solution *Tensor, clonedCoefficient *Tensor, err error) {
 	c := call.Begin(0xb4092099f0a1461b)
 	var o TriangularSolveOptions
@@ -1765,6 +1839,8 @@ func TriangularSolve(self *Tensor, a *Tensor, options ...TriangularSolveOptions)
 // unitriangular = false.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html
+//
+// Deprecated: PyTorch will remove it. Use linalg_solve_triangular.
 func (t *Tensor) TriangularSolve(a *Tensor, options ...TriangularSolveOptions) (solution *Tensor, clonedCoefficient *Tensor) {
 	r1, r2, err := TriangularSolve(t, a, options...)
 	check(err)
@@ -1787,6 +1863,8 @@ type TriangularSolveOutOptions struct {
 //	triangular_solve.X(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False, *, Tensor(a!) X, Tensor(b!) M) -> (Tensor(a!) solution, Tensor(b!) cloned_coefficient)
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html
+//
+// Deprecated: PyTorch will remove it. Use linalg_solve_triangular.
 func TriangularSolveOut(self *Tensor, a *Tensor, x *Tensor, m *Tensor, options ...TriangularSolveOutOptions) (solution *Tensor, clonedCoefficient *Tensor, err error) {
 	c := call.Begin(0xf22b61a40dcbf0e6)
 	var o TriangularSolveOutOptions
@@ -1810,6 +1888,8 @@ func TriangularSolveOut(self *Tensor, a *Tensor, x *Tensor, m *Tensor, options .
 // transpose = false, unitriangular = false.
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html
+//
+// Deprecated: PyTorch will remove it. Use linalg_solve_triangular.
 func (t *Tensor) TriangularSolveOut(a *Tensor, x *Tensor, m *Tensor, options ...TriangularSolveOutOptions) (solution *Tensor, clonedCoefficient *Tensor) {
 	r1, r2, err := TriangularSolveOut(t, a, x, m, options...)
 	check(err)
@@ -1952,6 +2032,16 @@ func TrilIndices(row int, col int, options ...TrilIndicesOptions) (*Tensor, erro
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// TrilIndicesOf lists the rows and columns of a matrix's lower triangle. It is [TrilIndices] with
+// no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html
+func TrilIndicesOf(row int, col int) *Tensor {
+	r1, err := TrilIndices(row, col)
+	check(err)
+	return r1
 }
 
 // TrilIndicesOutOptions holds the arguments of [TrilIndicesOut] that have a default.
@@ -2166,6 +2256,16 @@ func TriuIndices(row int, col int, options ...TriuIndicesOptions) (*Tensor, erro
 	call.PutBoolOpt(c, o.PinMemory)
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
+}
+
+// TriuIndicesOf lists the rows and columns of a matrix's upper triangle. It is [TriuIndices] with
+// no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html
+func TriuIndicesOf(row int, col int) *Tensor {
+	r1, err := TriuIndices(row, col)
+	check(err)
+	return r1
 }
 
 // TriuIndicesOutOptions holds the arguments of [TriuIndicesOut] that have a default.

@@ -37,6 +37,16 @@ func (t *Tensor) Unbind(options ...UnbindOptions) []*Tensor {
 	return r1
 }
 
+// UnbindAlong takes a dimension apart into one view for each position. It is [Unbind] with its
+// dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.unbind.html
+func (t *Tensor) UnbindAlong(dim int) []*Tensor {
+	r1, err := Unbind(t, UnbindOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // UnbindCopyOptions holds the arguments of [UnbindCopy] that have a default.
 type UnbindCopyOptions struct {
 	// Dim is the dimension to cut along. Default: 0.
@@ -62,6 +72,14 @@ func UnbindCopy(self *Tensor, options ...UnbindCopyOptions) ([]*Tensor, error) {
 // error. By default dim = 0.
 func (t *Tensor) UnbindCopy(options ...UnbindCopyOptions) []*Tensor {
 	r1, err := UnbindCopy(t, options...)
+	check(err)
+	return r1
+}
+
+// UnbindCopyAlong gives what unbind does, but in new memory. It is [UnbindCopy] with its dimension
+// and no other option, and panics on an error.
+func (t *Tensor) UnbindCopyAlong(dim int) []*Tensor {
+	r1, err := UnbindCopy(t, UnbindCopyOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }
@@ -641,6 +659,14 @@ func (t *Tensor) UnsafeChunk(chunks int, options ...UnsafeChunkOptions) []*Tenso
 	return r1
 }
 
+// UnsafeChunkAlong cuts like chunk, but autograd does not check changes made in place. It is
+// [UnsafeChunk] with its dimension and no other option, and panics on an error.
+func (t *Tensor) UnsafeChunkAlong(chunks int, dim int) []*Tensor {
+	r1, err := UnsafeChunk(t, chunks, UnsafeChunkOptions{Dim: Some(dim)})
+	check(err)
+	return r1
+}
+
 // UnsafeSplitOptions holds the arguments of [UnsafeSplit] that have a default.
 type UnsafeSplitOptions struct {
 	// Dim is the dimension to cut along. Default: 0.
@@ -667,6 +693,14 @@ func UnsafeSplit(self *Tensor, splitSize int, options ...UnsafeSplitOptions) ([]
 // [UnsafeSplit], but panics on an error. By default dim = 0.
 func (t *Tensor) UnsafeSplit(splitSize int, options ...UnsafeSplitOptions) []*Tensor {
 	r1, err := UnsafeSplit(t, splitSize, options...)
+	check(err)
+	return r1
+}
+
+// UnsafeSplitAlong cuts like split, but autograd does not check changes made in place. It is
+// [UnsafeSplit] with its dimension and no other option, and panics on an error.
+func (t *Tensor) UnsafeSplitAlong(splitSize int, dim int) []*Tensor {
+	r1, err := UnsafeSplit(t, splitSize, UnsafeSplitOptions{Dim: Some(dim)})
 	check(err)
 	return r1
 }

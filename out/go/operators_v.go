@@ -193,6 +193,16 @@ func (t *Tensor) Var(options ...VarOptions) *Tensor {
 	return r1
 }
 
+// VarAlong finds the variance, overall or along dimensions. It is [Var] with its dimension and no
+// other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var.html
+func (t *Tensor) VarAlong(dim ...int) *Tensor {
+	r1, err := Var(t, VarOptions{Dim: dim})
+	check(err)
+	return r1
+}
+
 // VarOutOptions holds the arguments of [VarOut] that have a default.
 type VarOutOptions struct {
 	// Dim is what to reduce over; by default, every dimension. Default: None.
@@ -378,6 +388,16 @@ func VarMean(self *Tensor, options ...VarMeanOptions) (*Tensor, *Tensor, error) 
 // See https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html
 func (t *Tensor) VarMean(options ...VarMeanOptions) (*Tensor, *Tensor) {
 	r1, r2, err := VarMean(t, options...)
+	check(err)
+	return r1, r2
+}
+
+// VarMeanAlong finds both the variance and the mean, overall or along dimensions. It is [VarMean]
+// with its dimension and no other option, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html
+func (t *Tensor) VarMeanAlong(dim ...int) (*Tensor, *Tensor) {
+	r1, r2, err := VarMean(t, VarMeanOptions{Dim: dim})
 	check(err)
 	return r1, r2
 }

@@ -538,6 +538,36 @@ func onlyElement(self *Tensor) (Scalar, error) {
 	return call.TakeAny(c), c.End()
 }
 
+// onlyReal is Python's float(self).
+//
+//	only_real(Tensor self) -> float
+func onlyReal(self *Tensor) (float64, error) {
+	c := call.Begin(0x8c590111907ba5c7)
+	call.PutObject(c, self)
+	c.Run()
+	return call.TakeFloat(c), c.End()
+}
+
+// onlyInteger is Python's int(self), which drops a fraction.
+//
+//	only_integer(Tensor self) -> int
+func onlyInteger(self *Tensor) (int, error) {
+	c := call.Begin(0xcbefcf39eeb7d3d2)
+	call.PutObject(c, self)
+	c.Run()
+	return call.TakeInt[int](c), c.End()
+}
+
+// onlyTruth is Python's bool(self).
+//
+//	only_truth(Tensor self) -> bool
+func onlyTruth(self *Tensor) (bool, error) {
+	c := call.Begin(0x05ce504b3be146da)
+	call.PutObject(c, self)
+	c.Run()
+	return call.TakeBool(c), c.End()
+}
+
 // indexGet is Python's self[indices].
 //
 //	index_get(Tensor self, Any[] indices) -> Tensor
@@ -2783,6 +2813,36 @@ func LoadScriptModuleFromBytes(data []byte, options ...LoadScriptModuleFromBytes
 	call.PutDeviceOpt(c, o.Device)
 	c.Run()
 	return call.TakeObject[ScriptModule](c), c.End()
+}
+
+// isolatedCopy returns a copy that shares neither memory nor a graph with the tensor, and has no
+// mode's mark.
+//
+//	isolated_copy(Tensor self) -> Tensor
+func isolatedCopy(self *Tensor) (*Tensor, error) {
+	c := call.Begin(0x8ff418d6619043e4)
+	call.PutObject(c, self)
+	c.Run()
+	return call.TakeObject[Tensor](c), c.End()
+}
+
+// fixNumerics refuses every later change to the default dtype and to the precision of products.
+//
+//	fix_numerics() -> ()
+func fixNumerics() error {
+	c := call.Begin(0x185f53a801d26381)
+	c.Run()
+	return c.End()
+}
+
+// FieldKey returns the key that a field has in a state dict, such as q_proj for QProj or qProj.
+//
+//	field_key(str field) -> str
+func FieldKey(field string) (string, error) {
+	c := call.Begin(0x30031ebd0e258131)
+	call.PutString(c, field)
+	c.Run()
+	return call.TakeString(c), c.End()
 }
 
 // LoadTensorsOptions holds the arguments of [LoadTensors] that have a default.

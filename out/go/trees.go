@@ -128,12 +128,14 @@ func takeTree(f *abi.Frame, slot *abi.Value, into reflect.Value) {
 
 func takeMap(f *abi.Frame, flat []abi.Value, into reflect.Value) {
 	into.Set(reflect.MakeMapWithSize(into.Type(), len(flat)/2))
+	order := rememberOrder(into)
 	for i := 0; i < len(flat); i += 2 {
 		key, value := reflect.New(into.Type().Key()).Elem(), reflect.New(into.Type().Elem()).Elem()
 		takeTree(f, &flat[i], key)
 		takeTree(f, &flat[i+1], value)
 		if key.Comparable() {
 			into.SetMapIndex(key, value)
+			order[key.Interface()] = i
 		} else {
 			f.Fail(errorf(KindType, "a Go map cannot have the key %v", key))
 		}

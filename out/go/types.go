@@ -447,10 +447,16 @@ const (
 	// Bool is true or false, in a byte.
 	Bool ScalarType = 11
 	// Qint8 is a quantised signed integer of 8 bits.
+	//
+	// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 	Qint8 ScalarType = 12
 	// Quint8 is a quantised unsigned integer of 8 bits.
+	//
+	// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 	Quint8 ScalarType = 13
 	// Qint32 is a quantised signed integer of 32 bits.
+	//
+	// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 	Qint32 ScalarType = 14
 	// Bfloat16 is a float of 16 bits, with the range of one of 32.
 	Bfloat16 ScalarType = 15

@@ -70,6 +70,7 @@ runtime_glue = files(
   'functions/streams.cpp',
   'functions/switches.cpp',
   'functions/testing.cpp',
+  'functions/values.cpp',
 ) + generated_runtime
 parts_glue = []
 export_glue = []

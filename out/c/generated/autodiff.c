@@ -69,6 +69,21 @@ atb_error *atb_autodiff_vmap(atb_tensor_list *result, atb_tensor_function functi
   return atb_invoke(0xc2f451d4cbd12a8d, arguments, "H", (void *[]){result});
 }
 
+atb_error *atb_autodiff_open_variables(atb_tensor_list *result, atb_tensor_list inputs) {
+  const atb_value arguments[] = {
+      DATA(ATB_HANDLES, inputs.items, inputs.count),
+  };
+  return atb_invoke(0x476cb893114e18b0, arguments, "H", (void *[]){result});
+}
+
+atb_error *atb_autodiff_close_variables(atb_tensor *value, atb_tensor_list *gradients, atb_tensor output, atb_tensor_list variables) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, output),
+      DATA(ATB_HANDLES, variables.items, variables.count),
+  };
+  return atb_invoke(0x4a63bab20c14b6b5, arguments, "hH", (void *[]){value, gradients});
+}
+
 const atb_function atb_table_autodiff[] = {
     {0x43094b8ef825e9f8, "autodiff.grad", "function inputs", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
     {0xdf569ffaaee76ab0, "autodiff.grad_and_value", "function inputs", NULL, NULL, 2, 2, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
@@ -77,5 +92,7 @@ const atb_function atb_table_autodiff[] = {
     {0x019ff56f6edd2b31, "autodiff.jacobian", "function inputs forward_mode", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
     {0x3a22f551c8b82e20, "autodiff.hessian", "function inputs", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
     {0xc2f451d4cbd12a8d, "autodiff.vmap", "function inputs in_dims out_dim randomness", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), DATA(ATB_STRING, "error", 5)}, NULL, 5, 1, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
+    {0x476cb893114e18b0, "autodiff.open_variables", "inputs", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x4a63bab20c14b6b5, "autodiff.close_variables", "output variables", NULL, NULL, 2, 2, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0},
 };

@@ -99,6 +99,15 @@ atb_error *atb_nn_module_add_buffer(atb_tensor *result, atb_module self, const c
   return atb_invoke_for_handle(0xf8f11ae94b07b3c4, arguments, result);
 }
 
+atb_error *atb_nn_module_add_tensor(atb_module self, const char *name, atb_tensor tensor) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      STRING(ATB_STRING, name),
+      INTEGER(ATB_HANDLE, tensor),
+  };
+  return atb_invoke(0xf70341359e141f9d, arguments, "", NULL);
+}
+
 atb_error *atb_nn_module_set_child(atb_module *result, atb_module self, const char *name, atb_module child) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
@@ -2444,6 +2453,97 @@ atb_error *atb_nn_upsampling_bilinear2d(atb_module *result, const atb_nn_upsampl
   return atb_invoke_for_handle(0x979679aaf4399ba9, arguments, result);
 }
 
+atb_error *atb_nn_as_module(atb_module *result, atb_module layer) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+  };
+  return atb_invoke_for_handle(0x0fc08be58b192c25, arguments, result);
+}
+
+atb_error *atb_nn_as_loss(atb_module *result, atb_module layer) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+  };
+  return atb_invoke_for_handle(0x9c8f97f75e5ba5d0, arguments, result);
+}
+
+atb_error *atb_nn_as_pair_loss(atb_module *result, atb_module layer) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+  };
+  return atb_invoke_for_handle(0xd9027d0195c9e48f, arguments, result);
+}
+
+atb_error *atb_nn_as_triplet(atb_module *result, atb_module layer) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+  };
+  return atb_invoke_for_handle(0x2a18da0e8a1e704d, arguments, result);
+}
+
+atb_error *atb_nn_as_gaussian(atb_module *result, atb_module layer) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+  };
+  return atb_invoke_for_handle(0x820cbba15d4889dc, arguments, result);
+}
+
+atb_error *atb_nn_as_ctc(atb_module *result, atb_module layer) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+  };
+  return atb_invoke_for_handle(0x608d4692f39513c9, arguments, result);
+}
+
+atb_error *atb_nn_as_adaptive(atb_module *result, atb_module layer) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+  };
+  return atb_invoke_for_handle(0xe6a40e981e236e13, arguments, result);
+}
+
+atb_error *atb_nn_as_rnn(atb_module *result, atb_module layer) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+  };
+  return atb_invoke_for_handle(0xa3a94ec6a95633a3, arguments, result);
+}
+
+atb_error *atb_nn_as_lstm(atb_module *result, atb_module layer) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+  };
+  return atb_invoke_for_handle(0x343dd28df6fe5dc7, arguments, result);
+}
+
+atb_error *atb_nn_as_lstm_cell(atb_module *result, atb_module layer) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+  };
+  return atb_invoke_for_handle(0xc6f2676d9036c9f8, arguments, result);
+}
+
+atb_error *atb_nn_as_attention(atb_module *result, atb_module layer) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+  };
+  return atb_invoke_for_handle(0xb66a7eeecd05bb57, arguments, result);
+}
+
+atb_error *atb_nn_as_decoder(atb_module *result, atb_module layer) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+  };
+  return atb_invoke_for_handle(0xd47ed567c776ff49, arguments, result);
+}
+
+atb_error *atb_nn_as_transformer(atb_module *result, atb_module layer) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, layer),
+  };
+  return atb_invoke_for_handle(0xcefb896f431ab068, arguments, result);
+}
+
 const atb_function atb_table_nn[] = {
     {0xd5272ee6379e72a9, "module_builder_receive", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
     {0x4deed5e0dbed3d3e, "module_builder_reply", "", NULL, NULL, 0, 0, false, ATB_IS_RUNTIME, NULL},
@@ -2458,6 +2558,7 @@ const atb_function atb_table_nn[] = {
     {0x0e5bf9039f1f12a8, "nn.module_append", "self child", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME, NULL},
     {0xfb0f1ed80241e943, "nn.module_add_parameter", "self name tensor requires_grad", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 4, 1, false, ATB_IS_RUNTIME, NULL},
     {0xf8f11ae94b07b3c4, "nn.module_add_buffer", "self name tensor persistent", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 4, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xf70341359e141f9d, "nn.module_add_tensor", "self name tensor", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME, NULL},
     {0x552b94e63e9e1fd9, "nn.module_set_child", "self name child", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME, NULL},
     {0x13a6024bf262476e, "nn.module_set_parameter", "self name tensor requires_grad", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 4, 1, false, ATB_IS_RUNTIME, NULL},
     {0xd189a56dc0399b3b, "nn.module_set_buffer", "self name tensor", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME, NULL},
@@ -2678,5 +2779,18 @@ const atb_function atb_table_nn[] = {
     {0xdd89651dfefc8337, "nn.Upsample", "size scale_factor mode align_corners recompute_scale_factor", (const atb_value[]){INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), DATA(ATB_STRING, "nearest", 7), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, ATB_IS_RUNTIME, NULL},
     {0xa6a950e6a0664e25, "nn.UpsamplingNearest2d", "size scale_factor", (const atb_value[]){INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME, NULL},
     {0x979679aaf4399ba9, "nn.UpsamplingBilinear2d", "size scale_factor", (const atb_value[]){INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x0fc08be58b192c25, "nn.as_module", "layer", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x9c8f97f75e5ba5d0, "nn.as_loss", "layer", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xd9027d0195c9e48f, "nn.as_pair_loss", "layer", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x2a18da0e8a1e704d, "nn.as_triplet", "layer", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x820cbba15d4889dc, "nn.as_gaussian", "layer", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x608d4692f39513c9, "nn.as_ctc", "layer", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xe6a40e981e236e13, "nn.as_adaptive", "layer", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xa3a94ec6a95633a3, "nn.as_rnn", "layer", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x343dd28df6fe5dc7, "nn.as_lstm", "layer", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xc6f2676d9036c9f8, "nn.as_lstm_cell", "layer", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xb66a7eeecd05bb57, "nn.as_attention", "layer", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xd47ed567c776ff49, "nn.as_decoder", "layer", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xcefb896f431ab068, "nn.as_transformer", "layer", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0},
 };

@@ -271,6 +271,27 @@ atb_error *atb_only_element(atb_scalar *result, atb_tensor self) {
   return atb_invoke(0x4fdd9a9466095163, arguments, "v", (void *[]){result});
 }
 
+atb_error *atb_only_real(double *result, atb_tensor self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x8c590111907ba5c7, arguments, "f", (void *[]){result});
+}
+
+atb_error *atb_only_integer(int64_t *result, atb_tensor self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0xcbefcf39eeb7d3d2, arguments, "i", (void *[]){result});
+}
+
+atb_error *atb_only_truth(bool *result, atb_tensor self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x05ce504b3be146da, arguments, "b", (void *[]){result});
+}
+
 atb_error *atb_index_get(atb_tensor *result, atb_tensor self, atb_any_list indices) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
@@ -1477,6 +1498,24 @@ atb_error *atb_load_script_module_from_bytes(atb_script_module *result, atb_byte
   return atb_invoke_for_handle(0xa456d1b5b1043117, arguments, result);
 }
 
+atb_error *atb_isolated_copy(atb_tensor *result, atb_tensor self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke_for_handle(0x8ff418d6619043e4, arguments, result);
+}
+
+atb_error *atb_fix_numerics(void) {
+  return atb_invoke(0x185f53a801d26381, NULL, "", NULL);
+}
+
+atb_error *atb_field_key(const char **result, const char *field) {
+  const atb_value arguments[] = {
+      STRING(ATB_STRING, field),
+  };
+  return atb_invoke(0x30031ebd0e258131, arguments, "s", (void *[]){result});
+}
+
 atb_error *atb_load_tensors(atb_value *result, const char *path, const atb_load_tensors_options *options) {
   static const atb_load_tensors_options omitted;
   options = options ? options : &omitted;
@@ -1821,6 +1860,9 @@ const atb_function atb_table_runtime[] = {
     {0xeecc1dd6544328fc, "converted", "self dtype", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
     {0x46c806c81d88efab, "rows_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE, NULL},
     {0x4fdd9a9466095163, "only_element", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_BOUNDED, NULL},
+    {0x8c590111907ba5c7, "only_real", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_BOUNDED, NULL},
+    {0xcbefcf39eeb7d3d2, "only_integer", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_BOUNDED, NULL},
+    {0x05ce504b3be146da, "only_truth", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_BOUNDED, NULL},
     {0x8302da87c725e366, "index_get", "self indices", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_BOUNDED, NULL},
     {0xbc5a2a30325027d4, "index_set", "self indices value", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME | ATB_IS_SIZED, NULL},
     {0xc489f0ece62edd8a, "arithmetic", "symbol left right", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED | ATB_IS_BOUNDED, NULL},
@@ -1979,6 +2021,9 @@ const atb_function atb_table_runtime[] = {
     {0xdfb2fa919325fd81, "script_module_extra_files", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x5b8ba099fce31acd, "script_module_save", "self path extra_files", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0xa456d1b5b1043117, "load_script_module_from_bytes", "data device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x8ff418d6619043e4, "isolated_copy", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
+    {0x185f53a801d26381, "fix_numerics", "", NULL, NULL, 0, 0, false, ATB_IS_RUNTIME, NULL},
+    {0x30031ebd0e258131, "field_key", "field", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x5506046770a2a5ab, "load_tensors", "path device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_HEAVY, NULL},
     {0x59cf94c66eac4893, "load_tensors_from_bytes", "data device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_HEAVY, NULL},
     {0x5b6cff1853c9a274, "map_tensors", "path", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_HEAVY, NULL},

@@ -53,7 +53,7 @@ module DistFunctions =
         static member new_data_parallel
             (
                 group: dist.ProcessGroup,
-                ``module``: nn.Module,
+                ``module``: nn.AnyModule,
                 ?bucket_cap_mb: float,
                 ?broadcast_buffers: bool,
                 ?find_unused_parameters: bool

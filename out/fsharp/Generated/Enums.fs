@@ -125,11 +125,11 @@ type ScalarType =
     /// Bool is true or false, in a byte.
     | Bool = 11
     /// QInt8 is a quantised signed integer of 8 bits.
-    | QInt8 = 12
+    | [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>] QInt8 = 12
     /// QUInt8 is a quantised unsigned integer of 8 bits.
-    | QUInt8 = 13
+    | [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>] QUInt8 = 13
     /// QInt32 is a quantised signed integer of 32 bits.
-    | QInt32 = 14
+    | [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>] QInt32 = 14
     /// BFloat16 is a float of 16 bits, with the range of one of 32.
     | BFloat16 = 15
     /// QUInt4x2 is two quantised integers of 4 bits in a byte.

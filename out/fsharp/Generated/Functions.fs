@@ -1530,6 +1530,12 @@ module Functions =
         static member load_script_module_from_bytes(data: System.ReadOnlyMemory<byte>, ?device: Device) : ScriptModule =
             Call.Start(0xa456d1b5b1043117UL).Bytes(data).DeviceOrDefault(device).Run(1).TakeScriptModule()
 
+        /// <summary>Returns the key that a field has in a state dict, such as q_proj for QProj or qProj.
+        /// <c>field_key(str field) -> str</c></summary>
+        [<CompiledName("torch__field_key")>]
+        static member field_key(field: string) : string =
+            Call.Start(0x30031ebd0e258131UL).String(field).Run(1).TakeString()
+
         /// <summary>Reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or of a model's folder
         /// or index of shards. Nested ones get dotted names. They go to the CPU unless a device is given.
         /// Nothing in the file is run.

@@ -532,13 +532,13 @@ module NnFunctions =
         /// <param name="name">Is that of the layer's weight. By default "weight".</param>
         /// <param name="dim">Has a length for each of its entries; with None, the whole weight has one. By default 0.</param>
         [<CompiledName("nn__weight_norm")>]
-        static member weight_norm(layer: nn.Module, ?name: string, ?dim: Optional<int64>) : nn.Module =
+        static member weight_norm(layer: 'Layer, ?name: string, ?dim: Optional<int64>) : 'Layer =
             Call.Start(0x6d7e15147d1125adUL)
                 .Module(layer)
                 .StringOrDefault(name)
                 .IntOrNoneOrDefault(dim)
                 .Run(1)
-                .TakeModule()
+                .TakeLike(layer)
 
         /// <summary>Has a layer divide a weight by its largest singular value, and returns the layer. By default name =
         /// "weight", n_power_iterations = 1, eps = 1e-12.
@@ -551,12 +551,12 @@ module NnFunctions =
         [<CompiledName("nn__spectral_norm")>]
         static member spectral_norm
             (
-                layer: nn.Module,
+                layer: 'Layer,
                 ?name: string,
                 ?n_power_iterations: int64,
                 ?eps: float,
                 ?dim: int64
-            ) : nn.Module =
+            ) : 'Layer =
             Call.Start(0x4dc863efe0ee5153UL)
                 .Module(layer)
                 .StringOrDefault(name)
@@ -564,7 +564,7 @@ module NnFunctions =
                 .FloatOrDefault(eps)
                 .IntOrDefault(dim)
                 .Run(1)
-                .TakeModule()
+                .TakeLike(layer)
 
         /// <summary>Makes a weight of weight_norm or spectral_norm a plain parameter again, with its present value. By
         /// default name = "weight".
@@ -572,7 +572,7 @@ module NnFunctions =
         /// <param name="layer"/>
         /// <param name="name">Is that of the layer's weight. By default "weight".</param>
         [<CompiledName("nn__remove_parametrizations")>]
-        static member remove_parametrizations(layer: nn.Module, ?name: string) : unit =
+        static member remove_parametrizations(layer: nn.AnyModule, ?name: string) : unit =
             Call.Start(0x9f93f76ca081466cUL).Module(layer).StringOrDefault(name).Run()
 
         /// <summary>Returns the square mask that keeps attention from later positions, as Python's
@@ -1348,15 +1348,15 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.L1Loss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         [<CompiledName("nn__L1Loss")>]
-        static member L1Loss(?reduction: string) : nn.Module =
-            Call.Start(0x7dfdc242e92a6e19UL).StringOrDefault(reduction).Run(1).TakeModule()
+        static member L1Loss(?reduction: string) : nn.LossModule =
+            Call.Start(0x7dfdc242e92a6e19UL).StringOrDefault(reduction).Run(1).TakeLossModule()
 
         /// <summary>Makes the loss of squared differences, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MSELoss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         [<CompiledName("nn__MSELoss")>]
-        static member MSELoss(?reduction: string) : nn.Module =
-            Call.Start(0x4cb144c855547723UL).StringOrDefault(reduction).Run(1).TakeModule()
+        static member MSELoss(?reduction: string) : nn.LossModule =
+            Call.Start(0x4cb144c855547723UL).StringOrDefault(reduction).Run(1).TakeLossModule()
 
         /// <summary>Makes an L1 loss that is quadratic below beta, for forward_loss. By default reduction = "mean",
         /// beta = 1.0.
@@ -1364,8 +1364,8 @@ module NnFunctions =
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="beta">Is the error at which the loss turns linear. By default 1.0.</param>
         [<CompiledName("nn__SmoothL1Loss")>]
-        static member SmoothL1Loss(?reduction: string, ?beta: float) : nn.Module =
-            Call.Start(0xf7563bc190e10a5fUL).StringOrDefault(reduction).FloatOrDefault(beta).Run(1).TakeModule()
+        static member SmoothL1Loss(?reduction: string, ?beta: float) : nn.LossModule =
+            Call.Start(0xf7563bc190e10a5fUL).StringOrDefault(reduction).FloatOrDefault(beta).Run(1).TakeLossModule()
 
         /// <summary>Makes a squared loss that is linear above delta, for forward_loss. By default reduction = "mean",
         /// delta = 1.0.
@@ -1373,8 +1373,8 @@ module NnFunctions =
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="delta">Is the error at which the loss turns linear. By default 1.0.</param>
         [<CompiledName("nn__HuberLoss")>]
-        static member HuberLoss(?reduction: string, ?delta: float) : nn.Module =
-            Call.Start(0x325755d0170c2588UL).StringOrDefault(reduction).FloatOrDefault(delta).Run(1).TakeModule()
+        static member HuberLoss(?reduction: string, ?delta: float) : nn.LossModule =
+            Call.Start(0x325755d0170c2588UL).StringOrDefault(reduction).FloatOrDefault(delta).Run(1).TakeLossModule()
 
         /// <summary>Makes the cross entropy of logits with classes or their probabilities, for forward_loss. By default
         /// ignore_index = -100, reduction = "mean", label_smoothing = 0.0.
@@ -1390,14 +1390,14 @@ module NnFunctions =
                 ?ignore_index: int64,
                 ?reduction: string,
                 ?label_smoothing: float
-            ) : nn.Module =
+            ) : nn.LossModule =
             Call.Start(0xebc3e8546c41b080UL)
                 .TensorOrDefault(weight)
                 .IntOrDefault(ignore_index)
                 .StringOrDefault(reduction)
                 .FloatOrDefault(label_smoothing)
                 .Run(1)
-                .TakeModule()
+                .TakeLossModule()
 
         /// <summary>Makes the loss of log-probabilities against classes, for forward_loss. By default ignore_index =
         /// -100, reduction = "mean".
@@ -1406,21 +1406,21 @@ module NnFunctions =
         /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         [<CompiledName("nn__NLLLoss")>]
-        static member NLLLoss(?weight: Tensor, ?ignore_index: int64, ?reduction: string) : nn.Module =
+        static member NLLLoss(?weight: Tensor, ?ignore_index: int64, ?reduction: string) : nn.LossModule =
             Call.Start(0x91c8c408d44c16b4UL)
                 .TensorOrDefault(weight)
                 .IntOrDefault(ignore_index)
                 .StringOrDefault(reduction)
                 .Run(1)
-                .TakeModule()
+                .TakeLossModule()
 
         /// <summary>Makes the binary cross entropy of probabilities, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.BCELoss.html">PyTorch</see></summary>
         /// <param name="weight">Multiplies each element's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         [<CompiledName("nn__BCELoss")>]
-        static member BCELoss(?weight: Tensor, ?reduction: string) : nn.Module =
-            Call.Start(0xa48ce71d0f83394aUL).TensorOrDefault(weight).StringOrDefault(reduction).Run(1).TakeModule()
+        static member BCELoss(?weight: Tensor, ?reduction: string) : nn.LossModule =
+            Call.Start(0xa48ce71d0f83394aUL).TensorOrDefault(weight).StringOrDefault(reduction).Run(1).TakeLossModule()
 
         /// <summary>Makes the binary cross entropy of logits, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.BCEWithLogitsLoss.html">PyTorch</see></summary>
@@ -1428,13 +1428,13 @@ module NnFunctions =
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="pos_weight">Multiplies each class's loss on positive targets. By default None.</param>
         [<CompiledName("nn__BCEWithLogitsLoss")>]
-        static member BCEWithLogitsLoss(?weight: Tensor, ?reduction: string, ?pos_weight: Tensor) : nn.Module =
+        static member BCEWithLogitsLoss(?weight: Tensor, ?reduction: string, ?pos_weight: Tensor) : nn.LossModule =
             Call.Start(0x63b682cf629147cfUL)
                 .TensorOrDefault(weight)
                 .StringOrDefault(reduction)
                 .TensorOrDefault(pos_weight)
                 .Run(1)
-                .TakeModule()
+                .TakeLossModule()
 
         /// <summary>Makes the Kullback-Leibler divergence of log-probabilities, whose reduction may be "batchmean", for
         /// forward_loss. By default reduction = "mean", log_target = false.
@@ -1442,8 +1442,12 @@ module NnFunctions =
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="log_target">Takes the target as logarithms. By default false.</param>
         [<CompiledName("nn__KLDivLoss")>]
-        static member KLDivLoss(?reduction: string, ?log_target: bool) : nn.Module =
-            Call.Start(0xf42c281fe41e9b74UL).StringOrDefault(reduction).BoolOrDefault(log_target).Run(1).TakeModule()
+        static member KLDivLoss(?reduction: string, ?log_target: bool) : nn.LossModule =
+            Call.Start(0xf42c281fe41e9b74UL)
+                .StringOrDefault(reduction)
+                .BoolOrDefault(log_target)
+                .Run(1)
+                .TakeLossModule()
 
         /// <summary>Makes the negative log-likelihood of counts under Poisson rates, for forward_loss. By default
         /// log_input = true, full = false, eps = 1e-08, reduction = "mean".
@@ -1453,14 +1457,14 @@ module NnFunctions =
         /// <param name="eps">Keeps the logarithm from zero. By default 1e-08.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         [<CompiledName("nn__PoissonNLLLoss")>]
-        static member PoissonNLLLoss(?log_input: bool, ?full: bool, ?eps: float, ?reduction: string) : nn.Module =
+        static member PoissonNLLLoss(?log_input: bool, ?full: bool, ?eps: float, ?reduction: string) : nn.LossModule =
             Call.Start(0xbf56fa1c75ac138dUL)
                 .BoolOrDefault(log_input)
                 .BoolOrDefault(full)
                 .FloatOrDefault(eps)
                 .StringOrDefault(reduction)
                 .Run(1)
-                .TakeModule()
+                .TakeLossModule()
 
         /// <summary>Makes the negative log-likelihood under means and variances, for forward_gaussian. By default full
         /// = false, eps = 1e-06, reduction = "mean".
@@ -1469,13 +1473,13 @@ module NnFunctions =
         /// <param name="eps">Is the least variance. By default 1e-06.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         [<CompiledName("nn__GaussianNLLLoss")>]
-        static member GaussianNLLLoss(?full: bool, ?eps: float, ?reduction: string) : nn.Module =
+        static member GaussianNLLLoss(?full: bool, ?eps: float, ?reduction: string) : nn.GaussianModule =
             Call.Start(0xb628b715f4b2fc26UL)
                 .BoolOrDefault(full)
                 .FloatOrDefault(eps)
                 .StringOrDefault(reduction)
                 .Run(1)
-                .TakeModule()
+                .TakeGaussianModule()
 
         /// <summary>Makes the loss of a sequence over all its alignments with a target, for forward_ctc. By default
         /// blank = 0, reduction = "mean", zero_infinity = false.
@@ -1484,13 +1488,13 @@ module NnFunctions =
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="zero_infinity">Replaces an infinite loss, and its gradient, with zero. By default false.</param>
         [<CompiledName("nn__CTCLoss")>]
-        static member CTCLoss(?blank: int64, ?reduction: string, ?zero_infinity: bool) : nn.Module =
+        static member CTCLoss(?blank: int64, ?reduction: string, ?zero_infinity: bool) : nn.CtcModule =
             Call.Start(0x24c2a6bec8e3d350UL)
                 .IntOrDefault(blank)
                 .StringOrDefault(reduction)
                 .BoolOrDefault(zero_infinity)
                 .Run(1)
-                .TakeModule()
+                .TakeCtcModule()
 
         /// <summary>Makes the hinge loss of distances whose targets are 1 or -1, for forward_loss. By default margin =
         /// 1.0, reduction = "mean".
@@ -1498,16 +1502,16 @@ module NnFunctions =
         /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         [<CompiledName("nn__HingeEmbeddingLoss")>]
-        static member HingeEmbeddingLoss(?margin: float, ?reduction: string) : nn.Module =
-            Call.Start(0x638c53f3bd5873b6UL).FloatOrDefault(margin).StringOrDefault(reduction).Run(1).TakeModule()
+        static member HingeEmbeddingLoss(?margin: float, ?reduction: string) : nn.LossModule =
+            Call.Start(0x638c53f3bd5873b6UL).FloatOrDefault(margin).StringOrDefault(reduction).Run(1).TakeLossModule()
 
         /// <summary>Makes the logistic loss of scores whose targets are 1 or -1, for forward_loss. By default reduction
         /// = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.SoftMarginLoss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         [<CompiledName("nn__SoftMarginLoss")>]
-        static member SoftMarginLoss(?reduction: string) : nn.Module =
-            Call.Start(0xa41b90ba7f36d5caUL).StringOrDefault(reduction).Run(1).TakeModule()
+        static member SoftMarginLoss(?reduction: string) : nn.LossModule =
+            Call.Start(0xa41b90ba7f36d5caUL).StringOrDefault(reduction).Run(1).TakeLossModule()
 
         /// <summary>Makes the hinge loss of scores against one right class, for forward_loss. By default p = 1, margin
         /// = 1.0, reduction = "mean".
@@ -1517,30 +1521,30 @@ module NnFunctions =
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         [<CompiledName("nn__MultiMarginLoss")>]
-        static member MultiMarginLoss(?p: int64, ?margin: float, ?weight: Tensor, ?reduction: string) : nn.Module =
+        static member MultiMarginLoss(?p: int64, ?margin: float, ?weight: Tensor, ?reduction: string) : nn.LossModule =
             Call.Start(0x733dab5adf3c9aaaUL)
                 .IntOrDefault(p)
                 .FloatOrDefault(margin)
                 .TensorOrDefault(weight)
                 .StringOrDefault(reduction)
                 .Run(1)
-                .TakeModule()
+                .TakeLossModule()
 
         /// <summary>Makes the hinge loss of scores against several right classes, for forward_loss. By default
         /// reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelMarginLoss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         [<CompiledName("nn__MultiLabelMarginLoss")>]
-        static member MultiLabelMarginLoss(?reduction: string) : nn.Module =
-            Call.Start(0x657d48ff4b5e24e9UL).StringOrDefault(reduction).Run(1).TakeModule()
+        static member MultiLabelMarginLoss(?reduction: string) : nn.LossModule =
+            Call.Start(0x657d48ff4b5e24e9UL).StringOrDefault(reduction).Run(1).TakeLossModule()
 
         /// <summary>Makes the logistic loss of each class apart, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelSoftMarginLoss.html">PyTorch</see></summary>
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         [<CompiledName("nn__MultiLabelSoftMarginLoss")>]
-        static member MultiLabelSoftMarginLoss(?weight: Tensor, ?reduction: string) : nn.Module =
-            Call.Start(0x8be7240318021c81UL).TensorOrDefault(weight).StringOrDefault(reduction).Run(1).TakeModule()
+        static member MultiLabelSoftMarginLoss(?weight: Tensor, ?reduction: string) : nn.LossModule =
+            Call.Start(0x8be7240318021c81UL).TensorOrDefault(weight).StringOrDefault(reduction).Run(1).TakeLossModule()
 
         /// <summary>Makes a loss on the angle between two inputs, for forward_pair_loss. By default margin = 0.0,
         /// reduction = "mean".
@@ -1548,8 +1552,12 @@ module NnFunctions =
         /// <param name="margin">Is the similarity that an unlike pair may have at no cost. By default 0.0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         [<CompiledName("nn__CosineEmbeddingLoss")>]
-        static member CosineEmbeddingLoss(?margin: float, ?reduction: string) : nn.Module =
-            Call.Start(0x939f7557cd0dce64UL).FloatOrDefault(margin).StringOrDefault(reduction).Run(1).TakeModule()
+        static member CosineEmbeddingLoss(?margin: float, ?reduction: string) : nn.PairLossModule =
+            Call.Start(0x939f7557cd0dce64UL)
+                .FloatOrDefault(margin)
+                .StringOrDefault(reduction)
+                .Run(1)
+                .TakePairLossModule()
 
         /// <summary>Makes a loss on which of two inputs is larger, for forward_pair_loss. By default margin = 0.0,
         /// reduction = "mean".
@@ -1557,8 +1565,12 @@ module NnFunctions =
         /// <param name="margin">Is the gap beyond which there is no loss. By default 0.0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         [<CompiledName("nn__MarginRankingLoss")>]
-        static member MarginRankingLoss(?margin: float, ?reduction: string) : nn.Module =
-            Call.Start(0xfc6f07cdaf6d04a4UL).FloatOrDefault(margin).StringOrDefault(reduction).Run(1).TakeModule()
+        static member MarginRankingLoss(?margin: float, ?reduction: string) : nn.PairLossModule =
+            Call.Start(0xfc6f07cdaf6d04a4UL)
+                .FloatOrDefault(margin)
+                .StringOrDefault(reduction)
+                .Run(1)
+                .TakePairLossModule()
 
         /// <summary>Makes a loss that draws an anchor nearer to one input than to another, for forward_triplet. By
         /// default margin = 1.0, p = 2.0, eps = 1e-06, swap = false, reduction = "mean".
@@ -1576,7 +1588,7 @@ module NnFunctions =
                 ?eps: float,
                 ?swap: bool,
                 ?reduction: string
-            ) : nn.Module =
+            ) : nn.TripletModule =
             Call.Start(0xff68d272fdf4d2e1UL)
                 .FloatOrDefault(margin)
                 .FloatOrDefault(p)
@@ -1584,7 +1596,7 @@ module NnFunctions =
                 .BoolOrDefault(swap)
                 .StringOrDefault(reduction)
                 .Run(1)
-                .TakeModule()
+                .TakeTripletModule()
 
         /// <summary>Makes a triplet loss whose distance is a module's forward_pair, for forward_triplet. By default
         /// margin = 1.0, swap = false, reduction = "mean".
@@ -1600,14 +1612,14 @@ module NnFunctions =
                 ?margin: float,
                 ?swap: bool,
                 ?reduction: string
-            ) : nn.Module =
+            ) : nn.TripletModule =
             Call.Start(0x0180b8055405f907UL)
                 .ModuleOrDefault(distance_function)
                 .FloatOrDefault(margin)
                 .BoolOrDefault(swap)
                 .StringOrDefault(reduction)
                 .Run(1)
-                .TakeModule()
+                .TakeTripletModule()
 
         /// <summary>Makes a softmax over many classes that spends less on the rare ones, for forward_adaptive. By
         /// default div_value = 4.0, head_bias = false.
@@ -1627,7 +1639,7 @@ module NnFunctions =
                 ?head_bias: bool,
                 ?device: Device,
                 ?dtype: ScalarType
-            ) : nn.Module =
+            ) : nn.AdaptiveModule =
             Call.Start(0x4aac49db84f060f8UL)
                 .Int(in_features)
                 .Int(n_classes)
@@ -1637,7 +1649,7 @@ module NnFunctions =
                 .DeviceOrDefault(device)
                 .ScalarTypeOrDefault(dtype)
                 .Run(1)
-                .TakeModule()
+                .TakeAdaptiveModule()
 
         /// <summary>Makes a layer that gives the cosine between two inputs, for forward_pair. By default dim = 1, eps =
         /// 1e-08.
@@ -1688,7 +1700,7 @@ module NnFunctions =
                 ?bidirectional: bool,
                 ?device: Device,
                 ?dtype: ScalarType
-            ) : nn.Module =
+            ) : nn.RnnModule =
             Call.Start(0xf5a6d57148399d57UL)
                 .Int(input_size)
                 .Int(hidden_size)
@@ -1701,7 +1713,7 @@ module NnFunctions =
                 .DeviceOrDefault(device)
                 .ScalarTypeOrDefault(dtype)
                 .Run(1)
-                .TakeModule()
+                .TakeRnnModule()
 
         /// <summary>Makes a long short-term memory network, for forward_lstm. By default num_layers = 1, bias = true,
         /// batch_first = false, dropout = 0.0, bidirectional = false, proj_size = 0.
@@ -1728,7 +1740,7 @@ module NnFunctions =
                 ?proj_size: int64,
                 ?device: Device,
                 ?dtype: ScalarType
-            ) : nn.Module =
+            ) : nn.LstmModule =
             Call.Start(0xf70b694a433418eeUL)
                 .Int(input_size)
                 .Int(hidden_size)
@@ -1741,7 +1753,7 @@ module NnFunctions =
                 .DeviceOrDefault(device)
                 .ScalarTypeOrDefault(dtype)
                 .Run(1)
-                .TakeModule()
+                .TakeLstmModule()
 
         /// <summary>Makes a network of gated recurrent units, for forward_rnn. By default num_layers = 1, bias = true,
         /// batch_first = false, dropout = 0.0, bidirectional = false.
@@ -1766,7 +1778,7 @@ module NnFunctions =
                 ?bidirectional: bool,
                 ?device: Device,
                 ?dtype: ScalarType
-            ) : nn.Module =
+            ) : nn.RnnModule =
             Call.Start(0x55fc805d562177fcUL)
                 .Int(input_size)
                 .Int(hidden_size)
@@ -1778,7 +1790,7 @@ module NnFunctions =
                 .DeviceOrDefault(device)
                 .ScalarTypeOrDefault(dtype)
                 .Run(1)
-                .TakeModule()
+                .TakeRnnModule()
 
         /// <summary>Makes one step of an RNN, for forward_cell. By default bias = true, nonlinearity = "tanh".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.RNNCell.html">PyTorch</see></summary>
@@ -1821,7 +1833,7 @@ module NnFunctions =
                 ?bias: bool,
                 ?device: Device,
                 ?dtype: ScalarType
-            ) : nn.Module =
+            ) : nn.LstmCellModule =
             Call.Start(0x5a0c7dd8043856b7UL)
                 .Int(input_size)
                 .Int(hidden_size)
@@ -1829,7 +1841,7 @@ module NnFunctions =
                 .DeviceOrDefault(device)
                 .ScalarTypeOrDefault(dtype)
                 .Run(1)
-                .TakeModule()
+                .TakeLstmCellModule()
 
         /// <summary>Makes one step of a GRU, for forward_cell. By default bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.GRUCell.html">PyTorch</see></summary>
@@ -1882,7 +1894,7 @@ module NnFunctions =
                 ?batch_first: bool,
                 ?device: Device,
                 ?dtype: ScalarType
-            ) : nn.Module =
+            ) : nn.AttentionModule =
             Call.Start(0xea15c6d154dac706UL)
                 .Int(embed_dim)
                 .Int(num_heads)
@@ -1896,7 +1908,7 @@ module NnFunctions =
                 .DeviceOrDefault(device)
                 .ScalarTypeOrDefault(dtype)
                 .Run(1)
-                .TakeModule()
+                .TakeAttentionModule()
 
         /// <summary>Makes a block of self-attention and a feed-forward network with "relu" or "gelu", for forward or
         /// forward_encoder. By default dim_feedforward = 2048, dropout = 0.1, activation = "relu",
@@ -1970,7 +1982,7 @@ module NnFunctions =
                 ?bias: bool,
                 ?device: Device,
                 ?dtype: ScalarType
-            ) : nn.Module =
+            ) : nn.DecoderModule =
             Call.Start(0xdf457b992982f87fUL)
                 .Int(d_model)
                 .Int(nhead)
@@ -1984,7 +1996,7 @@ module NnFunctions =
                 .DeviceOrDefault(device)
                 .ScalarTypeOrDefault(dtype)
                 .Run(1)
-                .TakeModule()
+                .TakeDecoderModule()
 
         /// <summary>Makes a stack of copies of a layer, for forward or forward_encoder. It never uses nested tensors.
         /// By default enable_nested_tensor = true, mask_check = true.
@@ -1996,7 +2008,7 @@ module NnFunctions =
         [<CompiledName("nn__TransformerEncoder")>]
         static member TransformerEncoder
             (
-                encoder_layer: nn.Module,
+                encoder_layer: nn.AnyModule,
                 num_layers: int64,
                 ?norm: nn.Module,
                 ?enable_nested_tensor: bool,
@@ -2016,13 +2028,18 @@ module NnFunctions =
         /// <param name="decoder_layer"/><param name="num_layers"/>
         /// <param name="norm">Is a module that is applied after the last layer. By default None.</param>
         [<CompiledName("nn__TransformerDecoder")>]
-        static member TransformerDecoder(decoder_layer: nn.Module, num_layers: int64, ?norm: nn.Module) : nn.Module =
+        static member TransformerDecoder
+            (
+                decoder_layer: nn.AnyModule,
+                num_layers: int64,
+                ?norm: nn.Module
+            ) : nn.DecoderModule =
             Call.Start(0xe2865a0eb32aadd7UL)
                 .Module(decoder_layer)
                 .Int(num_layers)
                 .ModuleOrDefault(norm)
                 .Run(1)
-                .TakeModule()
+                .TakeDecoderModule()
 
         /// <summary>Makes an encoder and a decoder, for forward_transformer. By default d_model = 512, nhead = 8,
         /// num_encoder_layers = 6, num_decoder_layers = 6, dim_feedforward = 2048, dropout = 0.1, activation =
@@ -2061,7 +2078,7 @@ module NnFunctions =
                 ?bias: bool,
                 ?device: Device,
                 ?dtype: ScalarType
-            ) : nn.Module =
+            ) : nn.TransformerModule =
             Call.Start(0x5e4a952b2744692eUL)
                 .IntOrDefault(d_model)
                 .IntOrDefault(nhead)
@@ -2079,7 +2096,7 @@ module NnFunctions =
                 .DeviceOrDefault(device)
                 .ScalarTypeOrDefault(dtype)
                 .Run(1)
-                .TakeModule()
+                .TakeTransformerModule()
 
         /// <summary>Makes a layer that takes the maximum of each window of one dimension. By default padding = [0],
         /// dilation = [1], return_indices = false, ceil_mode = false.
@@ -2647,23 +2664,113 @@ module NnFunctions =
         static member UpsamplingBilinear2d(?size: Ints, ?scale_factor: seq<float>) : nn.Module =
             Call.Start(0x979679aaf4399ba9UL).IntListOrDefault(size).FloatListOrDefault(scale_factor).Run(1).TakeModule()
 
-    type nn.Module with
-        /// <summary>Gives a module its forward. It takes only the handle that define_module gave its builder.
-        /// `forward` computes the output of a module of one's own.</summary>
-        [<CompiledName("Module__set_forward")>]
-        member self.set_forward(forward: (Tensor -> Tensor)) : unit =
-            Call.Start(0x827c52df71422107UL).Module(self).ModuleForward(forward).Run()
+        /// <summary>Returns a layer of any type as a Module, for a list or an option that takes those.</summary>
+        [<CompiledName("nn__as_module")>]
+        static member as_module(layer: nn.AnyModule) : nn.Module =
+            Call.Start(0x0fc08be58b192c25UL).Module(layer).Run(1).TakeModule()
 
+        /// <summary>Returns a module that was found by name as a loss of an input and a target, or fails if it is none.</summary>
+        [<CompiledName("nn__as_loss")>]
+        static member as_loss(layer: nn.AnyModule) : nn.LossModule =
+            Call.Start(0x9c8f97f75e5ba5d0UL).Module(layer).Run(1).TakeLossModule()
+
+        /// <summary>Returns a module that was found by name as a CosineEmbeddingLoss or a MarginRankingLoss, or fails
+        /// if it is none.</summary>
+        [<CompiledName("nn__as_pair_loss")>]
+        static member as_pair_loss(layer: nn.AnyModule) : nn.PairLossModule =
+            Call.Start(0xd9027d0195c9e48fUL).Module(layer).Run(1).TakePairLossModule()
+
+        /// <summary>Returns a module that was found by name as a TripletMarginLoss or a TripletMarginWithDistanceLoss,
+        /// or fails if it is none.</summary>
+        [<CompiledName("nn__as_triplet")>]
+        static member as_triplet(layer: nn.AnyModule) : nn.TripletModule =
+            Call.Start(0x2a18da0e8a1e704dUL).Module(layer).Run(1).TakeTripletModule()
+
+        /// <summary>Returns a module that was found by name as a GaussianNLLLoss, or fails if it is none.</summary>
+        [<CompiledName("nn__as_gaussian")>]
+        static member as_gaussian(layer: nn.AnyModule) : nn.GaussianModule =
+            Call.Start(0x820cbba15d4889dcUL).Module(layer).Run(1).TakeGaussianModule()
+
+        /// <summary>Returns a module that was found by name as a CTCLoss, or fails if it is none.</summary>
+        [<CompiledName("nn__as_ctc")>]
+        static member as_ctc(layer: nn.AnyModule) : nn.CtcModule =
+            Call.Start(0x608d4692f39513c9UL).Module(layer).Run(1).TakeCtcModule()
+
+        /// <summary>Returns a module that was found by name as an AdaptiveLogSoftmaxWithLoss, or fails if it is none.</summary>
+        [<CompiledName("nn__as_adaptive")>]
+        static member as_adaptive(layer: nn.AnyModule) : nn.AdaptiveModule =
+            Call.Start(0xe6a40e981e236e13UL).Module(layer).Run(1).TakeAdaptiveModule()
+
+        /// <summary>Returns a module that was found by name as an RNN or a GRU, or fails if it is none.</summary>
+        [<CompiledName("nn__as_rnn")>]
+        static member as_rnn(layer: nn.AnyModule) : nn.RnnModule =
+            Call.Start(0xa3a94ec6a95633a3UL).Module(layer).Run(1).TakeRnnModule()
+
+        /// <summary>Returns a module that was found by name as an LSTM, or fails if it is none.</summary>
+        [<CompiledName("nn__as_lstm")>]
+        static member as_lstm(layer: nn.AnyModule) : nn.LstmModule =
+            Call.Start(0x343dd28df6fe5dc7UL).Module(layer).Run(1).TakeLstmModule()
+
+        /// <summary>Returns a module that was found by name as an LSTMCell, or fails if it is none.</summary>
+        [<CompiledName("nn__as_lstm_cell")>]
+        static member as_lstm_cell(layer: nn.AnyModule) : nn.LstmCellModule =
+            Call.Start(0xc6f2676d9036c9f8UL).Module(layer).Run(1).TakeLstmCellModule()
+
+        /// <summary>Returns a module that was found by name as a MultiheadAttention, or fails if it is none.</summary>
+        [<CompiledName("nn__as_attention")>]
+        static member as_attention(layer: nn.AnyModule) : nn.AttentionModule =
+            Call.Start(0xb66a7eeecd05bb57UL).Module(layer).Run(1).TakeAttentionModule()
+
+        /// <summary>Returns a module that was found by name as a TransformerDecoder or a TransformerDecoderLayer, or
+        /// fails if it is none.</summary>
+        [<CompiledName("nn__as_decoder")>]
+        static member as_decoder(layer: nn.AnyModule) : nn.DecoderModule =
+            Call.Start(0xd47ed567c776ff49UL).Module(layer).Run(1).TakeDecoderModule()
+
+        /// <summary>Returns a module that was found by name as a Transformer, or fails if it is none.</summary>
+        [<CompiledName("nn__as_transformer")>]
+        static member as_transformer(layer: nn.AnyModule) : nn.TransformerModule =
+            Call.Start(0xcefb896f431ab068UL).Module(layer).Run(1).TakeTransformerModule()
+
+    type nn.AdaptiveModule with
+        /// <summary>Applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and the mean
+        /// loss.</summary>
+        [<CompiledName("AdaptiveModule__forward_adaptive")>]
+        member self.forward_adaptive(input: Tensor, target: Tensor) : Tensor * Tensor =
+            let call' =
+                Call.Start(0x6acba9fc3cd8d995UL).Module(self).Tensor(input).Tensor(target).Run(2)
+
+            call'.TakeTensor(), call'.TakeTensor()
+
+        /// <summary>Applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and the mean
+        /// loss.</summary>
+        member self.forward(input: Tensor, target: Tensor) : Tensor * Tensor =
+            let call' =
+                Call.Start(0x6acba9fc3cd8d995UL).Module(self).Tensor(input).Tensor(target).Run(2)
+
+            call'.TakeTensor(), call'.TakeTensor()
+
+        /// <summary>Returns the log-probability that an AdaptiveLogSoftmaxWithLoss gives every class.</summary>
+        [<CompiledName("AdaptiveModule__log_prob")>]
+        member self.log_prob(input: Tensor) : Tensor =
+            Call.Start(0x14dc5292d72e2d42UL).Module(self).Tensor(input).Run(1).TakeTensor()
+
+        /// <summary>Returns the class that an AdaptiveLogSoftmaxWithLoss finds likeliest.</summary>
+        [<CompiledName("AdaptiveModule__predict")>]
+        member self.predict(input: Tensor) : Tensor =
+            Call.Start(0x2a4c69d9abb536c9UL).Module(self).Tensor(input).Run(1).TakeTensor()
+
+    type nn.AnyModule with
         /// <summary>Adds a child under a new name, and returns the child.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.add_module">PyTorch</see></summary>
-        [<CompiledName("Module__add")>]
-        member self.add(name: string, child: nn.Module) : nn.Module =
-            Call.Start(0xe06af5ba57141353UL).Module(self).String(name).Module(child).Run(1).TakeModule()
+        [<CompiledName("AnyModule__add")>]
+        member self.add(name: string, child: 'Layer) : 'Layer =
+            Call.Start(0xe06af5ba57141353UL).Module(self).String(name).Module(child).Run(1).TakeLike(child)
 
         /// <summary>Adds a child whose name is its index, as in a Sequential or a ModuleList, and returns the child.</summary>
-        [<CompiledName("Module__append")>]
-        member self.append(child: nn.Module) : nn.Module =
-            Call.Start(0x0e5bf9039f1f12a8UL).Module(self).Module(child).Run(1).TakeModule()
+        [<CompiledName("AnyModule__append")>]
+        member self.append(child: 'Layer) : 'Layer =
+            Call.Start(0x0e5bf9039f1f12a8UL).Module(self).Module(child).Run(1).TakeLike(child)
 
         /// <summary>Adds a parameter that shares the memory of a tensor, and returns it. A tensor that is a parameter
         /// already is tied, and stays frozen if it is. One that was computed with a graph is refused. By
@@ -2671,7 +2778,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter">PyTorch</see></summary>
         /// <param name="name"/><param name="tensor"/>
         /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
-        [<CompiledName("Module__add_parameter")>]
+        [<CompiledName("AnyModule__add_parameter")>]
         member self.add_parameter(name: string, tensor: Tensor, ?requires_grad: bool) : Tensor =
             Call.Start(0xfb0f1ed80241e943UL)
                 .Module(self)
@@ -2686,7 +2793,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer">PyTorch</see></summary>
         /// <param name="name"/><param name="tensor"/>
         /// <param name="persistent">Includes the buffer in the saved state. By default true.</param>
-        [<CompiledName("Module__add_buffer")>]
+        [<CompiledName("AnyModule__add_buffer")>]
         member self.add_buffer(name: string, tensor: Tensor, ?persistent: bool) : Tensor =
             Call.Start(0xf8f11ae94b07b3c4UL)
                 .Module(self)
@@ -2696,16 +2803,22 @@ module NnFunctions =
                 .Run(1)
                 .TakeTensor()
 
+        /// <summary>Adds the very tensor, as a parameter if it requires a gradient or is a frozen parameter, and
+        /// otherwise as a buffer.</summary>
+        [<CompiledName("AnyModule__add_tensor")>]
+        member self.add_tensor(name: string, tensor: Tensor) : unit =
+            Call.Start(0xf70341359e141f9dUL).Module(self).String(name).Tensor(tensor).Run()
+
         /// <summary>Replaces the child at a dotted name, and returns the new one.</summary>
-        [<CompiledName("Module__set_child")>]
-        member self.set_child(name: string, child: nn.Module) : nn.Module =
-            Call.Start(0x552b94e63e9e1fd9UL).Module(self).String(name).Module(child).Run(1).TakeModule()
+        [<CompiledName("AnyModule__set_child")>]
+        member self.set_child(name: string, child: 'Layer) : 'Layer =
+            Call.Start(0x552b94e63e9e1fd9UL).Module(self).String(name).Module(child).Run(1).TakeLike(child)
 
         /// <summary>Replaces the parameter at a dotted name, as add_parameter would make it, and returns the new one.
         /// By default requires_grad = true.</summary>
         /// <param name="name"/><param name="tensor"/>
         /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
-        [<CompiledName("Module__set_parameter")>]
+        [<CompiledName("AnyModule__set_parameter")>]
         member self.set_parameter(name: string, tensor: Tensor, ?requires_grad: bool) : Tensor =
             Call.Start(0x13a6024bf262476eUL)
                 .Module(self)
@@ -2716,31 +2829,31 @@ module NnFunctions =
                 .TakeTensor()
 
         /// <summary>Replaces the buffer at a dotted name.</summary>
-        [<CompiledName("Module__set_buffer")>]
+        [<CompiledName("AnyModule__set_buffer")>]
         member self.set_buffer(name: string, tensor: Tensor) : unit =
             Call.Start(0xd189a56dc0399b3bUL).Module(self).String(name).Tensor(tensor).Run()
 
         /// <summary>Makes the parameter at a dotted name the very same as the one at source.</summary>
-        [<CompiledName("Module__tie")>]
+        [<CompiledName("AnyModule__tie")>]
         member self.tie(name: string, source: string) : unit =
             Call.Start(0xd1812aa9ef400756UL).Module(self).String(name).String(source).Run()
 
         /// <summary>Returns a copy with tensors of its own. What was tied or shared is so in the copy.</summary>
-        [<CompiledName("Module__deep_copy")>]
+        [<CompiledName("AnyModule__deep_copy")>]
         member self.deep_copy() : nn.Module =
             Call.Start(0x67f982e89787e372UL).Module(self).Run(1).TakeModule()
 
         /// <summary>Has a function called before each forward of the module, by any of its methods.
         /// `hook` sees a module's first input, and returns another to use in its place, or none.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_pre_hook">PyTorch</see></summary>
-        [<CompiledName("Module__register_forward_pre_hook")>]
+        [<CompiledName("AnyModule__register_forward_pre_hook")>]
         member self.register_forward_pre_hook(hook: (nn.Module -> Tensor -> Tensor option)) : Hook =
             Call.Start(0x981a212271fe8406UL).Module(self).ForwardPreHook(hook).Run(1).TakeHook()
 
         /// <summary>Has a function called after each forward of the module, by any of its methods.
         /// `hook` sees a module's first input and first output, and returns another output, or none.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_hook">PyTorch</see></summary>
-        [<CompiledName("Module__register_forward_hook")>]
+        [<CompiledName("AnyModule__register_forward_hook")>]
         member self.register_forward_hook(hook: (nn.Module -> Tensor -> Tensor -> Tensor option)) : Hook =
             Call.Start(0xc419af6688ddeb6eUL).Module(self).ForwardHook(hook).Run(1).TakeHook()
 
@@ -2749,23 +2862,23 @@ module NnFunctions =
             Call.Start(0xad14278a3b680d3fUL).Module(self).Run(1).TakeString()
 
         /// <summary>Returns the name of the module's class, such as Linear.</summary>
-        [<CompiledName("Module__class_name")>]
+        [<CompiledName("AnyModule__class_name")>]
         [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
-        member self.Module__class_name() : string =
+        member self.AnyModule__class_name() : string =
             Call.Start(0xad14278a3b680d3fUL).Module(self).Run(1).TakeString()
 
         /// <summary>Prints a module and its children as Python does.</summary>
-        [<CompiledName("Module__to_text")>]
+        [<CompiledName("AnyModule__to_text")>]
         member self.to_text() : string =
             Call.Start(0x7c22a293f3a46bf8UL).Module(self).Run(1).TakeString()
 
         /// <summary>Returns the module at a dotted name, such as layer1.0.conv1.</summary>
-        [<CompiledName("Module__child")>]
+        [<CompiledName("AnyModule__child")>]
         member self.child(name: string) : nn.Module =
             Call.Start(0x798f416d6ca9e57cUL).Module(self).String(name).Run(1).TakeModule()
 
         /// <summary>Returns a child by its place. A negative index counts from the end.</summary>
-        [<CompiledName("Module__child_at")>]
+        [<CompiledName("AnyModule__child_at")>]
         member self.child_at(index: int64) : nn.Module =
             Call.Start(0x758c066e5ef6fe9dUL).Module(self).Int(index).Run(1).TakeModule()
 
@@ -2774,25 +2887,25 @@ module NnFunctions =
             Call.Start(0xcff879f825890fbfUL).Module(self).Run(1).TakeInt()
 
         /// <summary>Counts the module's own children.</summary>
-        [<CompiledName("Module__child_count")>]
+        [<CompiledName("AnyModule__child_count")>]
         [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
-        member self.Module__child_count() : int64 =
+        member self.AnyModule__child_count() : int64 =
             Call.Start(0xcff879f825890fbfUL).Module(self).Run(1).TakeInt()
 
         /// <summary>Returns the parameter at a dotted name, such as head.weight.</summary>
-        [<CompiledName("Module__parameter")>]
+        [<CompiledName("AnyModule__parameter")>]
         member self.parameter(name: string) : Tensor =
             Call.Start(0x85ffa2bfd0568900UL).Module(self).String(name).Run(1).TakeTensor()
 
         /// <summary>Returns the buffer at a dotted name, such as bn1.running_mean.</summary>
-        [<CompiledName("Module__buffer")>]
+        [<CompiledName("AnyModule__buffer")>]
         member self.buffer(name: string) : Tensor =
             Call.Start(0xec1b906fb8e8b191UL).Module(self).String(name).Run(1).TakeTensor()
 
         /// <summary>Lists the parameters in order, a tied one once. By default recurse = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.parameters">PyTorch</see></summary>
         /// <param name="recurse">Includes those of the modules below. By default true.</param>
-        [<CompiledName("Module__parameters")>]
+        [<CompiledName("AnyModule__parameters")>]
         member self.parameters(?recurse: bool) : Tensor[] =
             Call.Start(0x50b724c43050e501UL).Module(self).BoolOrDefault(recurse).Run(1).TakeTensorList()
 
@@ -2800,14 +2913,14 @@ module NnFunctions =
         /// recurse = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_parameters">PyTorch</see></summary>
         /// <param name="recurse">Includes those of the modules below. By default true.</param>
-        [<CompiledName("Module__named_parameters")>]
+        [<CompiledName("AnyModule__named_parameters")>]
         member self.named_parameters(?recurse: bool) : (string * Tensor)[] =
             Call.Start(0x54f78535979a91c8UL).Module(self).BoolOrDefault(recurse).Run(1).TakeStringTensorTuple2List()
 
         /// <summary>Lists the buffers in order, a shared one once. By default recurse = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.buffers">PyTorch</see></summary>
         /// <param name="recurse">Includes those of the modules below. By default true.</param>
-        [<CompiledName("Module__buffers")>]
+        [<CompiledName("AnyModule__buffers")>]
         member self.buffers(?recurse: bool) : Tensor[] =
             Call.Start(0x23a41d555035a1baUL).Module(self).BoolOrDefault(recurse).Run(1).TakeTensorList()
 
@@ -2815,25 +2928,25 @@ module NnFunctions =
         /// recurse = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_buffers">PyTorch</see></summary>
         /// <param name="recurse">Includes those of the modules below. By default true.</param>
-        [<CompiledName("Module__named_buffers")>]
+        [<CompiledName("AnyModule__named_buffers")>]
         member self.named_buffers(?recurse: bool) : (string * Tensor)[] =
             Call.Start(0x94959f62cf8660e3UL).Module(self).BoolOrDefault(recurse).Run(1).TakeStringTensorTuple2List()
 
         /// <summary>Lists the module's own children in order, a shared one once.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.children">PyTorch</see></summary>
-        [<CompiledName("Module__children")>]
+        [<CompiledName("AnyModule__children")>]
         member self.children() : nn.Module[] =
             Call.Start(0x6face4489ee08514UL).Module(self).Run(1).TakeModuleList()
 
         /// <summary>Lists the module's own children with their names, a shared one under its first name only.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_children">PyTorch</see></summary>
-        [<CompiledName("Module__named_children")>]
+        [<CompiledName("AnyModule__named_children")>]
         member self.named_children() : (string * nn.Module)[] =
             Call.Start(0xed4b57d5d966d27bUL).Module(self).Run(1).TakeStringModuleTuple2List()
 
         /// <summary>Lists the module, whose name is empty, and all below it with their dotted names, each once.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_modules">PyTorch</see></summary>
-        [<CompiledName("Module__named_modules")>]
+        [<CompiledName("AnyModule__named_modules")>]
         member self.named_modules() : (string * nn.Module)[] =
             Call.Start(0xe1851cfa9cf23c15UL).Module(self).Run(1).TakeStringModuleTuple2List()
 
@@ -2842,33 +2955,33 @@ module NnFunctions =
             Call.Start(0xd40ca399ceb2a26eUL).Module(self).Run(1).TakeBool()
 
         /// <summary>Tells whether the module is in training, as it is at first, and not in evaluation.</summary>
-        [<CompiledName("Module__training")>]
+        [<CompiledName("AnyModule__training")>]
         [<CompilerMessage("It is for C#.", 10001, IsHidden = true)>]
-        member self.Module__training() : bool =
+        member self.AnyModule__training() : bool =
             Call.Start(0xd40ca399ceb2a26eUL).Module(self).Run(1).TakeBool()
 
         /// <summary>Puts the module and all below it in training, or with mode off in evaluation. By default mode =
         /// true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.train">PyTorch</see></summary>
         /// <param name="mode">Is true for training, and false for evaluation. By default true.</param>
-        [<CompiledName("Module__train")>]
+        [<CompiledName("AnyModule__train")>]
         member self.train(?mode: bool) : unit =
             Call.Start(0x3975dc7e2988991fUL).Module(self).BoolOrDefault(mode).Run()
 
         /// <summary>Puts the module and all below it in evaluation, where dropout is off and running statistics are
         /// used.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.eval">PyTorch</see></summary>
-        [<CompiledName("Module__eval")>]
+        [<CompiledName("AnyModule__eval")>]
         member self.eval() : unit =
             Call.Start(0xfdf4b10c8ce9fb34UL).Module(self).Run()
 
         /// <summary>Stops autograd from computing gradients for the parameters.</summary>
-        [<CompiledName("Module__freeze")>]
+        [<CompiledName("AnyModule__freeze")>]
         member self.freeze() : unit =
             Call.Start(0xeca55a5ed310fd5dUL).Module(self).Run()
 
         /// <summary>Has autograd compute gradients for the parameters again.</summary>
-        [<CompiledName("Module__unfreeze")>]
+        [<CompiledName("AnyModule__unfreeze")>]
         member self.unfreeze() : unit =
             Call.Start(0xca5d0962d0062816UL).Module(self).Run()
 
@@ -2876,27 +2989,27 @@ module NnFunctions =
         /// set_to_none = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.zero_grad">PyTorch</see></summary>
         /// <param name="set_to_none">Drops the gradients, instead of zeroing them. By default true.</param>
-        [<CompiledName("Module__zero_grad")>]
+        [<CompiledName("AnyModule__zero_grad")>]
         member self.zero_grad(?set_to_none: bool) : unit =
             Call.Start(0x44c75fa0d816780cUL).Module(self).BoolOrDefault(set_to_none).Run()
 
         /// <summary>Moves the parameters, their gradients and the buffers. Parameters stay the same tensors, so ties
         /// and optimisers hold.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.to">PyTorch</see></summary>
-        [<CompiledName("Module__to_device")>]
+        [<CompiledName("AnyModule__to_device")>]
         member self.to_device(device: Device) : unit =
             Call.Start(0x6bad7df0f6de8b68UL).Module(self).Device(device).Run()
 
         /// <summary>Converts the floating-point parameters, their gradients and the buffers. Parameters stay the same
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.to">PyTorch</see></summary>
-        [<CompiledName("Module__to_dtype")>]
+        [<CompiledName("AnyModule__to_dtype")>]
         member self.to_dtype(dtype: ScalarType) : unit =
             Call.Start(0xd0bd4eba1445e373UL).Module(self).ScalarType(dtype).Run()
 
         /// <summary>Returns the parameters and persistent buffers under Python's keys. They share the module's memory.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.state_dict">PyTorch</see></summary>
-        [<CompiledName("Module__state_dict")>]
+        [<CompiledName("AnyModule__state_dict")>]
         member self.state_dict() : OrderedDictionary<string, Tensor> =
             Call.Start(0x1da3f3d99383f0a2UL).Module(self).Run(1).TakeStringTensorDict()
 
@@ -2905,7 +3018,7 @@ module NnFunctions =
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict">PyTorch</see></summary>
         /// <param name="state"/>
         /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>
-        [<CompiledName("Module__load_state_dict")>]
+        [<CompiledName("AnyModule__load_state_dict")>]
         member self.load_state_dict(state: seq<KeyValuePair<string, Tensor>>, ?strict: bool) : string[] * string[] =
             let call' =
                 Call.Start(0x821accd3ca64b4dbUL).Module(self).StringTensorDict(state).BoolOrDefault(strict).Run(2)
@@ -2914,7 +3027,7 @@ module NnFunctions =
 
         /// <summary>Copies the state in any file that load_tensors reads into the module, strictly, or fails and
         /// changes nothing.</summary>
-        [<CompiledName("Module__load")>]
+        [<CompiledName("AnyModule__load")>]
         member self.load(path: string) : unit =
             Call.Start(0x0c432366e949ca90UL).Module(self).String(path).Run()
 
@@ -2924,7 +3037,7 @@ module NnFunctions =
         /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>
         /// <param name="strip_prefix">Is taken off the start of each key in the file that has it. By default "".</param>
         /// <param name="add_prefix">Is then put before each key. By default "".</param>
-        [<CompiledName("Module__load_pretrained")>]
+        [<CompiledName("AnyModule__load_pretrained")>]
         member self.load_pretrained
             (
                 path: string,
@@ -2944,37 +3057,16 @@ module NnFunctions =
             call'.TakeStringList(), call'.TakeStringList()
 
         /// <summary>Writes the state as torch.save does, or as safetensors if the path ends in .safetensors.</summary>
-        [<CompiledName("Module__save")>]
+        [<CompiledName("AnyModule__save")>]
         member self.save(path: string) : unit =
             Call.Start(0x72c1823d1bb3e4c1UL).Module(self).String(path).Run()
-
-        /// <summary>Applies a layer of one input and one output, or a Sequential of them.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.forward">PyTorch</see></summary>
-        [<CompiledName("Module__forward")>]
-        member self.forward(input: Tensor) : Tensor =
-            Call.Start(0x25bdda4fd2f4c03dUL).Module(self).Tensor(input).Run(1).TakeTensor()
-
-        /// <summary>Is forward with other tensors in place of the parameters, which come in the order of parameters.
-        /// The module does not change.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.func.functional_call.html">PyTorch</see></summary>
-        /// <param name="parameters"/><param name="input"/>
-        /// <param name="names">Chooses the parameters and buffers that the tensors stand for. By default None.</param>
-        [<CompiledName("Module__functional_call")>]
-        member self.functional_call(parameters: seq<Tensor>, input: Tensor, ?names: seq<string>) : Tensor =
-            Call.Start(0xa82260a675ded8e1UL)
-                .Module(self)
-                .TensorList(parameters)
-                .Tensor(input)
-                .StringListOrDefault(names)
-                .Run(1)
-                .TakeTensor()
 
         /// <summary>Runs a block in which other tensors stand for the module's parameters, as in functional_call. Other
         /// tasks see the module's own.
         /// `block` is code that runs before the call which takes it returns, in the caller's scope.</summary>
         /// <param name="parameters"/><param name="block"/>
         /// <param name="names">Chooses the parameters and buffers that the tensors stand for. By default None.</param>
-        [<CompiledName("Module__with_parameters")>]
+        [<CompiledName("AnyModule__with_parameters")>]
         member self.with_parameters(parameters: seq<Tensor>, block: (unit -> unit), ?names: seq<string>) : unit =
             Call.Start(0x699179b40204de16UL)
                 .Module(self)
@@ -2983,132 +3075,7 @@ module NnFunctions =
                 .StringListOrDefault(names)
                 .Run()
 
-        /// <summary>Applies Bilinear, CosineSimilarity or PairwiseDistance.</summary>
-        [<CompiledName("Module__forward_pair")>]
-        member self.forward_pair(input1: Tensor, input2: Tensor) : Tensor =
-            Call.Start(0xa821ca7d3cd8e5e0UL).Module(self).Tensor(input1).Tensor(input2).Run(1).TakeTensor()
-
-        /// <summary>Applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.</summary>
-        [<CompiledName("Module__forward_loss")>]
-        member self.forward_loss(input: Tensor, target: Tensor) : Tensor =
-            Call.Start(0xae3548f17dbf9aa1UL).Module(self).Tensor(input).Tensor(target).Run(1).TakeTensor()
-
-        /// <summary>Applies CosineEmbeddingLoss or MarginRankingLoss.</summary>
-        [<CompiledName("Module__forward_pair_loss")>]
-        member self.forward_pair_loss(input1: Tensor, input2: Tensor, target: Tensor) : Tensor =
-            Call.Start(0x2b5b21ca01f46a86UL)
-                .Module(self)
-                .Tensor(input1)
-                .Tensor(input2)
-                .Tensor(target)
-                .Run(1)
-                .TakeTensor()
-
-        /// <summary>Applies TripletMarginLoss or TripletMarginWithDistanceLoss.</summary>
-        [<CompiledName("Module__forward_triplet")>]
-        member self.forward_triplet(anchor: Tensor, positive: Tensor, negative: Tensor) : Tensor =
-            Call.Start(0xa90b5782b2f2e367UL)
-                .Module(self)
-                .Tensor(anchor)
-                .Tensor(positive)
-                .Tensor(negative)
-                .Run(1)
-                .TakeTensor()
-
-        /// <summary>Applies GaussianNLLLoss.</summary>
-        [<CompiledName("Module__forward_gaussian")>]
-        member self.forward_gaussian(input: Tensor, target: Tensor, variance: Tensor) : Tensor =
-            Call.Start(0xe8f7f2d2ec6b46f3UL)
-                .Module(self)
-                .Tensor(input)
-                .Tensor(target)
-                .Tensor(variance)
-                .Run(1)
-                .TakeTensor()
-
-        /// <summary>Applies CTCLoss.</summary>
-        [<CompiledName("Module__forward_ctc")>]
-        member self.forward_ctc
-            (
-                log_probs: Tensor,
-                targets: Tensor,
-                input_lengths: Tensor,
-                target_lengths: Tensor
-            ) : Tensor =
-            Call.Start(0xb28691b0aa703087UL)
-                .Module(self)
-                .Tensor(log_probs)
-                .Tensor(targets)
-                .Tensor(input_lengths)
-                .Tensor(target_lengths)
-                .Run(1)
-                .TakeTensor()
-
-        /// <summary>Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each sequence
-        /// stops at its own.</summary>
-        /// <param name="input"/>
-        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
-        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
-        [<CompiledName("Module__forward_rnn")>]
-        member self.forward_rnn(input: Tensor, ?hidden: Tensor, ?lengths: Ints) : Tensor * Tensor =
-            let call' =
-                Call.Start(0xaf235ae35893c3edUL)
-                    .Module(self)
-                    .Tensor(input)
-                    .TensorOrDefault(hidden)
-                    .IntListOrDefault(lengths)
-                    .Run(2)
-
-            call'.TakeTensor(), call'.TakeTensor()
-
-        /// <summary>Runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence stops at
-        /// its own.</summary>
-        /// <param name="input"/>
-        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
-        /// <param name="cell">Is the cell state to start from. By default None.</param>
-        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
-        [<CompiledName("Module__forward_lstm")>]
-        member self.forward_lstm
-            (
-                input: Tensor,
-                ?hidden: Tensor,
-                ?cell: Tensor,
-                ?lengths: Ints
-            ) : Tensor * Tensor * Tensor =
-            let call' =
-                Call.Start(0xd2320c2d8554f7daUL)
-                    .Module(self)
-                    .Tensor(input)
-                    .TensorOrDefault(hidden)
-                    .TensorOrDefault(cell)
-                    .IntListOrDefault(lengths)
-                    .Run(3)
-
-            call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
-
-        /// <summary>Takes one step of an RNNCell or a GRUCell, and returns the next state.</summary>
-        /// <param name="input"/>
-        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
-        [<CompiledName("Module__forward_cell")>]
-        member self.forward_cell(input: Tensor, ?hidden: Tensor) : Tensor =
-            Call.Start(0x9ea198b067f709c0UL).Module(self).Tensor(input).TensorOrDefault(hidden).Run(1).TakeTensor()
-
-        /// <summary>Takes one step of an LSTMCell.</summary>
-        /// <param name="input"/>
-        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
-        /// <param name="cell">Is the cell state to start from. By default None.</param>
-        [<CompiledName("Module__forward_lstm_cell")>]
-        member self.forward_lstm_cell(input: Tensor, ?hidden: Tensor, ?cell: Tensor) : Tensor * Tensor =
-            let call' =
-                Call.Start(0xc59e197f72aad82eUL)
-                    .Module(self)
-                    .Tensor(input)
-                    .TensorOrDefault(hidden)
-                    .TensorOrDefault(cell)
-                    .Run(2)
-
-            call'.TakeTensor(), call'.TakeTensor()
-
+    type nn.AttentionModule with
         /// <summary>Applies MultiheadAttention. It is faster with need_weights off. By default need_weights = true,
         /// average_attn_weights = true, is_causal = false.</summary>
         /// <param name="query"/><param name="key"/><param name="value"/>
@@ -3117,7 +3084,7 @@ module NnFunctions =
         /// <param name="attn_mask">Is true where attention is barred, or is added to the scores. By default None.</param>
         /// <param name="average_attn_weights">Averages the returned weights over the heads. By default true.</param>
         /// <param name="is_causal">Promises that the mask is the causal one. By default false.</param>
-        [<CompiledName("Module__forward_attention")>]
+        [<CompiledName("AttentionModule__forward_attention")>]
         member self.forward_attention
             (
                 query: Tensor,
@@ -3144,28 +3111,77 @@ module NnFunctions =
 
             call'.TakeTensor(), call'.TakeOption(call'.TakeTensor)
 
-        /// <summary>Applies a TransformerEncoder or a TransformerEncoderLayer, with masks.</summary>
-        /// <param name="src"/>
-        /// <param name="mask">Is true where attention is barred, or is added to the scores. By default None.</param>
-        /// <param name="src_key_padding_mask">Is true for the source's positions to ignore. By default None.</param>
-        /// <param name="is_causal">Promises that the mask is the causal one. By default None.</param>
-        [<CompiledName("Module__forward_encoder")>]
-        member self.forward_encoder
+        /// <summary>Applies MultiheadAttention. It is faster with need_weights off. By default need_weights = true,
+        /// average_attn_weights = true, is_causal = false.</summary>
+        /// <param name="query"/><param name="key"/><param name="value"/>
+        /// <param name="key_padding_mask">Is true for the keys to ignore. By default None.</param>
+        /// <param name="need_weights">Also returns the attention weights. By default true.</param>
+        /// <param name="attn_mask">Is true where attention is barred, or is added to the scores. By default None.</param>
+        /// <param name="average_attn_weights">Averages the returned weights over the heads. By default true.</param>
+        /// <param name="is_causal">Promises that the mask is the causal one. By default false.</param>
+        member self.forward
             (
-                src: Tensor,
-                ?mask: Tensor,
-                ?src_key_padding_mask: Tensor,
+                query: Tensor,
+                key: Tensor,
+                value: Tensor,
+                ?key_padding_mask: Tensor,
+                ?need_weights: bool,
+                ?attn_mask: Tensor,
+                ?average_attn_weights: bool,
                 ?is_causal: bool
+            ) : Tensor * Tensor option =
+            let call' =
+                Call.Start(0x313011dafed4a267UL)
+                    .Module(self)
+                    .Tensor(query)
+                    .Tensor(key)
+                    .Tensor(value)
+                    .TensorOrDefault(key_padding_mask)
+                    .BoolOrDefault(need_weights)
+                    .TensorOrDefault(attn_mask)
+                    .BoolOrDefault(average_attn_weights)
+                    .BoolOrDefault(is_causal)
+                    .Run(2)
+
+            call'.TakeTensor(), call'.TakeOption(call'.TakeTensor)
+
+    type nn.CtcModule with
+        /// <summary>Applies CTCLoss.</summary>
+        [<CompiledName("CtcModule__forward_ctc")>]
+        member self.forward_ctc
+            (
+                log_probs: Tensor,
+                targets: Tensor,
+                input_lengths: Tensor,
+                target_lengths: Tensor
             ) : Tensor =
-            Call.Start(0x1f3e24f13f553648UL)
+            Call.Start(0xb28691b0aa703087UL)
                 .Module(self)
-                .Tensor(src)
-                .TensorOrDefault(mask)
-                .TensorOrDefault(src_key_padding_mask)
-                .BoolOrDefault(is_causal)
+                .Tensor(log_probs)
+                .Tensor(targets)
+                .Tensor(input_lengths)
+                .Tensor(target_lengths)
                 .Run(1)
                 .TakeTensor()
 
+        /// <summary>Applies CTCLoss.</summary>
+        member self.forward
+            (
+                log_probs: Tensor,
+                targets: Tensor,
+                input_lengths: Tensor,
+                target_lengths: Tensor
+            ) : Tensor =
+            Call.Start(0xb28691b0aa703087UL)
+                .Module(self)
+                .Tensor(log_probs)
+                .Tensor(targets)
+                .Tensor(input_lengths)
+                .Tensor(target_lengths)
+                .Run(1)
+                .TakeTensor()
+
+    type nn.DecoderModule with
         /// <summary>Applies a TransformerDecoder or a TransformerDecoderLayer. By default memory_is_causal = false.</summary>
         /// <param name="tgt"/><param name="memory"/>
         /// <param name="tgt_mask">Limits attention within the target. By default None.</param>
@@ -3174,7 +3190,7 @@ module NnFunctions =
         /// <param name="memory_key_padding_mask">Is true for the encoder's outputs to ignore. By default None.</param>
         /// <param name="tgt_is_causal">Promises that tgt_mask is the causal one. By default None.</param>
         /// <param name="memory_is_causal">Promises that memory_mask is the causal one. By default false.</param>
-        [<CompiledName("Module__forward_decoder")>]
+        [<CompiledName("DecoderModule__forward_decoder")>]
         member self.forward_decoder
             (
                 tgt: Tensor,
@@ -3199,45 +3215,205 @@ module NnFunctions =
                 .Run(1)
                 .TakeTensor()
 
-        /// <summary>Applies a Transformer. By default memory_is_causal = false.</summary>
-        /// <param name="src"/><param name="tgt"/>
-        /// <param name="src_mask">Limits attention within the source. By default None.</param>
+        /// <summary>Applies a TransformerDecoder or a TransformerDecoderLayer. By default memory_is_causal = false.</summary>
+        /// <param name="tgt"/><param name="memory"/>
         /// <param name="tgt_mask">Limits attention within the target. By default None.</param>
         /// <param name="memory_mask">Limits attention to the encoder's outputs. By default None.</param>
-        /// <param name="src_key_padding_mask">Is true for the source's positions to ignore. By default None.</param>
         /// <param name="tgt_key_padding_mask">Is true for the target's positions to ignore. By default None.</param>
         /// <param name="memory_key_padding_mask">Is true for the encoder's outputs to ignore. By default None.</param>
-        /// <param name="src_is_causal">Promises that src_mask is the causal one. By default None.</param>
         /// <param name="tgt_is_causal">Promises that tgt_mask is the causal one. By default None.</param>
         /// <param name="memory_is_causal">Promises that memory_mask is the causal one. By default false.</param>
-        [<CompiledName("Module__forward_transformer")>]
-        member self.forward_transformer
+        member self.forward
             (
-                src: Tensor,
                 tgt: Tensor,
-                ?src_mask: Tensor,
+                memory: Tensor,
                 ?tgt_mask: Tensor,
                 ?memory_mask: Tensor,
-                ?src_key_padding_mask: Tensor,
                 ?tgt_key_padding_mask: Tensor,
                 ?memory_key_padding_mask: Tensor,
-                ?src_is_causal: bool,
                 ?tgt_is_causal: bool,
                 ?memory_is_causal: bool
             ) : Tensor =
-            Call.Start(0x2a3e508212ae8cb8UL)
+            Call.Start(0x0adee402cce9eadeUL)
                 .Module(self)
-                .Tensor(src)
                 .Tensor(tgt)
-                .TensorOrDefault(src_mask)
+                .Tensor(memory)
                 .TensorOrDefault(tgt_mask)
                 .TensorOrDefault(memory_mask)
-                .TensorOrDefault(src_key_padding_mask)
                 .TensorOrDefault(tgt_key_padding_mask)
                 .TensorOrDefault(memory_key_padding_mask)
-                .BoolOrDefault(src_is_causal)
                 .BoolOrDefault(tgt_is_causal)
                 .BoolOrDefault(memory_is_causal)
+                .Run(1)
+                .TakeTensor()
+
+    type nn.GaussianModule with
+        /// <summary>Applies GaussianNLLLoss.</summary>
+        [<CompiledName("GaussianModule__forward_gaussian")>]
+        member self.forward_gaussian(input: Tensor, target: Tensor, variance: Tensor) : Tensor =
+            Call.Start(0xe8f7f2d2ec6b46f3UL)
+                .Module(self)
+                .Tensor(input)
+                .Tensor(target)
+                .Tensor(variance)
+                .Run(1)
+                .TakeTensor()
+
+        /// <summary>Applies GaussianNLLLoss.</summary>
+        member self.forward(input: Tensor, target: Tensor, variance: Tensor) : Tensor =
+            Call.Start(0xe8f7f2d2ec6b46f3UL)
+                .Module(self)
+                .Tensor(input)
+                .Tensor(target)
+                .Tensor(variance)
+                .Run(1)
+                .TakeTensor()
+
+    type nn.LossModule with
+        /// <summary>Applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.</summary>
+        [<CompiledName("LossModule__forward_loss")>]
+        member self.forward_loss(input: Tensor, target: Tensor) : Tensor =
+            Call.Start(0xae3548f17dbf9aa1UL).Module(self).Tensor(input).Tensor(target).Run(1).TakeTensor()
+
+        /// <summary>Applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.</summary>
+        member self.forward(input: Tensor, target: Tensor) : Tensor =
+            Call.Start(0xae3548f17dbf9aa1UL).Module(self).Tensor(input).Tensor(target).Run(1).TakeTensor()
+
+    type nn.LstmCellModule with
+        /// <summary>Takes one step of an LSTMCell.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="cell">Is the cell state to start from. By default None.</param>
+        [<CompiledName("LstmCellModule__forward_lstm_cell")>]
+        member self.forward_lstm_cell(input: Tensor, ?hidden: Tensor, ?cell: Tensor) : Tensor * Tensor =
+            let call' =
+                Call.Start(0xc59e197f72aad82eUL)
+                    .Module(self)
+                    .Tensor(input)
+                    .TensorOrDefault(hidden)
+                    .TensorOrDefault(cell)
+                    .Run(2)
+
+            call'.TakeTensor(), call'.TakeTensor()
+
+        /// <summary>Takes one step of an LSTMCell.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="cell">Is the cell state to start from. By default None.</param>
+        member self.forward(input: Tensor, ?hidden: Tensor, ?cell: Tensor) : Tensor * Tensor =
+            let call' =
+                Call.Start(0xc59e197f72aad82eUL)
+                    .Module(self)
+                    .Tensor(input)
+                    .TensorOrDefault(hidden)
+                    .TensorOrDefault(cell)
+                    .Run(2)
+
+            call'.TakeTensor(), call'.TakeTensor()
+
+    type nn.LstmModule with
+        /// <summary>Runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence stops at
+        /// its own.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="cell">Is the cell state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
+        [<CompiledName("LstmModule__forward_lstm")>]
+        member self.forward_lstm
+            (
+                input: Tensor,
+                ?hidden: Tensor,
+                ?cell: Tensor,
+                ?lengths: Ints
+            ) : Tensor * Tensor * Tensor =
+            let call' =
+                Call.Start(0xd2320c2d8554f7daUL)
+                    .Module(self)
+                    .Tensor(input)
+                    .TensorOrDefault(hidden)
+                    .TensorOrDefault(cell)
+                    .IntListOrDefault(lengths)
+                    .Run(3)
+
+            call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
+
+        /// <summary>Runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence stops at
+        /// its own.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="cell">Is the cell state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
+        member self.forward(input: Tensor, ?hidden: Tensor, ?cell: Tensor, ?lengths: Ints) : Tensor * Tensor * Tensor =
+            let call' =
+                Call.Start(0xd2320c2d8554f7daUL)
+                    .Module(self)
+                    .Tensor(input)
+                    .TensorOrDefault(hidden)
+                    .TensorOrDefault(cell)
+                    .IntListOrDefault(lengths)
+                    .Run(3)
+
+            call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
+
+    type nn.Module with
+        /// <summary>Gives a module its forward. It takes only the handle that define_module gave its builder.
+        /// `forward` computes the output of a module of one's own.</summary>
+        [<CompiledName("Module__set_forward")>]
+        member self.set_forward(forward: (Tensor -> Tensor)) : unit =
+            Call.Start(0x827c52df71422107UL).Module(self).ModuleForward(forward).Run()
+
+        /// <summary>Applies a layer of one input and one output, or a Sequential of them.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.forward">PyTorch</see></summary>
+        [<CompiledName("Module__forward")>]
+        member self.forward(input: Tensor) : Tensor =
+            Call.Start(0x25bdda4fd2f4c03dUL).Module(self).Tensor(input).Run(1).TakeTensor()
+
+        /// <summary>Is forward with other tensors in place of the parameters, which come in the order of parameters.
+        /// The module does not change.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.func.functional_call.html">PyTorch</see></summary>
+        /// <param name="parameters"/><param name="input"/>
+        /// <param name="names">Chooses the parameters and buffers that the tensors stand for. By default None.</param>
+        [<CompiledName("Module__functional_call")>]
+        member self.functional_call(parameters: seq<Tensor>, input: Tensor, ?names: seq<string>) : Tensor =
+            Call.Start(0xa82260a675ded8e1UL)
+                .Module(self)
+                .TensorList(parameters)
+                .Tensor(input)
+                .StringListOrDefault(names)
+                .Run(1)
+                .TakeTensor()
+
+        /// <summary>Applies Bilinear, CosineSimilarity or PairwiseDistance.</summary>
+        [<CompiledName("Module__forward_pair")>]
+        member self.forward_pair(input1: Tensor, input2: Tensor) : Tensor =
+            Call.Start(0xa821ca7d3cd8e5e0UL).Module(self).Tensor(input1).Tensor(input2).Run(1).TakeTensor()
+
+        /// <summary>Takes one step of an RNNCell or a GRUCell, and returns the next state.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        [<CompiledName("Module__forward_cell")>]
+        member self.forward_cell(input: Tensor, ?hidden: Tensor) : Tensor =
+            Call.Start(0x9ea198b067f709c0UL).Module(self).Tensor(input).TensorOrDefault(hidden).Run(1).TakeTensor()
+
+        /// <summary>Applies a TransformerEncoder or a TransformerEncoderLayer, with masks.</summary>
+        /// <param name="src"/>
+        /// <param name="mask">Is true where attention is barred, or is added to the scores. By default None.</param>
+        /// <param name="src_key_padding_mask">Is true for the source's positions to ignore. By default None.</param>
+        /// <param name="is_causal">Promises that the mask is the causal one. By default None.</param>
+        [<CompiledName("Module__forward_encoder")>]
+        member self.forward_encoder
+            (
+                src: Tensor,
+                ?mask: Tensor,
+                ?src_key_padding_mask: Tensor,
+                ?is_causal: bool
+            ) : Tensor =
+            Call.Start(0x1f3e24f13f553648UL)
+                .Module(self)
+                .Tensor(src)
+                .TensorOrDefault(mask)
+                .TensorOrDefault(src_key_padding_mask)
+                .BoolOrDefault(is_causal)
                 .Run(1)
                 .TakeTensor()
 
@@ -3282,24 +3458,167 @@ module NnFunctions =
         member self.forward_to_size(input: Tensor, output_size: Ints) : Tensor =
             Call.Start(0xfca6caf77eaaf5d0UL).Module(self).Tensor(input).IntList(output_size).Run(1).TakeTensor()
 
-        /// <summary>Applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and the mean
-        /// loss.</summary>
-        [<CompiledName("Module__forward_adaptive")>]
-        member self.forward_adaptive(input: Tensor, target: Tensor) : Tensor * Tensor =
+    type nn.PairLossModule with
+        /// <summary>Applies CosineEmbeddingLoss or MarginRankingLoss.</summary>
+        [<CompiledName("PairLossModule__forward_pair_loss")>]
+        member self.forward_pair_loss(input1: Tensor, input2: Tensor, target: Tensor) : Tensor =
+            Call.Start(0x2b5b21ca01f46a86UL)
+                .Module(self)
+                .Tensor(input1)
+                .Tensor(input2)
+                .Tensor(target)
+                .Run(1)
+                .TakeTensor()
+
+        /// <summary>Applies CosineEmbeddingLoss or MarginRankingLoss.</summary>
+        member self.forward(input1: Tensor, input2: Tensor, target: Tensor) : Tensor =
+            Call.Start(0x2b5b21ca01f46a86UL)
+                .Module(self)
+                .Tensor(input1)
+                .Tensor(input2)
+                .Tensor(target)
+                .Run(1)
+                .TakeTensor()
+
+    type nn.RnnModule with
+        /// <summary>Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each sequence
+        /// stops at its own.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
+        [<CompiledName("RnnModule__forward_rnn")>]
+        member self.forward_rnn(input: Tensor, ?hidden: Tensor, ?lengths: Ints) : Tensor * Tensor =
             let call' =
-                Call.Start(0x6acba9fc3cd8d995UL).Module(self).Tensor(input).Tensor(target).Run(2)
+                Call.Start(0xaf235ae35893c3edUL)
+                    .Module(self)
+                    .Tensor(input)
+                    .TensorOrDefault(hidden)
+                    .IntListOrDefault(lengths)
+                    .Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
-        /// <summary>Returns the log-probability that an AdaptiveLogSoftmaxWithLoss gives every class.</summary>
-        [<CompiledName("Module__log_prob")>]
-        member self.log_prob(input: Tensor) : Tensor =
-            Call.Start(0x14dc5292d72e2d42UL).Module(self).Tensor(input).Run(1).TakeTensor()
+        /// <summary>Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each sequence
+        /// stops at its own.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
+        member self.forward(input: Tensor, ?hidden: Tensor, ?lengths: Ints) : Tensor * Tensor =
+            let call' =
+                Call.Start(0xaf235ae35893c3edUL)
+                    .Module(self)
+                    .Tensor(input)
+                    .TensorOrDefault(hidden)
+                    .IntListOrDefault(lengths)
+                    .Run(2)
 
-        /// <summary>Returns the class that an AdaptiveLogSoftmaxWithLoss finds likeliest.</summary>
-        [<CompiledName("Module__predict")>]
-        member self.predict(input: Tensor) : Tensor =
-            Call.Start(0x2a4c69d9abb536c9UL).Module(self).Tensor(input).Run(1).TakeTensor()
+            call'.TakeTensor(), call'.TakeTensor()
+
+    type nn.TransformerModule with
+        /// <summary>Applies a Transformer. By default memory_is_causal = false.</summary>
+        /// <param name="src"/><param name="tgt"/>
+        /// <param name="src_mask">Limits attention within the source. By default None.</param>
+        /// <param name="tgt_mask">Limits attention within the target. By default None.</param>
+        /// <param name="memory_mask">Limits attention to the encoder's outputs. By default None.</param>
+        /// <param name="src_key_padding_mask">Is true for the source's positions to ignore. By default None.</param>
+        /// <param name="tgt_key_padding_mask">Is true for the target's positions to ignore. By default None.</param>
+        /// <param name="memory_key_padding_mask">Is true for the encoder's outputs to ignore. By default None.</param>
+        /// <param name="src_is_causal">Promises that src_mask is the causal one. By default None.</param>
+        /// <param name="tgt_is_causal">Promises that tgt_mask is the causal one. By default None.</param>
+        /// <param name="memory_is_causal">Promises that memory_mask is the causal one. By default false.</param>
+        [<CompiledName("TransformerModule__forward_transformer")>]
+        member self.forward_transformer
+            (
+                src: Tensor,
+                tgt: Tensor,
+                ?src_mask: Tensor,
+                ?tgt_mask: Tensor,
+                ?memory_mask: Tensor,
+                ?src_key_padding_mask: Tensor,
+                ?tgt_key_padding_mask: Tensor,
+                ?memory_key_padding_mask: Tensor,
+                ?src_is_causal: bool,
+                ?tgt_is_causal: bool,
+                ?memory_is_causal: bool
+            ) : Tensor =
+            Call.Start(0x2a3e508212ae8cb8UL)
+                .Module(self)
+                .Tensor(src)
+                .Tensor(tgt)
+                .TensorOrDefault(src_mask)
+                .TensorOrDefault(tgt_mask)
+                .TensorOrDefault(memory_mask)
+                .TensorOrDefault(src_key_padding_mask)
+                .TensorOrDefault(tgt_key_padding_mask)
+                .TensorOrDefault(memory_key_padding_mask)
+                .BoolOrDefault(src_is_causal)
+                .BoolOrDefault(tgt_is_causal)
+                .BoolOrDefault(memory_is_causal)
+                .Run(1)
+                .TakeTensor()
+
+        /// <summary>Applies a Transformer. By default memory_is_causal = false.</summary>
+        /// <param name="src"/><param name="tgt"/>
+        /// <param name="src_mask">Limits attention within the source. By default None.</param>
+        /// <param name="tgt_mask">Limits attention within the target. By default None.</param>
+        /// <param name="memory_mask">Limits attention to the encoder's outputs. By default None.</param>
+        /// <param name="src_key_padding_mask">Is true for the source's positions to ignore. By default None.</param>
+        /// <param name="tgt_key_padding_mask">Is true for the target's positions to ignore. By default None.</param>
+        /// <param name="memory_key_padding_mask">Is true for the encoder's outputs to ignore. By default None.</param>
+        /// <param name="src_is_causal">Promises that src_mask is the causal one. By default None.</param>
+        /// <param name="tgt_is_causal">Promises that tgt_mask is the causal one. By default None.</param>
+        /// <param name="memory_is_causal">Promises that memory_mask is the causal one. By default false.</param>
+        member self.forward
+            (
+                src: Tensor,
+                tgt: Tensor,
+                ?src_mask: Tensor,
+                ?tgt_mask: Tensor,
+                ?memory_mask: Tensor,
+                ?src_key_padding_mask: Tensor,
+                ?tgt_key_padding_mask: Tensor,
+                ?memory_key_padding_mask: Tensor,
+                ?src_is_causal: bool,
+                ?tgt_is_causal: bool,
+                ?memory_is_causal: bool
+            ) : Tensor =
+            Call.Start(0x2a3e508212ae8cb8UL)
+                .Module(self)
+                .Tensor(src)
+                .Tensor(tgt)
+                .TensorOrDefault(src_mask)
+                .TensorOrDefault(tgt_mask)
+                .TensorOrDefault(memory_mask)
+                .TensorOrDefault(src_key_padding_mask)
+                .TensorOrDefault(tgt_key_padding_mask)
+                .TensorOrDefault(memory_key_padding_mask)
+                .BoolOrDefault(src_is_causal)
+                .BoolOrDefault(tgt_is_causal)
+                .BoolOrDefault(memory_is_causal)
+                .Run(1)
+                .TakeTensor()
+
+    type nn.TripletModule with
+        /// <summary>Applies TripletMarginLoss or TripletMarginWithDistanceLoss.</summary>
+        [<CompiledName("TripletModule__forward_triplet")>]
+        member self.forward_triplet(anchor: Tensor, positive: Tensor, negative: Tensor) : Tensor =
+            Call.Start(0xa90b5782b2f2e367UL)
+                .Module(self)
+                .Tensor(anchor)
+                .Tensor(positive)
+                .Tensor(negative)
+                .Run(1)
+                .TakeTensor()
+
+        /// <summary>Applies TripletMarginLoss or TripletMarginWithDistanceLoss.</summary>
+        member self.forward(anchor: Tensor, positive: Tensor, negative: Tensor) : Tensor =
+            Call.Start(0xa90b5782b2f2e367UL)
+                .Module(self)
+                .Tensor(anchor)
+                .Tensor(positive)
+                .Tensor(negative)
+                .Run(1)
+                .TakeTensor()
 
 /// The same for `int list`, without which F# would refuse list literals.
 [<AutoOpen>]
@@ -3634,7 +3953,7 @@ module NnFunctionsForLists =
                 ?head_bias: bool,
                 ?device: Device,
                 ?dtype: ScalarType
-            ) : nn.Module =
+            ) : nn.AdaptiveModule =
             Call.Start(0x4aac49db84f060f8UL)
                 .Int(in_features)
                 .Int(n_classes)
@@ -3644,7 +3963,7 @@ module NnFunctionsForLists =
                 .DeviceOrDefault(device)
                 .ScalarTypeOrDefault(dtype)
                 .Run(1)
-                .TakeModule()
+                .TakeAdaptiveModule()
 
         /// <summary>Makes a layer that takes the maximum of each window of one dimension. By default padding = [0],
         /// dilation = [1], return_indices = false, ceil_mode = false.
@@ -4177,23 +4496,7 @@ module NnFunctionsForLists =
                 .Run(1)
                 .TakeModule()
 
-    type nn.Module with
-        /// <summary>Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each sequence
-        /// stops at its own.</summary>
-        /// <param name="input"/>
-        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
-        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
-        member self.forward_rnn(input: Tensor, ?hidden: Tensor, ?lengths: int list) : Tensor * Tensor =
-            let call' =
-                Call.Start(0xaf235ae35893c3edUL)
-                    .Module(self)
-                    .Tensor(input)
-                    .TensorOrDefault(hidden)
-                    .LiteralListOrDefault(lengths)
-                    .Run(2)
-
-            call'.TakeTensor(), call'.TakeTensor()
-
+    type nn.LstmModule with
         /// <summary>Runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence stops at
         /// its own.</summary>
         /// <param name="input"/>
@@ -4218,6 +4521,31 @@ module NnFunctionsForLists =
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
+        /// <summary>Runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence stops at
+        /// its own.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="cell">Is the cell state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
+        member self.forward
+            (
+                input: Tensor,
+                ?hidden: Tensor,
+                ?cell: Tensor,
+                ?lengths: int list
+            ) : Tensor * Tensor * Tensor =
+            let call' =
+                Call.Start(0xd2320c2d8554f7daUL)
+                    .Module(self)
+                    .Tensor(input)
+                    .TensorOrDefault(hidden)
+                    .TensorOrDefault(cell)
+                    .LiteralListOrDefault(lengths)
+                    .Run(3)
+
+            call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
+
+    type nn.Module with
         /// <summary>Applies MaxUnpool1d, MaxUnpool2d or MaxUnpool3d.</summary>
         /// <param name="input"/><param name="indices"/>
         /// <param name="output_size">Is the size of the result. By default None.</param>
@@ -4233,3 +4561,36 @@ module NnFunctionsForLists =
         /// <summary>Applies a transposed convolution, with the output padding that gives a size.</summary>
         member self.forward_to_size(input: Tensor, output_size: int list) : Tensor =
             Call.Start(0xfca6caf77eaaf5d0UL).Module(self).Tensor(input).LiteralList(output_size).Run(1).TakeTensor()
+
+    type nn.RnnModule with
+        /// <summary>Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each sequence
+        /// stops at its own.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
+        member self.forward_rnn(input: Tensor, ?hidden: Tensor, ?lengths: int list) : Tensor * Tensor =
+            let call' =
+                Call.Start(0xaf235ae35893c3edUL)
+                    .Module(self)
+                    .Tensor(input)
+                    .TensorOrDefault(hidden)
+                    .LiteralListOrDefault(lengths)
+                    .Run(2)
+
+            call'.TakeTensor(), call'.TakeTensor()
+
+        /// <summary>Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each sequence
+        /// stops at its own.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
+        member self.forward(input: Tensor, ?hidden: Tensor, ?lengths: int list) : Tensor * Tensor =
+            let call' =
+                Call.Start(0xaf235ae35893c3edUL)
+                    .Module(self)
+                    .Tensor(input)
+                    .TensorOrDefault(hidden)
+                    .LiteralListOrDefault(lengths)
+                    .Run(2)
+
+            call'.TakeTensor(), call'.TakeTensor()

@@ -2785,7 +2785,7 @@ module Numbers =
                 ?head_bias: bool,
                 ?device: Device,
                 ?dtype: ScalarType
-            ) : nn.Module =
+            ) : nn.AdaptiveModule =
             Call.Start(0x4aac49db84f060f8UL)
                 .Int(in_features)
                 .Int(n_classes)
@@ -2795,7 +2795,7 @@ module Numbers =
                 .DeviceOrDefault(device)
                 .ScalarTypeOrDefault(dtype)
                 .Run(1)
-                .TakeModule()
+                .TakeAdaptiveModule()
 
         /// <summary>Makes a layer that takes the maximum of each window of one dimension. By default padding = [0],
         /// dilation = [1], return_indices = false, ceil_mode = false.

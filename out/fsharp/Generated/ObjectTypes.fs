@@ -75,16 +75,93 @@ type DeviceEvent internal (id: uint64, scoped: bool) =
 [<CompilationRepresentation(CompilationRepresentationFlags.ModuleSuffix)>]
 module nn =
 
-    /// Holds named parameters, buffers and children, each in the order of their adding. Every layer is one, and so is a
-    /// model.
-    [<Sealed; StructuredFormatDisplay("{Text}")>]
-    type Module internal (id: uint64, scoped: bool) =
+    /// What Module shares with the types that have a forward of their own.
+    [<AbstractClass; StructuredFormatDisplay("{Text}")>]
+    type AnyModule internal (id: uint64, scoped: bool) =
         inherit Handle(id, scoped)
 
-        member private this.Text = this.ToString()
+        member internal this.Text = this.ToString()
 
         /// Describes it, also after it is released.
         override this.ToString() = Printing.text 0x7c22a293f3a46bf8UL 0 this
+
+    /// Module holds named parameters, buffers and children, each in the order of their adding. Every layer is one, and
+    /// so is a model.
+    [<Sealed>]
+    type Module internal (id: uint64, scoped: bool) =
+        inherit AnyModule(id, scoped)
+
+    /// LossModule is a loss of an input and a target, such as CrossEntropyLoss.
+    [<Sealed>]
+    type LossModule internal (id: uint64, scoped: bool) =
+        inherit AnyModule(id, scoped)
+
+    /// PairLossModule is a CosineEmbeddingLoss or a MarginRankingLoss.
+    [<Sealed>]
+    type PairLossModule internal (id: uint64, scoped: bool) =
+        inherit AnyModule(id, scoped)
+
+    /// TripletModule is a TripletMarginLoss or a TripletMarginWithDistanceLoss.
+    [<Sealed>]
+    type TripletModule internal (id: uint64, scoped: bool) =
+        inherit AnyModule(id, scoped)
+
+    /// GaussianModule is a GaussianNLLLoss.
+    [<Sealed>]
+    type GaussianModule internal (id: uint64, scoped: bool) =
+        inherit AnyModule(id, scoped)
+
+    /// CtcModule is a CTCLoss.
+    [<Sealed>]
+    type CtcModule internal (id: uint64, scoped: bool) =
+        inherit AnyModule(id, scoped)
+
+    /// AdaptiveModule is an AdaptiveLogSoftmaxWithLoss.
+    [<Sealed>]
+    type AdaptiveModule internal (id: uint64, scoped: bool) =
+        inherit AnyModule(id, scoped)
+
+    /// RnnModule is an RNN or a GRU.
+    [<Sealed>]
+    type RnnModule internal (id: uint64, scoped: bool) =
+        inherit AnyModule(id, scoped)
+
+    /// LstmModule is an LSTM.
+    [<Sealed>]
+    type LstmModule internal (id: uint64, scoped: bool) =
+        inherit AnyModule(id, scoped)
+
+    /// LstmCellModule is an LSTMCell.
+    [<Sealed>]
+    type LstmCellModule internal (id: uint64, scoped: bool) =
+        inherit AnyModule(id, scoped)
+
+    /// AttentionModule is a MultiheadAttention.
+    [<Sealed>]
+    type AttentionModule internal (id: uint64, scoped: bool) =
+        inherit AnyModule(id, scoped)
+
+    /// DecoderModule is a TransformerDecoder or a TransformerDecoderLayer.
+    [<Sealed>]
+    type DecoderModule internal (id: uint64, scoped: bool) =
+        inherit AnyModule(id, scoped)
+
+    /// TransformerModule is a Transformer.
+    [<Sealed>]
+    type TransformerModule internal (id: uint64, scoped: bool) =
+        inherit AnyModule(id, scoped)
+
+    /// The base of a class whose fields are layers, tensors, other models, and collections of those.
+    [<AbstractClass>]
+    type Model() = class end
+
+    /// A model of one input and one output, whose module can go wherever a built-in layer can.
+    [<AbstractClass>]
+    type Layer() =
+        inherit Model()
+
+        /// Computes the output.
+        abstract forward: input: Tensor -> Tensor
 
 /// Has layers, losses and the modules that hold them.
 [<CompiledName("nnClass")>] // which leaves its name to the module, for C#

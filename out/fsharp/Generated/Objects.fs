@@ -6,9 +6,54 @@ open System.Collections.Generic
 /// Passes and reads the types that the runtime does not, and the arguments that may be None or left out.
 [<AutoOpen>]
 module internal ObjectSlots =
+    let optional (value: 'T option) : Optional<'T> =
+        match value with
+        | Some value -> Optional.Some value
+        | None -> Optional.None
+
     type Call with
         member call.LiteralListOrDefault(value: int list option) =
             if value.IsSome then call.LiteralList value.Value else call.Omitted()
+
+        member call.TakeLossModule() = new nn.LossModule(Slot.toHandle (call.Take()), call.Scoped)
+
+        member call.TakePairLossModule() = new nn.PairLossModule(Slot.toHandle (call.Take()), call.Scoped)
+
+        member call.TakeTripletModule() = new nn.TripletModule(Slot.toHandle (call.Take()), call.Scoped)
+
+        member call.TakeGaussianModule() = new nn.GaussianModule(Slot.toHandle (call.Take()), call.Scoped)
+
+        member call.TakeCtcModule() = new nn.CtcModule(Slot.toHandle (call.Take()), call.Scoped)
+
+        member call.TakeAdaptiveModule() = new nn.AdaptiveModule(Slot.toHandle (call.Take()), call.Scoped)
+
+        member call.TakeRnnModule() = new nn.RnnModule(Slot.toHandle (call.Take()), call.Scoped)
+
+        member call.TakeLstmModule() = new nn.LstmModule(Slot.toHandle (call.Take()), call.Scoped)
+
+        member call.TakeLstmCellModule() = new nn.LstmCellModule(Slot.toHandle (call.Take()), call.Scoped)
+
+        member call.TakeAttentionModule() = new nn.AttentionModule(Slot.toHandle (call.Take()), call.Scoped)
+
+        member call.TakeDecoderModule() = new nn.DecoderModule(Slot.toHandle (call.Take()), call.Scoped)
+
+        member call.TakeTransformerModule() = new nn.TransformerModule(Slot.toHandle (call.Take()), call.Scoped)
+
+        member call.TakeLike(model: 'T when 'T :> nn.AnyModule) : 'T =
+            match box model with
+            | :? nn.LossModule -> unbox (call.TakeLossModule())
+            | :? nn.PairLossModule -> unbox (call.TakePairLossModule())
+            | :? nn.TripletModule -> unbox (call.TakeTripletModule())
+            | :? nn.GaussianModule -> unbox (call.TakeGaussianModule())
+            | :? nn.CtcModule -> unbox (call.TakeCtcModule())
+            | :? nn.AdaptiveModule -> unbox (call.TakeAdaptiveModule())
+            | :? nn.RnnModule -> unbox (call.TakeRnnModule())
+            | :? nn.LstmModule -> unbox (call.TakeLstmModule())
+            | :? nn.LstmCellModule -> unbox (call.TakeLstmCellModule())
+            | :? nn.AttentionModule -> unbox (call.TakeAttentionModule())
+            | :? nn.DecoderModule -> unbox (call.TakeDecoderModule())
+            | :? nn.TransformerModule -> unbox (call.TakeTransformerModule())
+            | _ -> unbox (new nn.Module(Slot.toHandle (call.Take()), call.Scoped))
 
         member call.AnyOrDefault(value: Value option) =
             if value.IsSome then call.Any(value.Value) else call.Omitted()
@@ -393,7 +438,7 @@ module internal ObjectSlots =
         member call.MemoryFormatOrNoneOrDefault(value: Optional<MemoryFormat> option) =
             if value.IsSome then call.MemoryFormatOrNone(value.Value) else call.Omitted()
 
-        member call.Module(value: nn.Module) =
+        member call.Module(value: nn.AnyModule) =
             call.Add((Slot.ofHandle call) value)
 
         member call.TakeModule() : nn.Module =

@@ -2025,6 +2025,7 @@ module OperatorsC =
         /// <summary>Multiplies several matrices in the cheapest order; prefer linalg_multi_dot.
         /// <c>chain_matmul(Tensor[] matrices) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_multi_dot.")>]
         [<CompiledName("torch__chain_matmul")>]
         static member chain_matmul(matrices: seq<Tensor>) : Tensor =
             Call.Start(0x19357f44fa098b36UL).TensorList(matrices).Run(1).TakeTensor()
@@ -2033,6 +2034,7 @@ module OperatorsC =
         /// tensors.
         /// <c>chain_matmul.out(Tensor[] matrices, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_multi_dot.")>]
         [<CompiledName("torch__chain_matmul_out")>]
         static member chain_matmul_out(matrices: seq<Tensor>, out: Tensor) : Tensor =
             Call.Start(0xe9236610785ac350UL).TensorList(matrices).Tensor(out).Run()

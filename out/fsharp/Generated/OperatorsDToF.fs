@@ -654,7 +654,8 @@ module OperatorsDToF =
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
-        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. Its mode is 0 to
+        /// sum each bag, 1 to average it, or 2 for its maximum.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html">PyTorch</see></summary>
         member weight.embedding_bag_padding_idx
             (
@@ -1147,10 +1148,12 @@ module OperatorsDToF =
             Call.Start(0x29057c6c851ab27cUL).Tensor(grad).Tensor(mask).Run(1).TakeTensor()
 
         /// <summary>The operator fbgemm_linear_fp16_weight.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         member input.fbgemm_linear_fp16_weight(packed_weight: Tensor, bias: Tensor) : Tensor =
             Call.Start(0x9836270b78f224beUL).Tensor(input).Tensor(packed_weight).Tensor(bias).Run(1).TakeTensor()
 
         /// <summary>The operator fbgemm_linear_fp16_weight.out.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         member input.fbgemm_linear_fp16_weight_out(packed_weight: Tensor, bias: Tensor, output: Tensor) : Tensor =
             Call.Start(0xb2063848b710df50UL)
                 .Tensor(input)
@@ -1161,10 +1164,12 @@ module OperatorsDToF =
                 .TakeTensor()
 
         /// <summary>The operator fbgemm_linear_fp16_weight_fp32_activation.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         member input.fbgemm_linear_fp16_weight_fp32_activation(packed_weight: Tensor, bias: Optional<Tensor>) : Tensor =
             Call.Start(0xbcfd90918f17fe56UL).Tensor(input).Tensor(packed_weight).TensorOrNone(bias).Run(1).TakeTensor()
 
         /// <summary>The operator fbgemm_linear_fp16_weight_fp32_activation.out.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         member input.fbgemm_linear_fp16_weight_fp32_activation_out
             (
                 packed_weight: Tensor,
@@ -1180,6 +1185,7 @@ module OperatorsDToF =
                 .TakeTensor()
 
         /// <summary>The operator fbgemm_linear_int8_weight.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         member input.fbgemm_linear_int8_weight
             (
                 weight: Tensor,
@@ -1201,6 +1207,7 @@ module OperatorsDToF =
                 .TakeTensor()
 
         /// <summary>The operator fbgemm_linear_int8_weight_fp32_activation.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         member input.fbgemm_linear_int8_weight_fp32_activation
             (
                 weight: Tensor,
@@ -1222,6 +1229,7 @@ module OperatorsDToF =
                 .TakeTensor()
 
         /// <summary>The operator fbgemm_linear_quantize_weight.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         member input.fbgemm_linear_quantize_weight() : Tensor * Tensor * float * int64 =
             let call' =
                 Call.Start(0x1a099257bb19a546UL).Tensor(input).Run(4)
@@ -1229,14 +1237,17 @@ module OperatorsDToF =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeFloat(), call'.TakeInt()
 
         /// <summary>The operator fbgemm_pack_gemm_matrix_fp16.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         member input.fbgemm_pack_gemm_matrix_fp16() : Tensor =
             Call.Start(0x754aaea2d6594d0cUL).Tensor(input).Run(1).TakeTensor()
 
         /// <summary>The operator fbgemm_pack_quantized_matrix.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         member input.fbgemm_pack_quantized_matrix() : Tensor =
             Call.Start(0xa4fe76848ea4d247UL).Tensor(input).Run(1).TakeTensor()
 
         /// <summary>The operator fbgemm_pack_quantized_matrix.KN.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         member input.fbgemm_pack_quantized_matrix_kn(k: int64, n: int64) : Tensor =
             Call.Start(0x890d8ea0adf4d9dfUL).Tensor(input).Int(k).Int(n).Run(1).TakeTensor()
 
@@ -2261,12 +2272,14 @@ module OperatorsDToF =
         /// <summary>The operator frobenius_norm.dim. By default keepdim = false.</summary>
         /// <param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_vector_norm.")>]
         member self.frobenius_norm(dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0xc30401b8f3cbe15cUL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator frobenius_norm.out. By default keepdim = false.</summary>
         /// <param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_vector_norm.")>]
         member self.frobenius_norm_out(dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xd45e68bae1b5eb26UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -3223,7 +3236,8 @@ module OperatorsDToF =
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
-        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. Its mode is 0 to
+        /// sum each bag, 1 to average it, or 2 for its maximum.
         /// <c>embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html">PyTorch</see></summary>
         [<CompiledName("torch__embedding_bag_padding_idx")>]
@@ -4058,12 +4072,14 @@ module OperatorsDToF =
 
         /// <summary>The operator fbgemm_linear_fp16_weight.
         /// <c>fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) -> Tensor</c></summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         [<CompiledName("torch__fbgemm_linear_fp16_weight")>]
         static member fbgemm_linear_fp16_weight(input: Tensor, packed_weight: Tensor, bias: Tensor) : Tensor =
             Call.Start(0x9836270b78f224beUL).Tensor(input).Tensor(packed_weight).Tensor(bias).Run(1).TakeTensor()
 
         /// <summary>The operator fbgemm_linear_fp16_weight.out.
         /// <c>fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor</c></summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         [<CompiledName("torch__fbgemm_linear_fp16_weight_out")>]
         static member fbgemm_linear_fp16_weight_out
             (
@@ -4082,6 +4098,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fbgemm_linear_fp16_weight_fp32_activation.
         /// <c>fbgemm_linear_fp16_weight_fp32_activation(Tensor input, Tensor packed_weight, Tensor? bias) -> Tensor</c></summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         [<CompiledName("torch__fbgemm_linear_fp16_weight_fp32_activation")>]
         static member fbgemm_linear_fp16_weight_fp32_activation
             (
@@ -4093,6 +4110,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fbgemm_linear_fp16_weight_fp32_activation.out.
         /// <c>fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor</c></summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         [<CompiledName("torch__fbgemm_linear_fp16_weight_fp32_activation_out")>]
         static member fbgemm_linear_fp16_weight_fp32_activation_out
             (
@@ -4111,6 +4129,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fbgemm_linear_int8_weight.
         /// <c>fbgemm_linear_int8_weight(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor</c></summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         [<CompiledName("torch__fbgemm_linear_int8_weight")>]
         static member fbgemm_linear_int8_weight
             (
@@ -4135,6 +4154,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fbgemm_linear_int8_weight_fp32_activation.
         /// <c>fbgemm_linear_int8_weight_fp32_activation(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor</c></summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         [<CompiledName("torch__fbgemm_linear_int8_weight_fp32_activation")>]
         static member fbgemm_linear_int8_weight_fp32_activation
             (
@@ -4159,6 +4179,7 @@ module OperatorsDToF =
 
         /// <summary>The operator fbgemm_linear_quantize_weight.
         /// <c>fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)</c></summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         [<CompiledName("torch__fbgemm_linear_quantize_weight")>]
         static member fbgemm_linear_quantize_weight(input: Tensor) : Tensor * Tensor * float * int64 =
             let call' =
@@ -4168,18 +4189,21 @@ module OperatorsDToF =
 
         /// <summary>The operator fbgemm_pack_gemm_matrix_fp16.
         /// <c>fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor</c></summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         [<CompiledName("torch__fbgemm_pack_gemm_matrix_fp16")>]
         static member fbgemm_pack_gemm_matrix_fp16(input: Tensor) : Tensor =
             Call.Start(0x754aaea2d6594d0cUL).Tensor(input).Run(1).TakeTensor()
 
         /// <summary>The operator fbgemm_pack_quantized_matrix.
         /// <c>fbgemm_pack_quantized_matrix(Tensor input) -> Tensor</c></summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         [<CompiledName("torch__fbgemm_pack_quantized_matrix")>]
         static member fbgemm_pack_quantized_matrix(input: Tensor) : Tensor =
             Call.Start(0xa4fe76848ea4d247UL).Tensor(input).Run(1).TakeTensor()
 
         /// <summary>The operator fbgemm_pack_quantized_matrix.KN.
         /// <c>fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor</c></summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         [<CompiledName("torch__fbgemm_pack_quantized_matrix_kn")>]
         static member fbgemm_pack_quantized_matrix_kn(input: Tensor, k: int64, n: int64) : Tensor =
             Call.Start(0x890d8ea0adf4d9dfUL).Tensor(input).Int(k).Int(n).Run(1).TakeTensor()
@@ -5512,6 +5536,7 @@ module OperatorsDToF =
         /// <c>frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor</c></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_vector_norm.")>]
         [<CompiledName("torch__frobenius_norm")>]
         static member frobenius_norm(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0xc30401b8f3cbe15cUL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
@@ -5520,6 +5545,7 @@ module OperatorsDToF =
         /// <c>frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_vector_norm.")>]
         [<CompiledName("torch__frobenius_norm_out")>]
         static member frobenius_norm_out(self: Tensor, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xd45e68bae1b5eb26UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
@@ -6317,12 +6343,14 @@ module OperatorsDToFForLists =
         /// <summary>The operator frobenius_norm.dim. By default keepdim = false.</summary>
         /// <param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_vector_norm.")>]
         member self.frobenius_norm(dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0xc30401b8f3cbe15cUL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator frobenius_norm.out. By default keepdim = false.</summary>
         /// <param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_vector_norm.")>]
         member self.frobenius_norm_out(dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xd45e68bae1b5eb26UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -7124,12 +7152,14 @@ module OperatorsDToFForLists =
         /// <summary>The operator frobenius_norm.dim. By default keepdim = false.</summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_vector_norm.")>]
         static member frobenius_norm(self: Tensor, dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0xc30401b8f3cbe15cUL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator frobenius_norm.out. By default keepdim = false.</summary>
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_vector_norm.")>]
         static member frobenius_norm_out(self: Tensor, dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xd45e68bae1b5eb26UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out

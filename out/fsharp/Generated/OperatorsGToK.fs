@@ -187,12 +187,14 @@ module OperatorsGToK =
 
         /// <summary>Multiplies every element of one vector by every element of another, giving a matrix.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ger.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use outer.")>]
         member self.ger(vec2: Tensor) : Tensor =
             Call.Start(0xec556700c7c9265cUL).Tensor(self).Tensor(vec2).Run(1).TakeTensor()
 
         /// <summary>Multiplies every element of one vector by every element of another, giving a matrix. It writes into
         /// given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ger.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use outer.")>]
         member self.ger_out(vec2: Tensor, out: Tensor) : Tensor =
             Call.Start(0x28556c9bda497602UL).Tensor(self).Tensor(vec2).Tensor(out).Run()
             out
@@ -432,7 +434,9 @@ module OperatorsGToK =
             Call.Start(0x090fc63d0e8b3642UL).Tensor(self).Tensor(other).Run()
             self
 
-        /// <summary>Reads images or volumes at a grid of coordinates between -1 and 1, interpolating.
+        /// <summary>Reads images or volumes at a grid of coordinates between -1 and 1, interpolating. Its interpolation
+        /// mode is 0 for bilinear, 1 for nearest, or 2 for bicubic. Its padding mode is 0 for zeros outside
+        /// the input, 1 for its border, or 2 for its reflection.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html">PyTorch</see></summary>
         member input.grid_sampler
             (
@@ -2196,6 +2200,7 @@ module OperatorsGToK =
         /// <summary>Multiplies every element of one vector by every element of another, giving a matrix.
         /// <c>ger(Tensor self, Tensor vec2) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ger.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use outer.")>]
         [<CompiledName("torch__ger")>]
         static member ger(self: Tensor, vec2: Tensor) : Tensor =
             Call.Start(0xec556700c7c9265cUL).Tensor(self).Tensor(vec2).Run(1).TakeTensor()
@@ -2204,6 +2209,7 @@ module OperatorsGToK =
         /// given tensors.
         /// <c>ger.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ger.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use outer.")>]
         [<CompiledName("torch__ger_out")>]
         static member ger_out(self: Tensor, vec2: Tensor, out: Tensor) : Tensor =
             Call.Start(0x28556c9bda497602UL).Tensor(self).Tensor(vec2).Tensor(out).Run()
@@ -2527,7 +2533,9 @@ module OperatorsGToK =
             Call.Start(0x090fc63d0e8b3642UL).Tensor(self).Tensor(other).Run()
             self
 
-        /// <summary>Reads images or volumes at a grid of coordinates between -1 and 1, interpolating.
+        /// <summary>Reads images or volumes at a grid of coordinates between -1 and 1, interpolating. Its interpolation
+        /// mode is 0 for bilinear, 1 for nearest, or 2 for bicubic. Its padding mode is 0 for zeros outside
+        /// the input, 1 for its border, or 2 for its reflection.
         /// <c>grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html">PyTorch</see></summary>
         [<CompiledName("torch__grid_sampler")>]

@@ -2115,11 +2115,13 @@ module OperatorsL =
 
         /// <summary>Solves a linear system, starting from packed LU factors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_lu_solve.")>]
         member self.lu_solve(lu_data: Tensor, lu_pivots: Tensor) : Tensor =
             Call.Start(0x28b21125f0f9fb7dUL).Tensor(self).Tensor(lu_data).Tensor(lu_pivots).Run(1).TakeTensor()
 
         /// <summary>Solves a linear system, starting from packed LU factors. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_lu_solve.")>]
         member self.lu_solve_out(lu_data: Tensor, lu_pivots: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb63c8dea096828c1UL).Tensor(self).Tensor(lu_data).Tensor(lu_pivots).Tensor(out).Run()
             out
@@ -5170,6 +5172,7 @@ module OperatorsL =
         /// <summary>Solves a linear system, starting from packed LU factors.
         /// <c>lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_lu_solve.")>]
         [<CompiledName("torch__lu_solve")>]
         static member lu_solve(self: Tensor, lu_data: Tensor, lu_pivots: Tensor) : Tensor =
             Call.Start(0x28b21125f0f9fb7dUL).Tensor(self).Tensor(lu_data).Tensor(lu_pivots).Run(1).TakeTensor()
@@ -5177,6 +5180,7 @@ module OperatorsL =
         /// <summary>Solves a linear system, starting from packed LU factors. It writes into given tensors.
         /// <c>lu_solve.out(Tensor self, Tensor LU_data, Tensor LU_pivots, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_lu_solve.")>]
         [<CompiledName("torch__lu_solve_out")>]
         static member lu_solve_out(self: Tensor, lu_data: Tensor, lu_pivots: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb63c8dea096828c1UL).Tensor(self).Tensor(lu_data).Tensor(lu_pivots).Tensor(out).Run()

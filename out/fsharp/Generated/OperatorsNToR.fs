@@ -1542,18 +1542,21 @@ module OperatorsNToR =
 
         /// <summary>The operator nuclear_norm. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         member self.nuclear_norm(?keepdim: bool) : Tensor =
             Call.Start(0xd96675e5b5065499UL).Tensor(self).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
         /// <param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         member self.nuclear_norm_dim(dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator nuclear_norm.dim_out. By default keepdim = false.</summary>
         /// <param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         member self.nuclear_norm_dim_out(dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x190a3a8129041f86UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -1561,6 +1564,7 @@ module OperatorsNToR =
         /// <summary>The operator nuclear_norm.out. By default keepdim = false.</summary>
         /// <param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         member self.nuclear_norm_out(out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xc7af82e78611a301UL).Tensor(self).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -2070,6 +2074,7 @@ module OperatorsNToR =
 
         /// <summary>Turns floats into integers, with a scale and a zero point for each channel.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         member self.quantize_per_channel(scales: Tensor, zero_points: Tensor, axis: int64, dtype: ScalarType) : Tensor =
             Call.Start(0x0e593b591b0372b2UL)
                 .Tensor(self)
@@ -2083,6 +2088,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with a scale and a zero point for each channel. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         member self.quantize_per_channel_out
             (
                 scales: Tensor,
@@ -2103,6 +2109,7 @@ module OperatorsNToR =
 
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         member self.quantize_per_tensor(scale: float, zero_point: int64, dtype: ScalarType) : Tensor =
             Call.Start(0x1fbefa7b145649c7UL)
                 .Tensor(self)
@@ -2114,6 +2121,7 @@ module OperatorsNToR =
 
         /// <summary>Turns floats into integers, with one scale and zero point. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         member self.quantize_per_tensor_out(scale: float, zero_point: int64, dtype: ScalarType, out: Tensor) : Tensor =
             Call.Start(0x1896945ed5c83657UL)
                 .Tensor(self)
@@ -2126,6 +2134,7 @@ module OperatorsNToR =
 
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         member self.quantize_per_tensor_tensor_qparams(scale: Tensor, zero_point: Tensor, dtype: ScalarType) : Tensor =
             Call.Start(0xeae8f88196011d7dUL)
                 .Tensor(self)
@@ -2137,6 +2146,7 @@ module OperatorsNToR =
 
         /// <summary>Turns floats into integers, with one scale and zero point. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         member self.quantize_per_tensor_tensor_qparams_out
             (
                 scale: Tensor,
@@ -2155,12 +2165,14 @@ module OperatorsNToR =
 
         /// <summary>Turns floats into integers, with a scale and a zero point fitted to their range.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         member self.quantize_per_tensor_dynamic(dtype: ScalarType, reduce_range: bool) : Tensor =
             Call.Start(0xfa3a244178186d6bUL).Tensor(self).ScalarType(dtype).Bool(reduce_range).Run(1).TakeTensor()
 
         /// <summary>Turns floats into integers, with a scale and a zero point fitted to their range. It writes into
         /// given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         member self.quantize_per_tensor_dynamic_out(dtype: ScalarType, reduce_range: bool, out: Tensor) : Tensor =
             Call.Start(0xf77a10fde3000e83UL).Tensor(self).ScalarType(dtype).Bool(reduce_range).Tensor(out).Run()
             out
@@ -5896,6 +5908,7 @@ module OperatorsNToR =
         /// <c>nuclear_norm(Tensor self, bool keepdim=False) -> Tensor</c></summary>
         /// <param name="self"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         [<CompiledName("torch__nuclear_norm")>]
         static member nuclear_norm(self: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xd96675e5b5065499UL).Tensor(self).BoolOrDefault(keepdim).Run(1).TakeTensor()
@@ -5904,6 +5917,7 @@ module OperatorsNToR =
         /// <c>nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor</c></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         [<CompiledName("torch__nuclear_norm_dim")>]
         static member nuclear_norm_dim(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
@@ -5912,6 +5926,7 @@ module OperatorsNToR =
         /// <c>nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         [<CompiledName("torch__nuclear_norm_dim_out")>]
         static member nuclear_norm_dim_out(self: Tensor, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x190a3a8129041f86UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
@@ -5921,6 +5936,7 @@ module OperatorsNToR =
         /// <c>nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
         /// <param name="self"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         [<CompiledName("torch__nuclear_norm_out")>]
         static member nuclear_norm_out(self: Tensor, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xc7af82e78611a301UL).Tensor(self).BoolOrDefault(keepdim).Tensor(out).Run()
@@ -6651,6 +6667,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with a scale and a zero point for each channel.
         /// <c>quantize_per_channel(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch__quantize_per_channel")>]
         static member quantize_per_channel
             (
@@ -6673,6 +6690,7 @@ module OperatorsNToR =
         /// tensors.
         /// <c>quantize_per_channel.out(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch__quantize_per_channel_out")>]
         static member quantize_per_channel_out
             (
@@ -6696,6 +6714,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <c>quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch__quantize_per_tensor")>]
         static member quantize_per_tensor(self: Tensor, scale: float, zero_point: int64, dtype: ScalarType) : Tensor =
             Call.Start(0x1fbefa7b145649c7UL)
@@ -6709,6 +6728,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with one scale and zero point. It writes into given tensors.
         /// <c>quantize_per_tensor.out(Tensor self, float scale, int zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch__quantize_per_tensor_out")>]
         static member quantize_per_tensor_out
             (
@@ -6730,6 +6750,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <c>quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch__quantize_per_tensor_tensor_qparams")>]
         static member quantize_per_tensor_tensor_qparams
             (
@@ -6749,6 +6770,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with one scale and zero point. It writes into given tensors.
         /// <c>quantize_per_tensor.tensor_qparams_out(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch__quantize_per_tensor_tensor_qparams_out")>]
         static member quantize_per_tensor_tensor_qparams_out
             (
@@ -6770,6 +6792,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <c>quantize_per_tensor.tensors(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch__quantize_per_tensor_tensors")>]
         static member quantize_per_tensor_tensors
             (
@@ -6789,6 +6812,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with one scale and zero point. It writes into given tensors.
         /// <c>quantize_per_tensor.tensors_out(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype, *, Tensor(a!)[] out) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch__quantize_per_tensor_tensors_out")>]
         static member quantize_per_tensor_tensors_out
             (
@@ -6809,6 +6833,7 @@ module OperatorsNToR =
         /// <summary>Turns floats into integers, with a scale and a zero point fitted to their range.
         /// <c>quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch__quantize_per_tensor_dynamic")>]
         static member quantize_per_tensor_dynamic(self: Tensor, dtype: ScalarType, reduce_range: bool) : Tensor =
             Call.Start(0xfa3a244178186d6bUL).Tensor(self).ScalarType(dtype).Bool(reduce_range).Run(1).TakeTensor()
@@ -6817,6 +6842,7 @@ module OperatorsNToR =
         /// given tensors.
         /// <c>quantize_per_tensor_dynamic.out(Tensor self, ScalarType dtype, bool reduce_range, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch__quantize_per_tensor_dynamic_out")>]
         static member quantize_per_tensor_dynamic_out
             (
@@ -9945,12 +9971,14 @@ module OperatorsNToRForLists =
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
         /// <param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         member self.nuclear_norm_dim(dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator nuclear_norm.dim_out. By default keepdim = false.</summary>
         /// <param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         member self.nuclear_norm_dim_out(dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x190a3a8129041f86UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -10942,12 +10970,14 @@ module OperatorsNToRForLists =
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         static member nuclear_norm_dim(self: Tensor, dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator nuclear_norm.dim_out. By default keepdim = false.</summary>
         /// <param name="self"/><param name="dim"/><param name="out"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         static member nuclear_norm_dim_out(self: Tensor, dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x190a3a8129041f86UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out

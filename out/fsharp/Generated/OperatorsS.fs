@@ -48,6 +48,7 @@ module OperatorsS =
 
         /// <summary>Writes values at the positions along dim that index gives.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use scatter_reduce.")>]
         member self.scatter_src_reduce(dim: int64, index: Tensor, src: Tensor, reduce: string) : Tensor =
             Call.Start(0x6be39b05658a6f21UL)
                 .Tensor(self)
@@ -60,6 +61,7 @@ module OperatorsS =
 
         /// <summary>Writes values at the positions along dim that index gives. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use scatter_reduce.")>]
         member self.scatter_src_reduce_out
             (
                 dim: int64,
@@ -134,6 +136,7 @@ module OperatorsS =
 
         /// <summary>Writes values at the positions along dim that index gives. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use scatter_reduce.")>]
         member self.scatter_src_reduce_(dim: int64, index: Tensor, src: Tensor, reduce: string) : Tensor =
             Call.Start(0x08a49c24d39b29a9UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).String(reduce).Run()
             self
@@ -3439,6 +3442,7 @@ module OperatorsS =
         /// <summary>Writes values at the positions along dim that index gives.
         /// <c>scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use scatter_reduce.")>]
         [<CompiledName("torch__scatter_src_reduce")>]
         static member scatter_src_reduce
             (
@@ -3460,6 +3464,7 @@ module OperatorsS =
         /// <summary>Writes values at the positions along dim that index gives. It writes into given tensors.
         /// <c>scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use scatter_reduce.")>]
         [<CompiledName("torch__scatter_src_reduce_out")>]
         static member scatter_src_reduce_out
             (
@@ -3557,6 +3562,7 @@ module OperatorsS =
         /// <summary>Writes values at the positions along dim that index gives. It works in place.
         /// <c>scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use scatter_reduce.")>]
         [<CompiledName("torch__scatter_src_reduce_")>]
         static member scatter_src_reduce_
             (

@@ -537,6 +537,7 @@ module OperatorsTToZ =
         /// <param name="upper">Uses the upper triangle, not the lower. By default true.</param>
         /// <param name="transpose">Transposes the matrix first. By default false.</param>
         /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_solve_triangular.")>]
         member self.triangular_solve
             (
                 a: Tensor,
@@ -562,6 +563,7 @@ module OperatorsTToZ =
         /// <param name="upper">Uses the upper triangle, not the lower. By default true.</param>
         /// <param name="transpose">Transposes the matrix first. By default false.</param>
         /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_solve_triangular.")>]
         member self.triangular_solve_out
             (
                 a: Tensor,
@@ -2778,6 +2780,7 @@ module OperatorsTToZ =
         /// <param name="upper">Uses the upper triangle, not the lower. By default true.</param>
         /// <param name="transpose">Transposes the matrix first. By default false.</param>
         /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_solve_triangular.")>]
         [<CompiledName("torch__triangular_solve")>]
         static member triangular_solve
             (
@@ -2805,6 +2808,7 @@ module OperatorsTToZ =
         /// <param name="upper">Uses the upper triangle, not the lower. By default true.</param>
         /// <param name="transpose">Transposes the matrix first. By default false.</param>
         /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_solve_triangular.")>]
         [<CompiledName("torch__triangular_solve_out")>]
         static member triangular_solve_out
             (

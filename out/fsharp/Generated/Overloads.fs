@@ -357,7 +357,8 @@ module Overloads =
         member self.dsplit(indices: Ints) : Tensor[] =
             Call.Start(0xb9873cef23f76ec6UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
-        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. Its mode is 0 to
+        /// sum each bag, 1 to average it, or 2 for its maximum.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html">PyTorch</see></summary>
         member weight.embedding_bag
             (
@@ -415,6 +416,7 @@ module Overloads =
                 .TakeTensor()
 
         /// <summary>The operator fbgemm_linear_fp16_weight.out.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         member input.fbgemm_linear_fp16_weight(packed_weight: Tensor, bias: Tensor, output: Tensor) : Tensor =
             Call.Start(0xb2063848b710df50UL)
                 .Tensor(input)
@@ -425,6 +427,7 @@ module Overloads =
                 .TakeTensor()
 
         /// <summary>The operator fbgemm_linear_fp16_weight_fp32_activation.out.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         member input.fbgemm_linear_fp16_weight_fp32_activation
             (
                 packed_weight: Tensor,
@@ -440,6 +443,7 @@ module Overloads =
                 .TakeTensor()
 
         /// <summary>The operator fbgemm_pack_quantized_matrix.KN.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         member input.fbgemm_pack_quantized_matrix(k: int64, n: int64) : Tensor =
             Call.Start(0x890d8ea0adf4d9dfUL).Tensor(input).Int(k).Int(n).Run(1).TakeTensor()
 
@@ -1222,6 +1226,7 @@ module Overloads =
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
         /// <param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         member self.nuclear_norm(dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -1269,6 +1274,7 @@ module Overloads =
 
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         member self.quantize_per_tensor(scale: Tensor, zero_point: Tensor, dtype: ScalarType) : Tensor =
             Call.Start(0xeae8f88196011d7dUL)
                 .Tensor(self)
@@ -1641,6 +1647,7 @@ module Overloads =
 
         /// <summary>Writes values at the positions along dim that index gives.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use scatter_reduce.")>]
         member self.scatter(dim: int64, index: Tensor, src: Tensor, reduce: string) : Tensor =
             Call.Start(0x6be39b05658a6f21UL)
                 .Tensor(self)
@@ -1670,6 +1677,7 @@ module Overloads =
 
         /// <summary>Writes values at the positions along dim that index gives. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use scatter_reduce.")>]
         member self.scatter_(dim: int64, index: Tensor, src: Tensor, reduce: string) : Tensor =
             Call.Start(0x08a49c24d39b29a9UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).String(reduce).Run()
             self
@@ -2987,7 +2995,8 @@ module Overloads =
         static member dsplit(self: Tensor, indices: Ints) : Tensor[] =
             Call.Start(0xb9873cef23f76ec6UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
-        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. Its mode is 0 to
+        /// sum each bag, 1 to average it, or 2 for its maximum.
         /// <c>embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html">PyTorch</see></summary>
         static member embedding_bag
@@ -3079,6 +3088,7 @@ module Overloads =
 
         /// <summary>The operator fbgemm_linear_fp16_weight.out.
         /// <c>fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor</c></summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         static member fbgemm_linear_fp16_weight
             (
                 input: Tensor,
@@ -3096,6 +3106,7 @@ module Overloads =
 
         /// <summary>The operator fbgemm_linear_fp16_weight_fp32_activation.out.
         /// <c>fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor</c></summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         static member fbgemm_linear_fp16_weight_fp32_activation
             (
                 input: Tensor,
@@ -3113,6 +3124,7 @@ module Overloads =
 
         /// <summary>The operator fbgemm_pack_quantized_matrix.KN.
         /// <c>fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor</c></summary>
+        [<System.Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")>]
         static member fbgemm_pack_quantized_matrix(input: Tensor, k: int64, n: int64) : Tensor =
             Call.Start(0x890d8ea0adf4d9dfUL).Tensor(input).Int(k).Int(n).Run(1).TakeTensor()
 
@@ -4306,6 +4318,7 @@ module Overloads =
         /// <c>nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor</c></summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         static member nuclear_norm(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -4363,6 +4376,7 @@ module Overloads =
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <c>quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         static member quantize_per_tensor(self: Tensor, scale: Tensor, zero_point: Tensor, dtype: ScalarType) : Tensor =
             Call.Start(0xeae8f88196011d7dUL)
                 .Tensor(self)
@@ -4375,6 +4389,7 @@ module Overloads =
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <c>quantize_per_tensor.tensors(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         static member quantize_per_tensor
             (
                 tensors: seq<Tensor>,
@@ -4975,6 +4990,7 @@ module Overloads =
         /// <summary>Writes values at the positions along dim that index gives.
         /// <c>scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use scatter_reduce.")>]
         static member scatter(self: Tensor, dim: int64, index: Tensor, src: Tensor, reduce: string) : Tensor =
             Call.Start(0x6be39b05658a6f21UL)
                 .Tensor(self)
@@ -5007,6 +5023,7 @@ module Overloads =
         /// <summary>Writes values at the positions along dim that index gives. It works in place.
         /// <c>scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [<System.Obsolete("PyTorch will remove it. Use scatter_reduce.")>]
         static member scatter_(self: Tensor, dim: int64, index: Tensor, src: Tensor, reduce: string) : Tensor =
             Call.Start(0x08a49c24d39b29a9UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).String(reduce).Run()
             self
@@ -6160,6 +6177,7 @@ module OverloadsForLists =
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
         /// <param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         member self.nuclear_norm(dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -6636,6 +6654,7 @@ module OverloadsForLists =
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
         /// <param name="self"/><param name="dim"/>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")>]
         static member nuclear_norm(self: Tensor, dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 

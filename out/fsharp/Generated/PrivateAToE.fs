@@ -137,6 +137,7 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _aminmax.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use aminmax.")>]
         [<CompiledName("torch___aminmax")>]
         static member _aminmax(self: Tensor) : Tensor * Tensor =
             let call' =
@@ -145,6 +146,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _aminmax.dim. By default keepdim = false.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use aminmax.")>]
         [<CompiledName("torch___aminmax_dim")>]
         static member _aminmax_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
@@ -153,6 +155,7 @@ module PrivateAToE =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator _aminmax.dim_out. By default keepdim = false.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use aminmax.")>]
         [<CompiledName("torch___aminmax_dim_out")>]
         static member _aminmax_dim_out
             (
@@ -172,6 +175,7 @@ module PrivateAToE =
             out0, out1
 
         /// <summary>The operator _aminmax.out.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use aminmax.")>]
         [<CompiledName("torch___aminmax_out")>]
         static member _aminmax_out(self: Tensor, out0: Tensor, out1: Tensor) : Tensor * Tensor =
             Call.Start(0x3fabe3889ad26bfdUL).Tensor(self).Tensor(out0).Tensor(out1).Run()
@@ -2256,6 +2260,7 @@ module PrivateAToE =
 
         /// <summary>The operator _empty_affine_quantized. By default scale = 1.0, zero_point = 0, memory_format =
         /// contiguous.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch___empty_affine_quantized")>]
         static member _empty_affine_quantized
             (
@@ -2282,6 +2287,7 @@ module PrivateAToE =
 
         /// <summary>The operator _empty_affine_quantized.out. By default scale = 1.0, zero_point = 0, memory_format =
         /// contiguous.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch___empty_affine_quantized_out")>]
         static member _empty_affine_quantized_out
             (
@@ -2301,6 +2307,7 @@ module PrivateAToE =
             out
 
         /// <summary>The operator _empty_per_channel_affine_quantized. By default memory_format = contiguous.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch___empty_per_channel_affine_quantized")>]
         static member _empty_per_channel_affine_quantized
             (
@@ -2328,6 +2335,7 @@ module PrivateAToE =
                 .TakeTensor()
 
         /// <summary>The operator _empty_per_channel_affine_quantized.out. By default memory_format = contiguous.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch___empty_per_channel_affine_quantized_out")>]
         static member _empty_per_channel_affine_quantized_out
             (
@@ -2987,6 +2995,7 @@ module PrivateAToEForLists =
 
         /// <summary>The operator _empty_affine_quantized. By default scale = 1.0, zero_point = 0, memory_format =
         /// contiguous.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         static member _empty_affine_quantized
             (
                 size: int list,
@@ -3012,6 +3021,7 @@ module PrivateAToEForLists =
 
         /// <summary>The operator _empty_affine_quantized.out. By default scale = 1.0, zero_point = 0, memory_format =
         /// contiguous.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         static member _empty_affine_quantized_out
             (
                 size: int list,
@@ -3030,6 +3040,7 @@ module PrivateAToEForLists =
             out
 
         /// <summary>The operator _empty_per_channel_affine_quantized. By default memory_format = contiguous.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         static member _empty_per_channel_affine_quantized
             (
                 size: int list,
@@ -3056,6 +3067,7 @@ module PrivateAToEForLists =
                 .TakeTensor()
 
         /// <summary>The operator _empty_per_channel_affine_quantized.out. By default memory_format = contiguous.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         static member _empty_per_channel_affine_quantized_out
             (
                 size: int list,

@@ -641,6 +641,7 @@ module PrivateGToZ =
             out0, out1, out2, out3, out4, out5
 
         /// <summary>The operator _lu_with_info. By default pivot = true, check_errors = true.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use linalg_lu_factor_ex.")>]
         [<CompiledName("torch___lu_with_info")>]
         static member _lu_with_info(self: Tensor, ?pivot: bool, ?check_errors: bool) : Tensor * Tensor * Tensor =
             let call' =
@@ -684,6 +685,7 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _make_per_channel_quantized_tensor.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch___make_per_channel_quantized_tensor")>]
         static member _make_per_channel_quantized_tensor
             (
@@ -695,6 +697,7 @@ module PrivateGToZ =
             Call.Start(0xadb27a2810742737UL).Tensor(self).Tensor(scale).Tensor(zero_point).Int(axis).Run(1).TakeTensor()
 
         /// <summary>The operator _make_per_channel_quantized_tensor.out.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch___make_per_channel_quantized_tensor_out")>]
         static member _make_per_channel_quantized_tensor_out
             (
@@ -708,11 +711,13 @@ module PrivateGToZ =
             out
 
         /// <summary>The operator _make_per_tensor_quantized_tensor.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch___make_per_tensor_quantized_tensor")>]
         static member _make_per_tensor_quantized_tensor(self: Tensor, scale: float, zero_point: int64) : Tensor =
             Call.Start(0xe378fcbc2b978074UL).Tensor(self).Float(scale).Int(zero_point).Run(1).TakeTensor()
 
         /// <summary>The operator _make_per_tensor_quantized_tensor.out.</summary>
+        [<System.Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")>]
         [<CompiledName("torch___make_per_tensor_quantized_tensor_out")>]
         static member _make_per_tensor_quantized_tensor_out
             (

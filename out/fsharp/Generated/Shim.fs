@@ -159,6 +159,18 @@ let RowsOf = 0x46c806c81d88efabUL
 [<Literal>]
 let OnlyElement = 0x4fdd9a9466095163UL
 
+/// only_real(Tensor self) -> float
+[<Literal>]
+let OnlyReal = 0x8c590111907ba5c7UL
+
+/// only_integer(Tensor self) -> int
+[<Literal>]
+let OnlyInteger = 0xcbefcf39eeb7d3d2UL
+
+/// only_truth(Tensor self) -> bool
+[<Literal>]
+let OnlyTruth = 0x05ce504b3be146daUL
+
 /// index_get(Tensor self, Any[] indices) -> Tensor
 [<Literal>]
 let IndexGet = 0x8302da87c725e366UL
@@ -206,3 +218,11 @@ let FromDlpack = 0x188d4c0687916647UL
 /// compare(str symbol, Any left, Any right) -> Tensor
 [<Literal>]
 let Compare = 0x471902e2157e5f31UL
+
+/// isolated_copy(Tensor self) -> Tensor
+[<Literal>]
+let IsolatedCopy = 0x8ff418d6619043e4UL
+
+/// fix_numerics() -> ()
+[<Literal>]
+let FixNumerics = 0x185f53a801d26381UL

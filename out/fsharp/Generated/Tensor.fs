@@ -55,6 +55,8 @@ type Tensor internal (id: uint64, scoped: bool) =
         let call = Tensor.Start(id, symbol)
         Tensor.Take(call.Scalar(left).Add(call.OfHandle right).Run 1)
 
+    static member internal Raise(left: Scalar, right: Tensor) = Tensor.Apply(Shim.Arithmetic, "**", left, right)
+
     /// Negates each element.
     static member (~-)(operand: Tensor) =
         let call = Call.Start(Shim.ArithmeticNegate).As "-"
@@ -443,6 +445,134 @@ type Tensor internal (id: uint64, scoped: bool) =
 
     /// Gives a mask of where the left side is at least the right.
     static member (.>=)(left: float, right: Tensor) = Tensor.Apply(Shim.Compare, ">=", left, right)
+
+    /// Lets F#'s own function of this name take a tensor. It takes each element's magnitude.
+    static member Abs(operand: Tensor) =
+        let call = Call.Start 0xe445fefd78b846e9UL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It takes each element's inverse cosine, in radians.
+    static member Acos(operand: Tensor) =
+        let call = Call.Start 0x47a541601cf87bcdUL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It takes each element's inverse sine, in radians.
+    static member Asin(operand: Tensor) =
+        let call = Call.Start 0x7da556d99eab2cd4UL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It takes each element's inverse tangent, in radians.
+    static member Atan(operand: Tensor) =
+        let call = Call.Start 0xc3c333e4dde3b6edUL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It rounds each element up to a whole number.
+    static member Ceiling(operand: Tensor) =
+        let call = Call.Start 0x183eb6231f40528eUL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It takes the cosine of angles in radians.
+    static member Cos(operand: Tensor) =
+        let call = Call.Start 0x2f21fccdd9d74c62UL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It takes each element's hyperbolic cosine.
+    static member Cosh(operand: Tensor) =
+        let call = Call.Start 0xe9df64abea0c1962UL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It raises e to each element.
+    static member Exp(operand: Tensor) =
+        let call = Call.Start 0x22d4f07e3f97900eUL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It rounds each element down to a whole number.
+    static member Floor(operand: Tensor) =
+        let call = Call.Start 0x96c9a465301e1edbUL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It takes each element's logarithm to base e.
+    static member Log(operand: Tensor) =
+        let call = Call.Start 0x60b6e4c83399309fUL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It takes each element's logarithm to base 10.
+    static member Log10(operand: Tensor) =
+        let call = Call.Start 0x2109336370e840c6UL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It rounds each element to the nearest, with ties going to even.
+    static member Round(operand: Tensor) =
+        let call = Call.Start 0x6ba360a93247ed89UL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It takes the sine of angles in radians.
+    static member Sin(operand: Tensor) =
+        let call = Call.Start 0x5723ad990f14886bUL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It takes each element's hyperbolic sine.
+    static member Sinh(operand: Tensor) =
+        let call = Call.Start 0x3612c5cc08c01acdUL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It takes each element's square root.
+    static member Sqrt(operand: Tensor) =
+        let call = Call.Start 0xf3b18d63a2b73f7dUL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It takes the tangent of angles in radians.
+    static member Tan(operand: Tensor) =
+        let call = Call.Start 0x1b45e25de3d268feUL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It takes each element's hyperbolic tangent, which lies between -1 and 1.
+    static member Tanh(operand: Tensor) =
+        let call = Call.Start 0x6f4458279b3f2e46UL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Lets F#'s own function of this name take a tensor. It drops each element's fraction, rounding toward zero.
+    static member Truncate(operand: Tensor) =
+        let call = Call.Start 0x49b7470c4add6573UL
+        Tensor.Take(call.Add(call.OfHandle operand).Run 1)
+
+    /// Python's T, a view of a matrix with its rows and columns swapped.
+    member tensor.T =
+        let call = Call.Start 0x9c026642ee60f889UL
+        Tensor.Take(call.Add(call.OfHandle tensor).Run 1)
+
+    /// An integer with no dimensions, from which `List.sum` starts, as Python's `sum` starts from 0.
+    static member Zero =
+        let call = Call.Start Shim.FromNumbers
+        Tensor.Take(call.ScalarList([ Scalar.Int 0L ]).LiteralList([]).Run 1)
+
+    /// Lets `List.average` take tensors.
+    static member DivideByInt(total: Tensor, count: int) : Tensor = total / count
+
+    member private tensor.Converted(dtype: ScalarType) =
+        let call = Call.Start Shim.Converted
+        Tensor.Take(call.Add(call.OfHandle tensor).Int(int64 dtype).Run 1)
+
+    /// Returns it with the dtype int32, which is the tensor itself if it has that.
+    member tensor.int() = tensor.Converted ScalarType.Int32
+
+    /// Returns it with the dtype int64, which is the tensor itself if it has that.
+    member tensor.long() = tensor.Converted ScalarType.Int64
+
+    /// Returns it with the dtype float16, which is the tensor itself if it has that.
+    member tensor.half() = tensor.Converted ScalarType.Float16
+
+    /// Returns it with the dtype float32, which is the tensor itself if it has that.
+    member tensor.float() = tensor.Converted ScalarType.Float32
+
+    /// Returns it with the dtype float64, which is the tensor itself if it has that.
+    member tensor.double() = tensor.Converted ScalarType.Float64
+
+    /// Returns it with the dtype bool, which is the tensor itself if it has that.
+    member tensor.bool() = tensor.Converted ScalarType.Bool
+
+    /// Returns it with the dtype bfloat16, which is the tensor itself if it has that.
+    member tensor.bfloat16() = tensor.Converted ScalarType.BFloat16
 
     member private tensor.ToScalar(name: string) : Scalar =
         let call = Call.Start(Shim.OnlyElement).As name

@@ -30,6 +30,21 @@ module HostData =
         static member tensor<'T when 'T: unmanaged>(data: seq<'T>, shape: int list) : Tensor =
             torch.tensor<'T> (data, ?shape = Some(Ints.op_Implicit shape))
 
+        /// Makes a tensor with no dimensions. The dtype is that of the number, so F#'s float gives float64.
+        static member tensor(number: float) : Tensor = torch.tensor ([ number ], List.empty<int>)
+
+        /// Makes a tensor of float32 with no dimensions.
+        static member tensor(number: float32) : Tensor = torch.tensor ([ number ], List.empty<int>)
+
+        /// Makes a tensor of int32 with no dimensions.
+        static member tensor(number: int) : Tensor = torch.tensor ([ number ], List.empty<int>)
+
+        /// Makes a tensor of int64 with no dimensions.
+        static member tensor(number: int64) : Tensor = torch.tensor ([ number ], List.empty<int>)
+
+        /// Makes a tensor of bool with no dimensions.
+        static member tensor(flag: bool) : Tensor = torch.tensor ([ flag ], List.empty<int>)
+
         /// Copies a matrix, such as one from array2D, into a new CPU tensor.
         [<CompiledName("torch__tensor")>]
         static member tensor<'T when 'T: unmanaged>(data: 'T[,]) : Tensor =

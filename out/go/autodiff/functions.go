@@ -140,3 +140,27 @@ func Vmap(function torch.TensorFunction, inputs []*torch.Tensor, options ...Vmap
 	defer c.EndOrPanic()
 	return call.TakeObjects[torch.Tensor](c)
 }
+
+// openVariables returns a variable for each input, to compute an output from.
+//
+//	autodiff.open_variables(Tensor[] inputs) -> Tensor[]
+func openVariables(inputs []*torch.Tensor) []*torch.Tensor {
+	c := call.Begin(0x476cb893114e18b0)
+	call.PutObjects(c, inputs)
+	c.Run()
+	defer c.EndOrPanic()
+	return call.TakeObjects[torch.Tensor](c)
+}
+
+// closeVariables returns an output and its gradients. They keep a graph only if they depend on
+// other variables that are open.
+//
+//	autodiff.close_variables(Tensor output, Tensor[] variables) -> (Tensor value, Tensor[] gradients)
+func closeVariables(output *torch.Tensor, variables []*torch.Tensor) (value *torch.Tensor, gradients []*torch.Tensor) {
+	c := call.Begin(0x4a63bab20c14b6b5)
+	call.PutObject(c, output)
+	call.PutObjects(c, variables)
+	c.Run()
+	defer c.EndOrPanic()
+	return call.TakeObject[torch.Tensor](c), call.TakeObjects[torch.Tensor](c)
+}

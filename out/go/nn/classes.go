@@ -1760,7 +1760,7 @@ type L1LossOptions struct {
 //	nn.L1Loss(str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.L1Loss.html
-func L1Loss(options ...L1LossOptions) *Module {
+func L1Loss(options ...L1LossOptions) LossModule {
 	c := call.Begin(0x7dfdc242e92a6e19)
 	var o L1LossOptions
 	if c.HasOptions(len(options)) {
@@ -1769,7 +1769,7 @@ func L1Loss(options ...L1LossOptions) *Module {
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // MSELossOptions holds the arguments of [MSELoss] that have a default.
@@ -1783,7 +1783,7 @@ type MSELossOptions struct {
 //	nn.MSELoss(str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.MSELoss.html
-func MSELoss(options ...MSELossOptions) *Module {
+func MSELoss(options ...MSELossOptions) LossModule {
 	c := call.Begin(0x4cb144c855547723)
 	var o MSELossOptions
 	if c.HasOptions(len(options)) {
@@ -1792,7 +1792,7 @@ func MSELoss(options ...MSELossOptions) *Module {
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // SmoothL1LossOptions holds the arguments of [SmoothL1Loss] that have a default.
@@ -1808,7 +1808,7 @@ type SmoothL1LossOptions struct {
 //	nn.SmoothL1Loss(str reduction="mean", float beta=1.0) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.SmoothL1Loss.html
-func SmoothL1Loss(options ...SmoothL1LossOptions) *Module {
+func SmoothL1Loss(options ...SmoothL1LossOptions) LossModule {
 	c := call.Begin(0xf7563bc190e10a5f)
 	var o SmoothL1LossOptions
 	if c.HasOptions(len(options)) {
@@ -1818,7 +1818,7 @@ func SmoothL1Loss(options ...SmoothL1LossOptions) *Module {
 	call.PutFloatOpt(c, o.Beta)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // HuberLossOptions holds the arguments of [HuberLoss] that have a default.
@@ -1834,7 +1834,7 @@ type HuberLossOptions struct {
 //	nn.HuberLoss(str reduction="mean", float delta=1.0) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.HuberLoss.html
-func HuberLoss(options ...HuberLossOptions) *Module {
+func HuberLoss(options ...HuberLossOptions) LossModule {
 	c := call.Begin(0x325755d0170c2588)
 	var o HuberLossOptions
 	if c.HasOptions(len(options)) {
@@ -1844,7 +1844,7 @@ func HuberLoss(options ...HuberLossOptions) *Module {
 	call.PutFloatOpt(c, o.Delta)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // CrossEntropyLossOptions holds the arguments of [CrossEntropyLoss] that have a default.
@@ -1865,7 +1865,7 @@ type CrossEntropyLossOptions struct {
 //	nn.CrossEntropyLoss(Tensor? weight=None, int ignore_index=-100, str reduction="mean", float label_smoothing=0.0) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.CrossEntropyLoss.html
-func CrossEntropyLoss(options ...CrossEntropyLossOptions) *Module {
+func CrossEntropyLoss(options ...CrossEntropyLossOptions) LossModule {
 	c := call.Begin(0xebc3e8546c41b080)
 	var o CrossEntropyLossOptions
 	if c.HasOptions(len(options)) {
@@ -1877,7 +1877,7 @@ func CrossEntropyLoss(options ...CrossEntropyLossOptions) *Module {
 	call.PutFloatOpt(c, o.LabelSmoothing)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // NLLLossOptions holds the arguments of [NLLLoss] that have a default.
@@ -1895,7 +1895,7 @@ type NLLLossOptions struct {
 //	nn.NLLLoss(Tensor? weight=None, int ignore_index=-100, str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.NLLLoss.html
-func NLLLoss(options ...NLLLossOptions) *Module {
+func NLLLoss(options ...NLLLossOptions) LossModule {
 	c := call.Begin(0x91c8c408d44c16b4)
 	var o NLLLossOptions
 	if c.HasOptions(len(options)) {
@@ -1906,7 +1906,7 @@ func NLLLoss(options ...NLLLossOptions) *Module {
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // BCELossOptions holds the arguments of [BCELoss] that have a default.
@@ -1922,7 +1922,7 @@ type BCELossOptions struct {
 //	nn.BCELoss(Tensor? weight=None, str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.BCELoss.html
-func BCELoss(options ...BCELossOptions) *Module {
+func BCELoss(options ...BCELossOptions) LossModule {
 	c := call.Begin(0xa48ce71d0f83394a)
 	var o BCELossOptions
 	if c.HasOptions(len(options)) {
@@ -1932,7 +1932,7 @@ func BCELoss(options ...BCELossOptions) *Module {
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // BCEWithLogitsLossOptions holds the arguments of [BCEWithLogitsLoss] that have a default.
@@ -1950,7 +1950,7 @@ type BCEWithLogitsLossOptions struct {
 //	nn.BCEWithLogitsLoss(Tensor? weight=None, str reduction="mean", Tensor? pos_weight=None) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.BCEWithLogitsLoss.html
-func BCEWithLogitsLoss(options ...BCEWithLogitsLossOptions) *Module {
+func BCEWithLogitsLoss(options ...BCEWithLogitsLossOptions) LossModule {
 	c := call.Begin(0x63b682cf629147cf)
 	var o BCEWithLogitsLossOptions
 	if c.HasOptions(len(options)) {
@@ -1961,7 +1961,7 @@ func BCEWithLogitsLoss(options ...BCEWithLogitsLossOptions) *Module {
 	call.PutObject(c, o.PosWeight)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // KLDivLossOptions holds the arguments of [KLDivLoss] that have a default.
@@ -1978,7 +1978,7 @@ type KLDivLossOptions struct {
 //	nn.KLDivLoss(str reduction="mean", bool log_target=False) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.KLDivLoss.html
-func KLDivLoss(options ...KLDivLossOptions) *Module {
+func KLDivLoss(options ...KLDivLossOptions) LossModule {
 	c := call.Begin(0xf42c281fe41e9b74)
 	var o KLDivLossOptions
 	if c.HasOptions(len(options)) {
@@ -1988,7 +1988,7 @@ func KLDivLoss(options ...KLDivLossOptions) *Module {
 	call.PutBoolOpt(c, o.LogTarget)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // PoissonNLLLossOptions holds the arguments of [PoissonNLLLoss] that have a default.
@@ -2009,7 +2009,7 @@ type PoissonNLLLossOptions struct {
 //	nn.PoissonNLLLoss(bool log_input=True, bool full=False, float eps=1e-08, str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.PoissonNLLLoss.html
-func PoissonNLLLoss(options ...PoissonNLLLossOptions) *Module {
+func PoissonNLLLoss(options ...PoissonNLLLossOptions) LossModule {
 	c := call.Begin(0xbf56fa1c75ac138d)
 	var o PoissonNLLLossOptions
 	if c.HasOptions(len(options)) {
@@ -2021,7 +2021,7 @@ func PoissonNLLLoss(options ...PoissonNLLLossOptions) *Module {
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // GaussianNLLLossOptions holds the arguments of [GaussianNLLLoss] that have a default.
@@ -2040,7 +2040,7 @@ type GaussianNLLLossOptions struct {
 //	nn.GaussianNLLLoss(bool full=False, float eps=1e-06, str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.GaussianNLLLoss.html
-func GaussianNLLLoss(options ...GaussianNLLLossOptions) *Module {
+func GaussianNLLLoss(options ...GaussianNLLLossOptions) GaussianModule {
 	c := call.Begin(0xb628b715f4b2fc26)
 	var o GaussianNLLLossOptions
 	if c.HasOptions(len(options)) {
@@ -2051,7 +2051,7 @@ func GaussianNLLLoss(options ...GaussianNLLLossOptions) *Module {
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return GaussianModule{call.TakeObject[Module](c)}
 }
 
 // CTCLossOptions holds the arguments of [CTCLoss] that have a default.
@@ -2069,7 +2069,7 @@ type CTCLossOptions struct {
 //	nn.CTCLoss(int blank=0, str reduction="mean", bool zero_infinity=False) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.CTCLoss.html
-func CTCLoss(options ...CTCLossOptions) *Module {
+func CTCLoss(options ...CTCLossOptions) CtcModule {
 	c := call.Begin(0x24c2a6bec8e3d350)
 	var o CTCLossOptions
 	if c.HasOptions(len(options)) {
@@ -2080,7 +2080,7 @@ func CTCLoss(options ...CTCLossOptions) *Module {
 	call.PutBoolOpt(c, o.ZeroInfinity)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return CtcModule{call.TakeObject[Module](c)}
 }
 
 // HingeEmbeddingLossOptions holds the arguments of [HingeEmbeddingLoss] that have a default.
@@ -2097,7 +2097,7 @@ type HingeEmbeddingLossOptions struct {
 //	nn.HingeEmbeddingLoss(float margin=1.0, str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.HingeEmbeddingLoss.html
-func HingeEmbeddingLoss(options ...HingeEmbeddingLossOptions) *Module {
+func HingeEmbeddingLoss(options ...HingeEmbeddingLossOptions) LossModule {
 	c := call.Begin(0x638c53f3bd5873b6)
 	var o HingeEmbeddingLossOptions
 	if c.HasOptions(len(options)) {
@@ -2107,7 +2107,7 @@ func HingeEmbeddingLoss(options ...HingeEmbeddingLossOptions) *Module {
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // SoftMarginLossOptions holds the arguments of [SoftMarginLoss] that have a default.
@@ -2121,7 +2121,7 @@ type SoftMarginLossOptions struct {
 //	nn.SoftMarginLoss(str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.SoftMarginLoss.html
-func SoftMarginLoss(options ...SoftMarginLossOptions) *Module {
+func SoftMarginLoss(options ...SoftMarginLossOptions) LossModule {
 	c := call.Begin(0xa41b90ba7f36d5ca)
 	var o SoftMarginLossOptions
 	if c.HasOptions(len(options)) {
@@ -2130,7 +2130,7 @@ func SoftMarginLoss(options ...SoftMarginLossOptions) *Module {
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // MultiMarginLossOptions holds the arguments of [MultiMarginLoss] that have a default.
@@ -2150,7 +2150,7 @@ type MultiMarginLossOptions struct {
 //	nn.MultiMarginLoss(int p=1, float margin=1.0, Tensor? weight=None, str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiMarginLoss.html
-func MultiMarginLoss(options ...MultiMarginLossOptions) *Module {
+func MultiMarginLoss(options ...MultiMarginLossOptions) LossModule {
 	c := call.Begin(0x733dab5adf3c9aaa)
 	var o MultiMarginLossOptions
 	if c.HasOptions(len(options)) {
@@ -2162,7 +2162,7 @@ func MultiMarginLoss(options ...MultiMarginLossOptions) *Module {
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // MultiLabelMarginLossOptions holds the arguments of [MultiLabelMarginLoss] that have a default.
@@ -2177,7 +2177,7 @@ type MultiLabelMarginLossOptions struct {
 //	nn.MultiLabelMarginLoss(str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelMarginLoss.html
-func MultiLabelMarginLoss(options ...MultiLabelMarginLossOptions) *Module {
+func MultiLabelMarginLoss(options ...MultiLabelMarginLossOptions) LossModule {
 	c := call.Begin(0x657d48ff4b5e24e9)
 	var o MultiLabelMarginLossOptions
 	if c.HasOptions(len(options)) {
@@ -2186,7 +2186,7 @@ func MultiLabelMarginLoss(options ...MultiLabelMarginLossOptions) *Module {
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // MultiLabelSoftMarginLossOptions holds the arguments of [MultiLabelSoftMarginLoss] that have a default.
@@ -2202,7 +2202,7 @@ type MultiLabelSoftMarginLossOptions struct {
 //	nn.MultiLabelSoftMarginLoss(Tensor? weight=None, str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelSoftMarginLoss.html
-func MultiLabelSoftMarginLoss(options ...MultiLabelSoftMarginLossOptions) *Module {
+func MultiLabelSoftMarginLoss(options ...MultiLabelSoftMarginLossOptions) LossModule {
 	c := call.Begin(0x8be7240318021c81)
 	var o MultiLabelSoftMarginLossOptions
 	if c.HasOptions(len(options)) {
@@ -2212,7 +2212,7 @@ func MultiLabelSoftMarginLoss(options ...MultiLabelSoftMarginLossOptions) *Modul
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LossModule{call.TakeObject[Module](c)}
 }
 
 // CosineEmbeddingLossOptions holds the arguments of [CosineEmbeddingLoss] that have a default.
@@ -2228,7 +2228,7 @@ type CosineEmbeddingLossOptions struct {
 //	nn.CosineEmbeddingLoss(float margin=0.0, str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineEmbeddingLoss.html
-func CosineEmbeddingLoss(options ...CosineEmbeddingLossOptions) *Module {
+func CosineEmbeddingLoss(options ...CosineEmbeddingLossOptions) PairLossModule {
 	c := call.Begin(0x939f7557cd0dce64)
 	var o CosineEmbeddingLossOptions
 	if c.HasOptions(len(options)) {
@@ -2238,7 +2238,7 @@ func CosineEmbeddingLoss(options ...CosineEmbeddingLossOptions) *Module {
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return PairLossModule{call.TakeObject[Module](c)}
 }
 
 // MarginRankingLossOptions holds the arguments of [MarginRankingLoss] that have a default.
@@ -2254,7 +2254,7 @@ type MarginRankingLossOptions struct {
 //	nn.MarginRankingLoss(float margin=0.0, str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.MarginRankingLoss.html
-func MarginRankingLoss(options ...MarginRankingLossOptions) *Module {
+func MarginRankingLoss(options ...MarginRankingLossOptions) PairLossModule {
 	c := call.Begin(0xfc6f07cdaf6d04a4)
 	var o MarginRankingLossOptions
 	if c.HasOptions(len(options)) {
@@ -2264,7 +2264,7 @@ func MarginRankingLoss(options ...MarginRankingLossOptions) *Module {
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return PairLossModule{call.TakeObject[Module](c)}
 }
 
 // TripletMarginLossOptions holds the arguments of [TripletMarginLoss] that have a default.
@@ -2287,7 +2287,7 @@ type TripletMarginLossOptions struct {
 //	nn.TripletMarginLoss(float margin=1.0, float p=2.0, float eps=1e-06, bool swap=False, str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginLoss.html
-func TripletMarginLoss(options ...TripletMarginLossOptions) *Module {
+func TripletMarginLoss(options ...TripletMarginLossOptions) TripletModule {
 	c := call.Begin(0xff68d272fdf4d2e1)
 	var o TripletMarginLossOptions
 	if c.HasOptions(len(options)) {
@@ -2300,7 +2300,7 @@ func TripletMarginLoss(options ...TripletMarginLossOptions) *Module {
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return TripletModule{call.TakeObject[Module](c)}
 }
 
 // TripletMarginWithDistanceLossOptions holds the arguments of [TripletMarginWithDistanceLoss] that have a default.
@@ -2321,7 +2321,7 @@ type TripletMarginWithDistanceLossOptions struct {
 //	nn.TripletMarginWithDistanceLoss(Module? distance_function=None, float margin=1.0, bool swap=False, str reduction="mean") -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginWithDistanceLoss.html
-func TripletMarginWithDistanceLoss(options ...TripletMarginWithDistanceLossOptions) *Module {
+func TripletMarginWithDistanceLoss(options ...TripletMarginWithDistanceLossOptions) TripletModule {
 	c := call.Begin(0x0180b8055405f907)
 	var o TripletMarginWithDistanceLossOptions
 	if c.HasOptions(len(options)) {
@@ -2333,7 +2333,7 @@ func TripletMarginWithDistanceLoss(options ...TripletMarginWithDistanceLossOptio
 	call.PutStringOpt(c, o.Reduction)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return TripletModule{call.TakeObject[Module](c)}
 }
 
 // AdaptiveLogSoftmaxWithLossOptions holds the arguments of [AdaptiveLogSoftmaxWithLoss] that have a default.
@@ -2354,7 +2354,7 @@ type AdaptiveLogSoftmaxWithLossOptions struct {
 //	nn.AdaptiveLogSoftmaxWithLoss(int in_features, int n_classes, int[] cutoffs, float div_value=4.0, bool head_bias=False, Device? device=None, ScalarType? dtype=None) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html
-func AdaptiveLogSoftmaxWithLoss(inFeatures int, nClasses int, cutoffs []int, options ...AdaptiveLogSoftmaxWithLossOptions) *Module {
+func AdaptiveLogSoftmaxWithLoss(inFeatures int, nClasses int, cutoffs []int, options ...AdaptiveLogSoftmaxWithLossOptions) AdaptiveModule {
 	c := call.Begin(0x4aac49db84f060f8)
 	var o AdaptiveLogSoftmaxWithLossOptions
 	if c.HasOptions(len(options)) {
@@ -2369,7 +2369,7 @@ func AdaptiveLogSoftmaxWithLoss(inFeatures int, nClasses int, cutoffs []int, opt
 	call.PutIntOpt(c, o.Dtype)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return AdaptiveModule{call.TakeObject[Module](c)}
 }
 
 // CosineSimilarityOptions holds the arguments of [CosineSimilarity] that have a default.
@@ -2453,7 +2453,7 @@ type RNNOptions struct {
 //	nn.RNN(int input_size, int hidden_size, int num_layers=1, str nonlinearity="tanh", bool bias=True, bool batch_first=False, float dropout=0.0, bool bidirectional=False, Device? device=None, ScalarType? dtype=None) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html
-func RNN(inputSize int, hiddenSize int, options ...RNNOptions) *Module {
+func RNN(inputSize int, hiddenSize int, options ...RNNOptions) RnnModule {
 	c := call.Begin(0xf5a6d57148399d57)
 	var o RNNOptions
 	if c.HasOptions(len(options)) {
@@ -2471,7 +2471,7 @@ func RNN(inputSize int, hiddenSize int, options ...RNNOptions) *Module {
 	call.PutIntOpt(c, o.Dtype)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return RnnModule{call.TakeObject[Module](c)}
 }
 
 // LSTMOptions holds the arguments of [LSTM] that have a default.
@@ -2499,7 +2499,7 @@ type LSTMOptions struct {
 //	nn.LSTM(int input_size, int hidden_size, int num_layers=1, bool bias=True, bool batch_first=False, float dropout=0.0, bool bidirectional=False, int proj_size=0, Device? device=None, ScalarType? dtype=None) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html
-func LSTM(inputSize int, hiddenSize int, options ...LSTMOptions) *Module {
+func LSTM(inputSize int, hiddenSize int, options ...LSTMOptions) LstmModule {
 	c := call.Begin(0xf70b694a433418ee)
 	var o LSTMOptions
 	if c.HasOptions(len(options)) {
@@ -2517,7 +2517,7 @@ func LSTM(inputSize int, hiddenSize int, options ...LSTMOptions) *Module {
 	call.PutIntOpt(c, o.Dtype)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LstmModule{call.TakeObject[Module](c)}
 }
 
 // GRUOptions holds the arguments of [GRU] that have a default.
@@ -2543,7 +2543,7 @@ type GRUOptions struct {
 //	nn.GRU(int input_size, int hidden_size, int num_layers=1, bool bias=True, bool batch_first=False, float dropout=0.0, bool bidirectional=False, Device? device=None, ScalarType? dtype=None) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html
-func GRU(inputSize int, hiddenSize int, options ...GRUOptions) *Module {
+func GRU(inputSize int, hiddenSize int, options ...GRUOptions) RnnModule {
 	c := call.Begin(0x55fc805d562177fc)
 	var o GRUOptions
 	if c.HasOptions(len(options)) {
@@ -2560,7 +2560,7 @@ func GRU(inputSize int, hiddenSize int, options ...GRUOptions) *Module {
 	call.PutIntOpt(c, o.Dtype)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return RnnModule{call.TakeObject[Module](c)}
 }
 
 // RNNCellOptions holds the arguments of [RNNCell] that have a default.
@@ -2612,7 +2612,7 @@ type LSTMCellOptions struct {
 //	nn.LSTMCell(int input_size, int hidden_size, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTMCell.html
-func LSTMCell(inputSize int, hiddenSize int, options ...LSTMCellOptions) *Module {
+func LSTMCell(inputSize int, hiddenSize int, options ...LSTMCellOptions) LstmCellModule {
 	c := call.Begin(0x5a0c7dd8043856b7)
 	var o LSTMCellOptions
 	if c.HasOptions(len(options)) {
@@ -2625,7 +2625,7 @@ func LSTMCell(inputSize int, hiddenSize int, options ...LSTMCellOptions) *Module
 	call.PutIntOpt(c, o.Dtype)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return LstmCellModule{call.TakeObject[Module](c)}
 }
 
 // GRUCellOptions holds the arguments of [GRUCell] that have a default.
@@ -2686,7 +2686,7 @@ type MultiheadAttentionOptions struct {
 //	nn.MultiheadAttention(int embed_dim, int num_heads, float dropout=0.0, bool bias=True, bool add_bias_kv=False, bool add_zero_attn=False, int? kdim=None, int? vdim=None, bool batch_first=False, Device? device=None, ScalarType? dtype=None) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html
-func MultiheadAttention(embedDim int, numHeads int, options ...MultiheadAttentionOptions) *Module {
+func MultiheadAttention(embedDim int, numHeads int, options ...MultiheadAttentionOptions) AttentionModule {
 	c := call.Begin(0xea15c6d154dac706)
 	var o MultiheadAttentionOptions
 	if c.HasOptions(len(options)) {
@@ -2705,7 +2705,7 @@ func MultiheadAttention(embedDim int, numHeads int, options ...MultiheadAttentio
 	call.PutIntOpt(c, o.Dtype)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return AttentionModule{call.TakeObject[Module](c)}
 }
 
 // TransformerEncoderLayerOptions holds the arguments of [TransformerEncoderLayer] that have a default.
@@ -2786,7 +2786,7 @@ type TransformerDecoderLayerOptions struct {
 //	nn.TransformerDecoderLayer(int d_model, int nhead, int dim_feedforward=2048, float dropout=0.1, str activation="relu", float layer_norm_eps=1e-05, bool batch_first=False, bool norm_first=False, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html
-func TransformerDecoderLayer(dModel int, nhead int, options ...TransformerDecoderLayerOptions) *Module {
+func TransformerDecoderLayer(dModel int, nhead int, options ...TransformerDecoderLayerOptions) DecoderModule {
 	c := call.Begin(0xdf457b992982f87f)
 	var o TransformerDecoderLayerOptions
 	if c.HasOptions(len(options)) {
@@ -2805,7 +2805,7 @@ func TransformerDecoderLayer(dModel int, nhead int, options ...TransformerDecode
 	call.PutIntOpt(c, o.Dtype)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return DecoderModule{call.TakeObject[Module](c)}
 }
 
 // TransformerEncoderOptions holds the arguments of [TransformerEncoder] that have a default.
@@ -2851,7 +2851,7 @@ type TransformerDecoderOptions struct {
 //	nn.TransformerDecoder(Module decoder_layer, int num_layers, Module? norm=None) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoder.html
-func TransformerDecoder(decoderLayer *Module, numLayers int, options ...TransformerDecoderOptions) *Module {
+func TransformerDecoder(decoderLayer *Module, numLayers int, options ...TransformerDecoderOptions) DecoderModule {
 	c := call.Begin(0xe2865a0eb32aadd7)
 	var o TransformerDecoderOptions
 	if c.HasOptions(len(options)) {
@@ -2862,7 +2862,7 @@ func TransformerDecoder(decoderLayer *Module, numLayers int, options ...Transfor
 	call.PutObject(c, o.Norm)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return DecoderModule{call.TakeObject[Module](c)}
 }
 
 // TransformerOptions holds the arguments of [Transformer] that have a default.
@@ -2904,7 +2904,7 @@ type TransformerOptions struct {
 //	nn.Transformer(int d_model=512, int nhead=8, int num_encoder_layers=6, int num_decoder_layers=6, int dim_feedforward=2048, float dropout=0.1, str activation="relu", Module? custom_encoder=None, Module? custom_decoder=None, float layer_norm_eps=1e-05, bool batch_first=False, bool norm_first=False, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html
-func Transformer(options ...TransformerOptions) *Module {
+func Transformer(options ...TransformerOptions) TransformerModule {
 	c := call.Begin(0x5e4a952b2744692e)
 	var o TransformerOptions
 	if c.HasOptions(len(options)) {
@@ -2927,7 +2927,7 @@ func Transformer(options ...TransformerOptions) *Module {
 	call.PutIntOpt(c, o.Dtype)
 	c.Run()
 	defer c.EndOrPanic()
-	return call.TakeObject[Module](c)
+	return TransformerModule{call.TakeObject[Module](c)}
 }
 
 // MaxPool1dOptions holds the arguments of [MaxPool1d] that have a default.

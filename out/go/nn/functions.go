@@ -199,6 +199,19 @@ func (o *Module) AddBuffer(name string, tensor *torch.Tensor, options ...ModuleA
 	return call.TakeObject[torch.Tensor](c)
 }
 
+// AddTensor adds the very tensor, as a parameter if it requires a gradient or is a frozen
+// parameter, and otherwise as a buffer.
+//
+//	nn.module_add_tensor(Module self, str name, Tensor tensor) -> ()
+func (o *Module) AddTensor(name string, tensor *torch.Tensor) {
+	c := call.Begin(0xf70341359e141f9d)
+	call.PutObject(c, o)
+	call.PutString(c, name)
+	call.PutObject(c, tensor)
+	c.Run()
+	c.EndOrPanic()
+}
+
 // SetChild replaces the child at a dotted name, and returns the new one.
 //
 //	nn.module_set_child(Module self, str name, Module child) -> Module
@@ -816,9 +829,9 @@ func (o *Module) ForwardPair(input1 *torch.Tensor, input2 *torch.Tensor) *torch.
 // ForwardLoss applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.
 //
 //	nn.module_forward_loss(Module self, Tensor input, Tensor target) -> Tensor
-func (o *Module) ForwardLoss(input *torch.Tensor, target *torch.Tensor) *torch.Tensor {
+func (o LossModule) ForwardLoss(input *torch.Tensor, target *torch.Tensor) *torch.Tensor {
 	c := call.Begin(0xae3548f17dbf9aa1)
-	call.PutObject(c, o)
+	call.PutObject(c, o.Module)
 	call.PutObject(c, input)
 	call.PutObject(c, target)
 	c.Run()
@@ -826,12 +839,17 @@ func (o *Module) ForwardLoss(input *torch.Tensor, target *torch.Tensor) *torch.T
 	return call.TakeObject[torch.Tensor](c)
 }
 
+// Forward applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.
+func (o LossModule) Forward(input *torch.Tensor, target *torch.Tensor) *torch.Tensor {
+	return o.ForwardLoss(input, target)
+}
+
 // ForwardPairLoss applies CosineEmbeddingLoss or MarginRankingLoss.
 //
 //	nn.module_forward_pair_loss(Module self, Tensor input1, Tensor input2, Tensor target) -> Tensor
-func (o *Module) ForwardPairLoss(input1 *torch.Tensor, input2 *torch.Tensor, target *torch.Tensor) *torch.Tensor {
+func (o PairLossModule) ForwardPairLoss(input1 *torch.Tensor, input2 *torch.Tensor, target *torch.Tensor) *torch.Tensor {
 	c := call.Begin(0x2b5b21ca01f46a86)
-	call.PutObject(c, o)
+	call.PutObject(c, o.Module)
 	call.PutObject(c, input1)
 	call.PutObject(c, input2)
 	call.PutObject(c, target)
@@ -840,12 +858,17 @@ func (o *Module) ForwardPairLoss(input1 *torch.Tensor, input2 *torch.Tensor, tar
 	return call.TakeObject[torch.Tensor](c)
 }
 
+// Forward applies CosineEmbeddingLoss or MarginRankingLoss.
+func (o PairLossModule) Forward(input1 *torch.Tensor, input2 *torch.Tensor, target *torch.Tensor) *torch.Tensor {
+	return o.ForwardPairLoss(input1, input2, target)
+}
+
 // ForwardTriplet applies TripletMarginLoss or TripletMarginWithDistanceLoss.
 //
 //	nn.module_forward_triplet(Module self, Tensor anchor, Tensor positive, Tensor negative) -> Tensor
-func (o *Module) ForwardTriplet(anchor *torch.Tensor, positive *torch.Tensor, negative *torch.Tensor) *torch.Tensor {
+func (o TripletModule) ForwardTriplet(anchor *torch.Tensor, positive *torch.Tensor, negative *torch.Tensor) *torch.Tensor {
 	c := call.Begin(0xa90b5782b2f2e367)
-	call.PutObject(c, o)
+	call.PutObject(c, o.Module)
 	call.PutObject(c, anchor)
 	call.PutObject(c, positive)
 	call.PutObject(c, negative)
@@ -854,12 +877,17 @@ func (o *Module) ForwardTriplet(anchor *torch.Tensor, positive *torch.Tensor, ne
 	return call.TakeObject[torch.Tensor](c)
 }
 
+// Forward applies TripletMarginLoss or TripletMarginWithDistanceLoss.
+func (o TripletModule) Forward(anchor *torch.Tensor, positive *torch.Tensor, negative *torch.Tensor) *torch.Tensor {
+	return o.ForwardTriplet(anchor, positive, negative)
+}
+
 // ForwardGaussian applies GaussianNLLLoss.
 //
 //	nn.module_forward_gaussian(Module self, Tensor input, Tensor target, Tensor variance) -> Tensor
-func (o *Module) ForwardGaussian(input *torch.Tensor, target *torch.Tensor, variance *torch.Tensor) *torch.Tensor {
+func (o GaussianModule) ForwardGaussian(input *torch.Tensor, target *torch.Tensor, variance *torch.Tensor) *torch.Tensor {
 	c := call.Begin(0xe8f7f2d2ec6b46f3)
-	call.PutObject(c, o)
+	call.PutObject(c, o.Module)
 	call.PutObject(c, input)
 	call.PutObject(c, target)
 	call.PutObject(c, variance)
@@ -868,12 +896,17 @@ func (o *Module) ForwardGaussian(input *torch.Tensor, target *torch.Tensor, vari
 	return call.TakeObject[torch.Tensor](c)
 }
 
+// Forward applies GaussianNLLLoss.
+func (o GaussianModule) Forward(input *torch.Tensor, target *torch.Tensor, variance *torch.Tensor) *torch.Tensor {
+	return o.ForwardGaussian(input, target, variance)
+}
+
 // ForwardCtc applies CTCLoss.
 //
 //	nn.module_forward_ctc(Module self, Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths) -> Tensor
-func (o *Module) ForwardCtc(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor) *torch.Tensor {
+func (o CtcModule) ForwardCtc(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor) *torch.Tensor {
 	c := call.Begin(0xb28691b0aa703087)
-	call.PutObject(c, o)
+	call.PutObject(c, o.Module)
 	call.PutObject(c, logProbs)
 	call.PutObject(c, targets)
 	call.PutObject(c, inputLengths)
@@ -883,7 +916,12 @@ func (o *Module) ForwardCtc(logProbs *torch.Tensor, targets *torch.Tensor, input
 	return call.TakeObject[torch.Tensor](c)
 }
 
-// ModuleForwardRnnOptions holds the arguments of [Module.ForwardRnn] that have a default.
+// Forward applies CTCLoss.
+func (o CtcModule) Forward(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor) *torch.Tensor {
+	return o.ForwardCtc(logProbs, targets, inputLengths, targetLengths)
+}
+
+// ModuleForwardRnnOptions holds the arguments of [RnnModule.ForwardRnn] that have a default.
 type ModuleForwardRnnOptions struct {
 	// Hidden is the hidden state to start from. Default: None.
 	Hidden *torch.Tensor
@@ -895,13 +933,13 @@ type ModuleForwardRnnOptions struct {
 // each sequence stops at its own.
 //
 //	nn.module_forward_rnn(Module self, Tensor input, Tensor? hidden=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden)
-func (o *Module) ForwardRnn(input *torch.Tensor, options ...ModuleForwardRnnOptions) (output *torch.Tensor, lastHidden *torch.Tensor) {
+func (o RnnModule) ForwardRnn(input *torch.Tensor, options ...ModuleForwardRnnOptions) (output *torch.Tensor, lastHidden *torch.Tensor) {
 	c := call.Begin(0xaf235ae35893c3ed)
 	var given ModuleForwardRnnOptions
 	if c.HasOptions(len(options)) {
 		given = options[0]
 	}
-	call.PutObject(c, o)
+	call.PutObject(c, o.Module)
 	call.PutObject(c, input)
 	call.PutObject(c, given.Hidden)
 	call.PutIntsOrNil(c, given.Lengths)
@@ -910,7 +948,13 @@ func (o *Module) ForwardRnn(input *torch.Tensor, options ...ModuleForwardRnnOpti
 	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c)
 }
 
-// ModuleForwardLstmOptions holds the arguments of [Module.ForwardLstm] that have a default.
+// Forward runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each
+// sequence stops at its own.
+func (o RnnModule) Forward(input *torch.Tensor, options ...ModuleForwardRnnOptions) (output *torch.Tensor, lastHidden *torch.Tensor) {
+	return o.ForwardRnn(input, options...)
+}
+
+// ModuleForwardLstmOptions holds the arguments of [LstmModule.ForwardLstm] that have a default.
 type ModuleForwardLstmOptions struct {
 	// Hidden is the hidden state to start from. Default: None.
 	Hidden *torch.Tensor
@@ -924,13 +968,13 @@ type ModuleForwardLstmOptions struct {
 // sequence stops at its own.
 //
 //	nn.module_forward_lstm(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden, Tensor last_cell)
-func (o *Module) ForwardLstm(input *torch.Tensor, options ...ModuleForwardLstmOptions) (output *torch.Tensor, lastHidden *torch.Tensor, lastCell *torch.Tensor) {
+func (o LstmModule) ForwardLstm(input *torch.Tensor, options ...ModuleForwardLstmOptions) (output *torch.Tensor, lastHidden *torch.Tensor, lastCell *torch.Tensor) {
 	c := call.Begin(0xd2320c2d8554f7da)
 	var given ModuleForwardLstmOptions
 	if c.HasOptions(len(options)) {
 		given = options[0]
 	}
-	call.PutObject(c, o)
+	call.PutObject(c, o.Module)
 	call.PutObject(c, input)
 	call.PutObject(c, given.Hidden)
 	call.PutObject(c, given.Cell)
@@ -938,6 +982,12 @@ func (o *Module) ForwardLstm(input *torch.Tensor, options ...ModuleForwardLstmOp
 	c.Run()
 	defer c.EndOrPanic()
 	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c)
+}
+
+// Forward runs an LSTM over sequences, from zeros if there is no state. With lengths, each
+// sequence stops at its own.
+func (o LstmModule) Forward(input *torch.Tensor, options ...ModuleForwardLstmOptions) (output *torch.Tensor, lastHidden *torch.Tensor, lastCell *torch.Tensor) {
+	return o.ForwardLstm(input, options...)
 }
 
 // ModuleForwardCellOptions holds the arguments of [Module.ForwardCell] that have a default.
@@ -963,7 +1013,7 @@ func (o *Module) ForwardCell(input *torch.Tensor, options ...ModuleForwardCellOp
 	return call.TakeObject[torch.Tensor](c)
 }
 
-// ModuleForwardLstmCellOptions holds the arguments of [Module.ForwardLstmCell] that have a default.
+// ModuleForwardLstmCellOptions holds the arguments of [LstmCellModule.ForwardLstmCell] that have a default.
 type ModuleForwardLstmCellOptions struct {
 	// Hidden is the hidden state to start from. Default: None.
 	Hidden *torch.Tensor
@@ -974,13 +1024,13 @@ type ModuleForwardLstmCellOptions struct {
 // ForwardLstmCell takes one step of an LSTMCell.
 //
 //	nn.module_forward_lstm_cell(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None) -> (Tensor next_hidden, Tensor next_cell)
-func (o *Module) ForwardLstmCell(input *torch.Tensor, options ...ModuleForwardLstmCellOptions) (nextHidden *torch.Tensor, nextCell *torch.Tensor) {
+func (o LstmCellModule) ForwardLstmCell(input *torch.Tensor, options ...ModuleForwardLstmCellOptions) (nextHidden *torch.Tensor, nextCell *torch.Tensor) {
 	c := call.Begin(0xc59e197f72aad82e)
 	var given ModuleForwardLstmCellOptions
 	if c.HasOptions(len(options)) {
 		given = options[0]
 	}
-	call.PutObject(c, o)
+	call.PutObject(c, o.Module)
 	call.PutObject(c, input)
 	call.PutObject(c, given.Hidden)
 	call.PutObject(c, given.Cell)
@@ -989,7 +1039,12 @@ func (o *Module) ForwardLstmCell(input *torch.Tensor, options ...ModuleForwardLs
 	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c)
 }
 
-// ModuleForwardAttentionOptions holds the arguments of [Module.ForwardAttention] that have a default.
+// Forward takes one step of an LSTMCell.
+func (o LstmCellModule) Forward(input *torch.Tensor, options ...ModuleForwardLstmCellOptions) (nextHidden *torch.Tensor, nextCell *torch.Tensor) {
+	return o.ForwardLstmCell(input, options...)
+}
+
+// ModuleForwardAttentionOptions holds the arguments of [AttentionModule.ForwardAttention] that have a default.
 type ModuleForwardAttentionOptions struct {
 	// KeyPaddingMask is true for the keys to ignore. Default: None.
 	KeyPaddingMask *torch.Tensor
@@ -1006,13 +1061,13 @@ type ModuleForwardAttentionOptions struct {
 // ForwardAttention applies MultiheadAttention. It is faster with need_weights off.
 //
 //	nn.module_forward_attention(Module self, Tensor query, Tensor key, Tensor value, Tensor? key_padding_mask=None, bool need_weights=True, Tensor? attn_mask=None, bool average_attn_weights=True, bool is_causal=False) -> (Tensor output, Tensor? weights)
-func (o *Module) ForwardAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ModuleForwardAttentionOptions) (output *torch.Tensor, weights *torch.Tensor) {
+func (o AttentionModule) ForwardAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ModuleForwardAttentionOptions) (output *torch.Tensor, weights *torch.Tensor) {
 	c := call.Begin(0x313011dafed4a267)
 	var given ModuleForwardAttentionOptions
 	if c.HasOptions(len(options)) {
 		given = options[0]
 	}
-	call.PutObject(c, o)
+	call.PutObject(c, o.Module)
 	call.PutObject(c, query)
 	call.PutObject(c, key)
 	call.PutObject(c, value)
@@ -1024,6 +1079,11 @@ func (o *Module) ForwardAttention(query *torch.Tensor, key *torch.Tensor, value 
 	c.Run()
 	defer c.EndOrPanic()
 	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c)
+}
+
+// Forward applies MultiheadAttention. It is faster with need_weights off.
+func (o AttentionModule) Forward(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ModuleForwardAttentionOptions) (output *torch.Tensor, weights *torch.Tensor) {
+	return o.ForwardAttention(query, key, value, options...)
 }
 
 // ModuleForwardEncoderOptions holds the arguments of [Module.ForwardEncoder] that have a default.
@@ -1055,7 +1115,7 @@ func (o *Module) ForwardEncoder(src *torch.Tensor, options ...ModuleForwardEncod
 	return call.TakeObject[torch.Tensor](c)
 }
 
-// ModuleForwardDecoderOptions holds the arguments of [Module.ForwardDecoder] that have a default.
+// ModuleForwardDecoderOptions holds the arguments of [DecoderModule.ForwardDecoder] that have a default.
 type ModuleForwardDecoderOptions struct {
 	// TgtMask limits attention within the target. Default: None.
 	TgtMask *torch.Tensor
@@ -1074,13 +1134,13 @@ type ModuleForwardDecoderOptions struct {
 // ForwardDecoder applies a TransformerDecoder or a TransformerDecoderLayer.
 //
 //	nn.module_forward_decoder(Module self, Tensor tgt, Tensor memory, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
-func (o *Module) ForwardDecoder(tgt *torch.Tensor, memory *torch.Tensor, options ...ModuleForwardDecoderOptions) *torch.Tensor {
+func (o DecoderModule) ForwardDecoder(tgt *torch.Tensor, memory *torch.Tensor, options ...ModuleForwardDecoderOptions) *torch.Tensor {
 	c := call.Begin(0x0adee402cce9eade)
 	var given ModuleForwardDecoderOptions
 	if c.HasOptions(len(options)) {
 		given = options[0]
 	}
-	call.PutObject(c, o)
+	call.PutObject(c, o.Module)
 	call.PutObject(c, tgt)
 	call.PutObject(c, memory)
 	call.PutObject(c, given.TgtMask)
@@ -1094,7 +1154,12 @@ func (o *Module) ForwardDecoder(tgt *torch.Tensor, memory *torch.Tensor, options
 	return call.TakeObject[torch.Tensor](c)
 }
 
-// ModuleForwardTransformerOptions holds the arguments of [Module.ForwardTransformer] that have a default.
+// Forward applies a TransformerDecoder or a TransformerDecoderLayer.
+func (o DecoderModule) Forward(tgt *torch.Tensor, memory *torch.Tensor, options ...ModuleForwardDecoderOptions) *torch.Tensor {
+	return o.ForwardDecoder(tgt, memory, options...)
+}
+
+// ModuleForwardTransformerOptions holds the arguments of [TransformerModule.ForwardTransformer] that have a default.
 type ModuleForwardTransformerOptions struct {
 	// SrcMask limits attention within the source. Default: None.
 	SrcMask *torch.Tensor
@@ -1119,13 +1184,13 @@ type ModuleForwardTransformerOptions struct {
 // ForwardTransformer applies a Transformer.
 //
 //	nn.module_forward_transformer(Module self, Tensor src, Tensor tgt, Tensor? src_mask=None, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? src_key_padding_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? src_is_causal=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
-func (o *Module) ForwardTransformer(src *torch.Tensor, tgt *torch.Tensor, options ...ModuleForwardTransformerOptions) *torch.Tensor {
+func (o TransformerModule) ForwardTransformer(src *torch.Tensor, tgt *torch.Tensor, options ...ModuleForwardTransformerOptions) *torch.Tensor {
 	c := call.Begin(0x2a3e508212ae8cb8)
 	var given ModuleForwardTransformerOptions
 	if c.HasOptions(len(options)) {
 		given = options[0]
 	}
-	call.PutObject(c, o)
+	call.PutObject(c, o.Module)
 	call.PutObject(c, src)
 	call.PutObject(c, tgt)
 	call.PutObject(c, given.SrcMask)
@@ -1140,6 +1205,11 @@ func (o *Module) ForwardTransformer(src *torch.Tensor, tgt *torch.Tensor, option
 	c.Run()
 	defer c.EndOrPanic()
 	return call.TakeObject[torch.Tensor](c)
+}
+
+// Forward applies a Transformer.
+func (o TransformerModule) Forward(src *torch.Tensor, tgt *torch.Tensor, options ...ModuleForwardTransformerOptions) *torch.Tensor {
+	return o.ForwardTransformer(src, tgt, options...)
 }
 
 // ModuleForwardBagsOptions holds the arguments of [Module.ForwardBags] that have a default.
@@ -1222,9 +1292,9 @@ func (o *Module) ForwardToSize(input *torch.Tensor, outputSize []int) *torch.Ten
 // target and the mean loss.
 //
 //	nn.module_forward_adaptive(Module self, Tensor input, Tensor target) -> (Tensor output, Tensor loss)
-func (o *Module) ForwardAdaptive(input *torch.Tensor, target *torch.Tensor) (output *torch.Tensor, loss *torch.Tensor) {
+func (o AdaptiveModule) ForwardAdaptive(input *torch.Tensor, target *torch.Tensor) (output *torch.Tensor, loss *torch.Tensor) {
 	c := call.Begin(0x6acba9fc3cd8d995)
-	call.PutObject(c, o)
+	call.PutObject(c, o.Module)
 	call.PutObject(c, input)
 	call.PutObject(c, target)
 	c.Run()
@@ -1232,12 +1302,18 @@ func (o *Module) ForwardAdaptive(input *torch.Tensor, target *torch.Tensor) (out
 	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c)
 }
 
+// Forward applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and
+// the mean loss.
+func (o AdaptiveModule) Forward(input *torch.Tensor, target *torch.Tensor) (output *torch.Tensor, loss *torch.Tensor) {
+	return o.ForwardAdaptive(input, target)
+}
+
 // LogProb returns the log-probability that an AdaptiveLogSoftmaxWithLoss gives every class.
 //
 //	nn.module_log_prob(Module self, Tensor input) -> Tensor
-func (o *Module) LogProb(input *torch.Tensor) *torch.Tensor {
+func (o AdaptiveModule) LogProb(input *torch.Tensor) *torch.Tensor {
 	c := call.Begin(0x14dc5292d72e2d42)
-	call.PutObject(c, o)
+	call.PutObject(c, o.Module)
 	call.PutObject(c, input)
 	c.Run()
 	defer c.EndOrPanic()
@@ -1247,9 +1323,9 @@ func (o *Module) LogProb(input *torch.Tensor) *torch.Tensor {
 // Predict returns the class that an AdaptiveLogSoftmaxWithLoss finds likeliest.
 //
 //	nn.module_predict(Module self, Tensor input) -> Tensor
-func (o *Module) Predict(input *torch.Tensor) *torch.Tensor {
+func (o AdaptiveModule) Predict(input *torch.Tensor) *torch.Tensor {
 	c := call.Begin(0x2a4c69d9abb536c9)
-	call.PutObject(c, o)
+	call.PutObject(c, o.Module)
 	call.PutObject(c, input)
 	c.Run()
 	defer c.EndOrPanic()
@@ -1768,4 +1844,153 @@ func CausalMask(size int, options ...CausalMaskOptions) *torch.Tensor {
 	c.Run()
 	defer c.EndOrPanic()
 	return call.TakeObject[torch.Tensor](c)
+}
+
+// AsModule returns a layer of any type as a Module, for a list or an option that takes those.
+//
+//	nn.as_module(Module layer) -> Module
+func AsModule(layer *Module) *Module {
+	c := call.Begin(0x0fc08be58b192c25)
+	call.PutObject(c, layer)
+	c.Run()
+	defer c.EndOrPanic()
+	return call.TakeObject[Module](c)
+}
+
+// AsLoss returns a module that was found by name as a loss of an input and a target, or fails if
+// it is none.
+//
+//	nn.as_loss(Module layer) -> Module
+func AsLoss(layer *Module) LossModule {
+	c := call.Begin(0x9c8f97f75e5ba5d0)
+	call.PutObject(c, layer)
+	c.Run()
+	defer c.EndOrPanic()
+	return LossModule{call.TakeObject[Module](c)}
+}
+
+// AsPairLoss returns a module that was found by name as a CosineEmbeddingLoss or a
+// MarginRankingLoss, or fails if it is none.
+//
+//	nn.as_pair_loss(Module layer) -> Module
+func AsPairLoss(layer *Module) PairLossModule {
+	c := call.Begin(0xd9027d0195c9e48f)
+	call.PutObject(c, layer)
+	c.Run()
+	defer c.EndOrPanic()
+	return PairLossModule{call.TakeObject[Module](c)}
+}
+
+// AsTriplet returns a module that was found by name as a TripletMarginLoss or a
+// TripletMarginWithDistanceLoss, or fails if it is none.
+//
+//	nn.as_triplet(Module layer) -> Module
+func AsTriplet(layer *Module) TripletModule {
+	c := call.Begin(0x2a18da0e8a1e704d)
+	call.PutObject(c, layer)
+	c.Run()
+	defer c.EndOrPanic()
+	return TripletModule{call.TakeObject[Module](c)}
+}
+
+// AsGaussian returns a module that was found by name as a GaussianNLLLoss, or fails if it is none.
+//
+//	nn.as_gaussian(Module layer) -> Module
+func AsGaussian(layer *Module) GaussianModule {
+	c := call.Begin(0x820cbba15d4889dc)
+	call.PutObject(c, layer)
+	c.Run()
+	defer c.EndOrPanic()
+	return GaussianModule{call.TakeObject[Module](c)}
+}
+
+// AsCtc returns a module that was found by name as a CTCLoss, or fails if it is none.
+//
+//	nn.as_ctc(Module layer) -> Module
+func AsCtc(layer *Module) CtcModule {
+	c := call.Begin(0x608d4692f39513c9)
+	call.PutObject(c, layer)
+	c.Run()
+	defer c.EndOrPanic()
+	return CtcModule{call.TakeObject[Module](c)}
+}
+
+// AsAdaptive returns a module that was found by name as an AdaptiveLogSoftmaxWithLoss, or fails if
+// it is none.
+//
+//	nn.as_adaptive(Module layer) -> Module
+func AsAdaptive(layer *Module) AdaptiveModule {
+	c := call.Begin(0xe6a40e981e236e13)
+	call.PutObject(c, layer)
+	c.Run()
+	defer c.EndOrPanic()
+	return AdaptiveModule{call.TakeObject[Module](c)}
+}
+
+// AsRnn returns a module that was found by name as an RNN or a GRU, or fails if it is none.
+//
+//	nn.as_rnn(Module layer) -> Module
+func AsRnn(layer *Module) RnnModule {
+	c := call.Begin(0xa3a94ec6a95633a3)
+	call.PutObject(c, layer)
+	c.Run()
+	defer c.EndOrPanic()
+	return RnnModule{call.TakeObject[Module](c)}
+}
+
+// AsLstm returns a module that was found by name as an LSTM, or fails if it is none.
+//
+//	nn.as_lstm(Module layer) -> Module
+func AsLstm(layer *Module) LstmModule {
+	c := call.Begin(0x343dd28df6fe5dc7)
+	call.PutObject(c, layer)
+	c.Run()
+	defer c.EndOrPanic()
+	return LstmModule{call.TakeObject[Module](c)}
+}
+
+// AsLstmCell returns a module that was found by name as an LSTMCell, or fails if it is none.
+//
+//	nn.as_lstm_cell(Module layer) -> Module
+func AsLstmCell(layer *Module) LstmCellModule {
+	c := call.Begin(0xc6f2676d9036c9f8)
+	call.PutObject(c, layer)
+	c.Run()
+	defer c.EndOrPanic()
+	return LstmCellModule{call.TakeObject[Module](c)}
+}
+
+// AsAttention returns a module that was found by name as a MultiheadAttention, or fails if it is
+// none.
+//
+//	nn.as_attention(Module layer) -> Module
+func AsAttention(layer *Module) AttentionModule {
+	c := call.Begin(0xb66a7eeecd05bb57)
+	call.PutObject(c, layer)
+	c.Run()
+	defer c.EndOrPanic()
+	return AttentionModule{call.TakeObject[Module](c)}
+}
+
+// AsDecoder returns a module that was found by name as a TransformerDecoder or a
+// TransformerDecoderLayer, or fails if it is none.
+//
+//	nn.as_decoder(Module layer) -> Module
+func AsDecoder(layer *Module) DecoderModule {
+	c := call.Begin(0xd47ed567c776ff49)
+	call.PutObject(c, layer)
+	c.Run()
+	defer c.EndOrPanic()
+	return DecoderModule{call.TakeObject[Module](c)}
+}
+
+// AsTransformer returns a module that was found by name as a Transformer, or fails if it is none.
+//
+//	nn.as_transformer(Module layer) -> Module
+func AsTransformer(layer *Module) TransformerModule {
+	c := call.Begin(0xcefb896f431ab068)
+	call.PutObject(c, layer)
+	c.Run()
+	defer c.EndOrPanic()
+	return TransformerModule{call.TakeObject[Module](c)}
 }

@@ -19,3 +19,83 @@ func (o *Module) Unscope() *Module {
 	o.object().Unscope()
 	return o
 }
+
+// LossModule is a loss of an input and a target, such as CrossEntropyLoss. It has a Forward of its
+// own, and the other methods of [Module].
+type LossModule struct {
+	// Module is the layer, for a function that takes any.
+	*Module
+}
+
+// PairLossModule is a CosineEmbeddingLoss or a MarginRankingLoss. It has a Forward of its own, and
+// the other methods of [Module].
+type PairLossModule struct {
+	// Module is the layer, for a function that takes any.
+	*Module
+}
+
+// TripletModule is a TripletMarginLoss or a TripletMarginWithDistanceLoss. It has a Forward of its
+// own, and the other methods of [Module].
+type TripletModule struct {
+	// Module is the layer, for a function that takes any.
+	*Module
+}
+
+// GaussianModule is a GaussianNLLLoss. It has a Forward of its own, and the other methods of
+// [Module].
+type GaussianModule struct {
+	// Module is the layer, for a function that takes any.
+	*Module
+}
+
+// CtcModule is a CTCLoss. It has a Forward of its own, and the other methods of [Module].
+type CtcModule struct {
+	// Module is the layer, for a function that takes any.
+	*Module
+}
+
+// AdaptiveModule is an AdaptiveLogSoftmaxWithLoss. It has a Forward of its own, and the other
+// methods of [Module].
+type AdaptiveModule struct {
+	// Module is the layer, for a function that takes any.
+	*Module
+}
+
+// RnnModule is an RNN or a GRU. It has a Forward of its own, and the other methods of [Module].
+type RnnModule struct {
+	// Module is the layer, for a function that takes any.
+	*Module
+}
+
+// LstmModule is an LSTM. It has a Forward of its own, and the other methods of [Module].
+type LstmModule struct {
+	// Module is the layer, for a function that takes any.
+	*Module
+}
+
+// LstmCellModule is an LSTMCell. It has a Forward of its own, and the other methods of [Module].
+type LstmCellModule struct {
+	// Module is the layer, for a function that takes any.
+	*Module
+}
+
+// AttentionModule is a MultiheadAttention. It has a Forward of its own, and the other methods of
+// [Module].
+type AttentionModule struct {
+	// Module is the layer, for a function that takes any.
+	*Module
+}
+
+// DecoderModule is a TransformerDecoder or a TransformerDecoderLayer. It has a Forward of its own,
+// and the other methods of [Module].
+type DecoderModule struct {
+	// Module is the layer, for a function that takes any.
+	*Module
+}
+
+// TransformerModule is a Transformer. It has a Forward of its own, and the other methods of
+// [Module].
+type TransformerModule struct {
+	// Module is the layer, for a function that takes any.
+	*Module
+}

@@ -316,6 +316,8 @@ func AddmmActivationOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tens
 // Aminmax is the operator _aminmax.
 //
 //	_aminmax(Tensor self) -> (Tensor, Tensor)
+//
+// Deprecated: PyTorch will remove it. Use aminmax.
 func Aminmax(self *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
 	c := call.Begin(0x5b808869a893630a)
 	call.PutObject(c, self)
@@ -332,6 +334,8 @@ type AminmaxDimOptions struct {
 // AminmaxDim is the operator _aminmax.dim.
 //
 //	_aminmax.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor, Tensor)
+//
+// Deprecated: PyTorch will remove it. Use aminmax.
 func AminmaxDim(self *torch.Tensor, dim int, options ...AminmaxDimOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := call.Begin(0x8ab752bbac019bc0)
 	var o AminmaxDimOptions
@@ -354,6 +358,8 @@ type AminmaxDimOutOptions struct {
 // AminmaxDimOut is the operator _aminmax.dim_out.
 //
 //	_aminmax.dim_out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
+//
+// Deprecated: PyTorch will remove it. Use aminmax.
 func AminmaxDimOut(self *torch.Tensor, dim int, out0 *torch.Tensor, out1 *torch.Tensor, options ...AminmaxDimOutOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := call.Begin(0x7ad54c556ee308d4)
 	var o AminmaxDimOutOptions
@@ -373,6 +379,8 @@ func AminmaxDimOut(self *torch.Tensor, dim int, out0 *torch.Tensor, out1 *torch.
 // AminmaxOut is the operator _aminmax.out.
 //
 //	_aminmax.out(Tensor self, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
+//
+// Deprecated: PyTorch will remove it. Use aminmax.
 func AminmaxOut(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
 	c := call.Begin(0x3fabe3889ad26bfd)
 	call.PutObject(c, self)

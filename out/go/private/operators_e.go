@@ -491,6 +491,8 @@ type EmptyAffineQuantizedOptions struct {
 // EmptyAffineQuantized is the operator _empty_affine_quantized.
 //
 //	_empty_affine_quantized(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func EmptyAffineQuantized(size []int, options ...EmptyAffineQuantizedOptions) (*torch.Tensor, error) {
 	c := call.Begin(0x7a37b327228f22f6)
 	var o EmptyAffineQuantizedOptions
@@ -522,6 +524,8 @@ type EmptyAffineQuantizedOutOptions struct {
 // EmptyAffineQuantizedOut is the operator _empty_affine_quantized.out.
 //
 //	_empty_affine_quantized.out(int[] size, *, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func EmptyAffineQuantizedOut(size []int, out *torch.Tensor, options ...EmptyAffineQuantizedOutOptions) (*torch.Tensor, error) {
 	c := call.Begin(0x234c6e56a738b8be)
 	var o EmptyAffineQuantizedOutOptions
@@ -555,6 +559,8 @@ type EmptyPerChannelAffineQuantizedOptions struct {
 // EmptyPerChannelAffineQuantized is the operator _empty_per_channel_affine_quantized.
 //
 //	_empty_per_channel_affine_quantized(int[] size, *, Tensor scales, Tensor zero_points, int axis, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=contiguous_format) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func EmptyPerChannelAffineQuantized(size []int, scales *torch.Tensor, zeroPoints *torch.Tensor, axis int, options ...EmptyPerChannelAffineQuantizedOptions) (*torch.Tensor, error) {
 	c := call.Begin(0xd7a056a43a7ad41f)
 	var o EmptyPerChannelAffineQuantizedOptions
@@ -583,6 +589,8 @@ type EmptyPerChannelAffineQuantizedOutOptions struct {
 // EmptyPerChannelAffineQuantizedOut is the operator _empty_per_channel_affine_quantized.out.
 //
 //	_empty_per_channel_affine_quantized.out(int[] size, *, Tensor scales, Tensor zero_points, int axis, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func EmptyPerChannelAffineQuantizedOut(size []int, scales *torch.Tensor, zeroPoints *torch.Tensor, axis int, out *torch.Tensor, options ...EmptyPerChannelAffineQuantizedOutOptions) (*torch.Tensor, error) {
 	c := call.Begin(0x98877d3a45e8a88d)
 	var o EmptyPerChannelAffineQuantizedOutOptions

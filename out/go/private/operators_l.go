@@ -394,6 +394,8 @@ type LuWithInfoOptions struct {
 // LuWithInfo is the operator _lu_with_info.
 //
 //	_lu_with_info(Tensor self, bool pivot=True, bool check_errors=True) -> (Tensor LU, Tensor pivots, Tensor info)
+//
+// Deprecated: PyTorch will remove it. Use linalg_lu_factor_ex.
 func LuWithInfo(self *torch.Tensor, options ...LuWithInfoOptions) (lu *torch.Tensor, pivots *torch.Tensor, info *torch.Tensor, err error) {
 	c := call.Begin(0xbe7d78c4224f35db)
 	var o LuWithInfoOptions

@@ -80,6 +80,8 @@ func MakeDualCopyOut(primal *torch.Tensor, tangent *torch.Tensor, level int, out
 // MakePerChannelQuantizedTensor is the operator _make_per_channel_quantized_tensor.
 //
 //	_make_per_channel_quantized_tensor(Tensor self, Tensor scale, Tensor zero_point, int axis) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func MakePerChannelQuantizedTensor(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int) (*torch.Tensor, error) {
 	c := call.Begin(0xadb27a2810742737)
 	call.PutObject(c, self)
@@ -93,6 +95,8 @@ func MakePerChannelQuantizedTensor(self *torch.Tensor, scale *torch.Tensor, zero
 // MakePerChannelQuantizedTensorOut is the operator _make_per_channel_quantized_tensor.out.
 //
 //	_make_per_channel_quantized_tensor.out(Tensor self, Tensor scale, Tensor zero_point, int axis, *, Tensor(a!) out) -> Tensor(a!)
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func MakePerChannelQuantizedTensorOut(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := call.Begin(0x08bad20dd44d1c37)
 	call.PutObject(c, self)
@@ -108,6 +112,8 @@ func MakePerChannelQuantizedTensorOut(self *torch.Tensor, scale *torch.Tensor, z
 // MakePerTensorQuantizedTensor is the operator _make_per_tensor_quantized_tensor.
 //
 //	_make_per_tensor_quantized_tensor(Tensor self, float scale, int zero_point) -> Tensor
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func MakePerTensorQuantizedTensor(self *torch.Tensor, scale float64, zeroPoint int) (*torch.Tensor, error) {
 	c := call.Begin(0xe378fcbc2b978074)
 	call.PutObject(c, self)
@@ -120,6 +126,8 @@ func MakePerTensorQuantizedTensor(self *torch.Tensor, scale float64, zeroPoint i
 // MakePerTensorQuantizedTensorOut is the operator _make_per_tensor_quantized_tensor.out.
 //
 //	_make_per_tensor_quantized_tensor.out(Tensor self, float scale, int zero_point, *, Tensor(a!) out) -> Tensor(a!)
+//
+// Deprecated: PyTorch will remove it. Use a tensor of int8 with its scale beside it.
 func MakePerTensorQuantizedTensorOut(self *torch.Tensor, scale float64, zeroPoint int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := call.Begin(0x23d0621cb4322eb2)
 	call.PutObject(c, self)

@@ -85,6 +85,10 @@ module Torch
     fromPtr,
     copyToPtr,
 
+    -- * Printing
+    Printable,
+    print,
+
     -- * Nested lists
     Nested,
     tensor,
@@ -163,7 +167,7 @@ where
 
 import Torch.Internal.CallbackTypes
 import Torch.Internal.Collector (collect)
-import Torch.Internal.Context hiding (Context (..), currentContext, ensureLoaded, inCallback)
+import Torch.Internal.Context hiding (Context (..), currentContext, ensureLoaded, inCallback, withoutModes)
 import Torch.Internal.Dynamic (Value (..))
 import Torch.Internal.Element (Bfloat16Bits (..), Element, Float16Bits (..), Nested, StorableElement)
 import Torch.Internal.Enums
@@ -174,8 +178,9 @@ import Torch.Internal.Instances ()
 import Torch.Internal.Lists
 import Torch.Internal.ObjectTypes
 import Torch.Internal.Objects (Object (free), isAbsent)
+import Torch.Internal.Printing (Printable, print)
 import Torch.Internal.Sharing
-import Torch.Internal.Values
+import Torch.Internal.Values hiding (inexactly)
 import Torch.Operators.A
 import Torch.Operators.B
 import Torch.Operators.C

@@ -8,17 +8,17 @@
 #include "modes.h"
 
 #include <ATen/FuncTorchTLS.h>
-#include <ATen/core/Generator.h>
 
 namespace atb {
 
+class OwnGenerators;
 class Recorder;
 class StandIns;
 
 struct Context {
   std::shared_ptr<Recorder> recorder;
   std::shared_ptr<const StandIns> stand_ins;
-  Optional<at::Generator> generator; // in place of the CPU's default one
+  std::shared_ptr<OwnGenerators> generators;
 };
 
 // Empty if the call that is running has none.

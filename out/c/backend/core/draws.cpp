@@ -2,8 +2,10 @@
 
 #include "draws.h"
 
+#include "../memory/accelerators.h"
 #include "context.h"
 
+#include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Context.h>
 
 #include <shared_mutex>
@@ -51,6 +53,43 @@ bool same_states(const GeneratorStates &a, const GeneratorStates &b) {
 
 } // namespace
 
+OwnGenerators::OwnGenerators() : of_cpu_(at::detail::createCPUGenerator()) {}
+
+void OwnGenerators::seed(uint64_t seed) {
+  seed_ = seed;
+  of_cpu_.set_current_seed(seed);
+  of_accelerators_.clear();
+}
+
+// Asking for the generator of an accelerator that is not in use would start it.
+void OwnGenerators::add_accelerators() {
+  if (!of_accelerators_.empty() || !uses_accelerator())
+    return;
+  c10::DeviceType type = first_accelerator().type();
+  for (c10::DeviceIndex i = 0; i < c10::impl::getDeviceGuardImpl(type)->deviceCount(); i++) {
+    at::Generator usual = at::globalContext().defaultGenerator({type, i});
+    if (usual.device().is_cpu()) // the backend draws with the CPU's
+      return;
+    std::lock_guard<std::mutex> guard(usual.mutex());
+    of_accelerators_.emplace(c10::Device(type, i), usual.clone())
+        .first->second.set_current_seed(seed_);
+  }
+}
+
+void OwnGenerators::exchange_with_defaults() {
+  UnderTransforms none(nullptr);
+  auto exchange = [](c10::Device device, at::Generator &own) {
+    at::Generator usual = at::globalContext().defaultGenerator(device);
+    std::scoped_lock guard(usual.mutex(), own.mutex());
+    at::Tensor state = usual.get_state();
+    usual.set_state(own.get_state());
+    own.set_state(state);
+  };
+  exchange(c10::kCPU, of_cpu_);
+  for (auto &[device, own] : of_accelerators_)
+    exchange(device, own);
+}
+
 SegmentDraws::SegmentDraws(DrawLog &log, Role role)
     : log_(log), role_(role), outer_(std::exchange(innermost_segment, this)) {}
 
@@ -63,12 +102,14 @@ Drawing::Drawing(bool may_draw) {
     return;
   DrawLock &lock = draw_lock();
   std::lock_guard<std::mutex> queued(lock.queue);
-  if (const Context *context = this_thread().context; context && context->generator)
-    own_ = &*context->generator;
+  if (const Context *context = this_thread().context; context && context->generators)
+    own_ = context->generators.get();
   if (innermost_segment || own_) {
     std::unique_lock<std::shared_mutex> alone(lock.use);
-    if (own_)
-      exchange_with_default(*own_);
+    if (own_) {
+      own_->add_accelerators();
+      own_->exchange_with_defaults();
+    }
     begin_in_segment();
     alone.release();
   } else {
@@ -84,20 +125,11 @@ Drawing::~Drawing() {
   if (innermost_segment || own_) {
     end_in_segment();
     if (own_)
-      exchange_with_default(*own_);
+      own_->exchange_with_defaults();
     draw_lock().use.unlock();
   } else {
     draw_lock().use.unlock_shared();
   }
-}
-
-void Drawing::exchange_with_default(at::Generator own) {
-  UnderTransforms none(nullptr);
-  at::Generator usual = at::globalContext().defaultGenerator(c10::kCPU);
-  std::scoped_lock guard(usual.mutex(), own.mutex());
-  at::Tensor state = usual.get_state();
-  usual.set_state(own.get_state());
-  own.set_state(state);
 }
 
 // A segment that is being run again may hold checkpoints of its own, which then record.

@@ -5,8 +5,10 @@
 // state, and the second puts that state in for the length of the draw.
 #pragma once
 
+#include <ATen/core/Generator.h>
 #include <ATen/core/Tensor.h>
 
+#include <unordered_map>
 #include <vector>
 
 namespace atb {
@@ -38,6 +40,26 @@ private:
   GeneratorStates at_start_; // of the draw that is under way
 };
 
+// Stands in for the default generators of the CPU and of the accelerator that is in use.
+class OwnGenerators {
+public:
+  OwnGenerators();
+
+  void seed(uint64_t seed);
+  const at::Generator &of_cpu() const { return of_cpu_; }
+
+private:
+  friend class Drawing;
+
+  // Each of these gets the state of its default one, and the other way round.
+  void exchange_with_defaults();
+  void add_accelerators();
+
+  at::Generator of_cpu_;
+  std::unordered_map<c10::Device, at::Generator> of_accelerators_;
+  uint64_t seed_ = 0;
+};
+
 // Held around anything that may use a default generator, which a context may have replaced.
 // Make the call's claims first.
 class Drawing {
@@ -48,12 +70,11 @@ public:
   Drawing &operator=(const Drawing &) = delete;
 
 private:
-  static void exchange_with_default(at::Generator own);
   void begin_in_segment();
   void end_in_segment();
 
   bool is_held_ = false;
-  const at::Generator *own_ = nullptr; // the context's, whose state the default one then has
+  OwnGenerators *own_ = nullptr; // the context's, whose states the default ones then have
   SegmentDraws *replaying_ = nullptr;
   GeneratorStates set_aside_;
 };

@@ -48,6 +48,9 @@ Tensor from_numbers(at::ArrayRef<at::Scalar> numbers, at::IntArrayRef shape);
 Tensor converted(const Tensor &self, at::ScalarType dtype);
 std::vector<Tensor> rows_of(const Tensor &self);
 at::Scalar only_element(const Tensor &self);
+double only_real(const Tensor &self);
+int64_t only_integer(const Tensor &self);
+bool only_truth(const Tensor &self);
 
 // printing.cpp
 std::string to_text(const Tensor &self, int64_t precision, int64_t threshold);

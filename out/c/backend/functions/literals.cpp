@@ -94,4 +94,28 @@ at::Scalar only_element(const Tensor &self) {
   return self.item();
 }
 
+static at::Scalar only_real_element(const Tensor &self) {
+  if (self.is_complex())
+    fail(ATB_KIND_VALUE, "a complex number is not a real one");
+  return only_element(self);
+}
+
+double only_real(const Tensor &self) {
+  return only_real_element(self).toDouble();
+}
+
+// libtorch's own check lets 2 ** 63 through, as the nearest double to the largest integer.
+int64_t only_integer(const Tensor &self) {
+  at::Scalar number = only_real_element(self);
+  bool fits = number.isFloatingPoint() ? number.toDouble() >= -0x1p63 && number.toDouble() < 0x1p63
+                                       : number.isBoolean() || number.type() == at::kLong;
+  if (!fits)
+    fail(ATB_KIND_VALUE, c10::str(number.toDouble(), " does not fit in int64"));
+  return number.toLong();
+}
+
+bool only_truth(const Tensor &self) {
+  return only_element(self).toComplexDouble() != 0.0;
+}
+
 } // namespace atb::runtime

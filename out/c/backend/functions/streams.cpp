@@ -7,6 +7,7 @@
 
 #include <c10/core/Event.h>
 #include <c10/core/StreamGuard.h>
+#include <c10/util/ScopeExit.h>
 
 #include <chrono>
 #include <thread>
@@ -21,6 +22,8 @@ struct RecordedEvent {
 };
 
 namespace runtime {
+
+static thread_local const c10::Stream *innermost_stream = nullptr;
 
 static bool has_queue(c10::Device device) {
   return !device.is_cpu() && !device.is_meta();
@@ -125,9 +128,16 @@ double device_event_milliseconds_to(const DeviceEvent &self, const DeviceEvent &
 // The current stream belongs to a thread, and a callback stays on its caller's.
 void with_stream(const c10::Stream &stream, const Callback<void()> &body) {
   c10::OptionalStreamGuard guard;
-  if (has_queue(stream.device()))
+  auto restore = c10::make_scope_exit([outer = innermost_stream] { innermost_stream = outer; });
+  if (has_queue(stream.device())) {
     guard.reset_stream(stream);
+    innermost_stream = &stream;
+  }
   body.in_callers_scope();
+}
+
+Optional<c10::Stream> chosen_stream() {
+  return innermost_stream ? *innermost_stream : Optional<c10::Stream>();
 }
 
 } // namespace runtime

@@ -24,6 +24,9 @@ bool device_event_is_done(const DeviceEvent &self);
 double device_event_milliseconds_to(const DeviceEvent &self, const DeviceEvent &later);
 void with_stream(const c10::Stream &stream, const Callback<void()> &body);
 
+// That of the innermost with_stream on this thread, for threads that work on its behalf.
+Optional<c10::Stream> chosen_stream();
+
 // Has the device's default stream wait for the current one. Another library assumes the default.
 void order_before_default_stream(c10::Device device);
 

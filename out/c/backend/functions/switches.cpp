@@ -4,6 +4,7 @@
 
 #include "../core/draws.h"
 #include "helpers.h"
+#include "values.h"
 
 #include <ATen/Context.h>
 #include <c10/core/DefaultDtype.h>
@@ -90,6 +91,7 @@ bool uses_cudnn_deterministic() {
 }
 
 void set_cudnn_tf32(bool enabled) {
+  require_unfixed_numerics(enabled != uses_cudnn_tf32());
   at::globalContext().setAllowTF32CuDNN(enabled);
 }
 
@@ -98,6 +100,7 @@ bool uses_cudnn_tf32() {
 }
 
 void set_matmul_tf32(bool enabled) {
+  require_unfixed_numerics(enabled != uses_matmul_tf32());
   at::globalContext().setAllowTF32CuBLAS(enabled);
 }
 
@@ -109,6 +112,7 @@ bool uses_matmul_tf32() {
 void set_matmul_precision(const std::string &precision) {
   if (std::find(kPrecisions.begin(), kPrecisions.end(), precision) == kPrecisions.end())
     fail(ATB_KIND_VALUE, "the precision is highest, high or medium, not '" + precision + "'");
+  require_unfixed_numerics(precision != matmul_precision());
   at::globalContext().setFloat32MatmulPrecision(precision);
 }
 
@@ -128,6 +132,7 @@ void set_default_dtype(at::ScalarType dtype) {
   if (dtype != at::kFloat && dtype != at::kDouble && dtype != at::kHalf && dtype != at::kBFloat16)
     fail(ATB_KIND_TYPE,
          "the default must be a floating-point type of 16 bits or more, not " + dtype_name(dtype));
+  require_unfixed_numerics(dtype != default_dtype());
   c10::set_default_dtype(c10::scalarTypeToTypeMeta(dtype));
 }
 

@@ -20,6 +20,7 @@ namespace {
 constexpr size_t kLeastPaged = size_t{128} << 10;
 
 // Losses, counts and other tiny tensors share one size of block, of which a thread keeps a few.
+// It keeps no larger blocks, since empty_cache could not reach those.
 constexpr size_t kTiny = 64;
 constexpr uint32_t kMostSpareBlocks = 128;
 

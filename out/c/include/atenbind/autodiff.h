@@ -76,6 +76,17 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.func.vmap.html
 ATB_API atb_error *atb_autodiff_vmap(atb_tensor_list *result, atb_tensor_function function, atb_tensor_list inputs, const atb_autodiff_vmap_options *options);
 
+/// atb_autodiff_open_variables returns a variable for each input, to compute an output from.
+///
+/// ``autodiff.open_variables(Tensor[] inputs) -> Tensor[]``
+ATB_API atb_error *atb_autodiff_open_variables(atb_tensor_list *result, atb_tensor_list inputs);
+
+/// atb_autodiff_close_variables returns an output and its gradients. They keep a graph only if they
+/// depend on other variables that are open.
+///
+/// ``autodiff.close_variables(Tensor output, Tensor[] variables) -> (Tensor value, Tensor[] gradients)``
+ATB_API atb_error *atb_autodiff_close_variables(atb_tensor *value, atb_tensor_list *gradients, atb_tensor output, atb_tensor_list variables);
+
 #ifdef __cplusplus
 }
 #endif

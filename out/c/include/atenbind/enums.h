@@ -9,6 +9,16 @@
 /// The release of libtorch that these headers were generated from, for atb_init().
 #define ATB_LIBTORCH_VERSION "2.14.1"
 
+#ifdef __GNUC__
+/// Has the compiler warn of each call of a function that PyTorch will remove.
+#define ATB_DEPRECATED(advice) __attribute__((deprecated(advice)))
+/// The same for a member of an enum.
+#define ATB_DEPRECATED_MEMBER(advice) ATB_DEPRECATED(advice)
+#else
+#define ATB_DEPRECATED(advice) __declspec(deprecated(advice))
+#define ATB_DEPRECATED_MEMBER(advice)
+#endif
+
 /// atb_device_type is a kind of device that can hold tensors.
 typedef int32_t atb_device_type;
 /// The values of an atb_device_type.
@@ -151,11 +161,11 @@ enum {
   /// ATB_DTYPE_BOOL is true or false, in a byte.
   ATB_DTYPE_BOOL = 11,
   /// ATB_DTYPE_QINT8 is a quantised signed integer of 8 bits.
-  ATB_DTYPE_QINT8 = 12,
+  ATB_DTYPE_QINT8 ATB_DEPRECATED_MEMBER("PyTorch will remove it. Use a tensor of int8 with its scale beside it.") = 12,
   /// ATB_DTYPE_QUINT8 is a quantised unsigned integer of 8 bits.
-  ATB_DTYPE_QUINT8 = 13,
+  ATB_DTYPE_QUINT8 ATB_DEPRECATED_MEMBER("PyTorch will remove it. Use a tensor of int8 with its scale beside it.") = 13,
   /// ATB_DTYPE_QINT32 is a quantised signed integer of 32 bits.
-  ATB_DTYPE_QINT32 = 14,
+  ATB_DTYPE_QINT32 ATB_DEPRECATED_MEMBER("PyTorch will remove it. Use a tensor of int8 with its scale beside it.") = 14,
   /// ATB_DTYPE_BFLOAT16 is a float of 16 bits, with the range of one of 32.
   ATB_DTYPE_BFLOAT16 = 15,
   /// ATB_DTYPE_QUINT4X2 is two quantised integers of 4 bits in a byte.

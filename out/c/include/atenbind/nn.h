@@ -104,6 +104,12 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer
 ATB_API atb_error *atb_nn_module_add_buffer(atb_tensor *result, atb_module self, const char *name, atb_tensor tensor, const atb_nn_module_add_buffer_options *options);
 
+/// atb_nn_module_add_tensor adds the very tensor, as a parameter if it requires a gradient or is a
+/// frozen parameter, and otherwise as a buffer.
+///
+/// ``nn.module_add_tensor(Module self, str name, Tensor tensor) -> ()``
+ATB_API atb_error *atb_nn_module_add_tensor(atb_module self, const char *name, atb_tensor tensor);
+
 /// atb_nn_module_set_child replaces the child at a dotted name, and returns the new one.
 ///
 /// ``nn.module_set_child(Module self, str name, Module child) -> Module``
@@ -3033,6 +3039,82 @@ typedef struct {
 /// ``nn.UpsamplingBilinear2d(int[]? size=None, float[]? scale_factor=None) -> Module``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingBilinear2d.html
 ATB_API atb_error *atb_nn_upsampling_bilinear2d(atb_module *result, const atb_nn_upsampling_bilinear2d_options *options);
+
+/// atb_nn_as_module returns a layer of any type as a Module, for a list or an option that takes
+/// those.
+///
+/// ``nn.as_module(Module layer) -> Module``
+ATB_API atb_error *atb_nn_as_module(atb_module *result, atb_module layer);
+
+/// atb_nn_as_loss returns a module that was found by name as a loss of an input and a target, or
+/// fails if it is none.
+///
+/// ``nn.as_loss(Module layer) -> Module``
+ATB_API atb_error *atb_nn_as_loss(atb_module *result, atb_module layer);
+
+/// atb_nn_as_pair_loss returns a module that was found by name as a CosineEmbeddingLoss or a
+/// MarginRankingLoss, or fails if it is none.
+///
+/// ``nn.as_pair_loss(Module layer) -> Module``
+ATB_API atb_error *atb_nn_as_pair_loss(atb_module *result, atb_module layer);
+
+/// atb_nn_as_triplet returns a module that was found by name as a TripletMarginLoss or a
+/// TripletMarginWithDistanceLoss, or fails if it is none.
+///
+/// ``nn.as_triplet(Module layer) -> Module``
+ATB_API atb_error *atb_nn_as_triplet(atb_module *result, atb_module layer);
+
+/// atb_nn_as_gaussian returns a module that was found by name as a GaussianNLLLoss, or fails if it
+/// is none.
+///
+/// ``nn.as_gaussian(Module layer) -> Module``
+ATB_API atb_error *atb_nn_as_gaussian(atb_module *result, atb_module layer);
+
+/// atb_nn_as_ctc returns a module that was found by name as a CTCLoss, or fails if it is none.
+///
+/// ``nn.as_ctc(Module layer) -> Module``
+ATB_API atb_error *atb_nn_as_ctc(atb_module *result, atb_module layer);
+
+/// atb_nn_as_adaptive returns a module that was found by name as an AdaptiveLogSoftmaxWithLoss, or
+/// fails if it is none.
+///
+/// ``nn.as_adaptive(Module layer) -> Module``
+ATB_API atb_error *atb_nn_as_adaptive(atb_module *result, atb_module layer);
+
+/// atb_nn_as_rnn returns a module that was found by name as an RNN or a GRU, or fails if it is
+/// none.
+///
+/// ``nn.as_rnn(Module layer) -> Module``
+ATB_API atb_error *atb_nn_as_rnn(atb_module *result, atb_module layer);
+
+/// atb_nn_as_lstm returns a module that was found by name as an LSTM, or fails if it is none.
+///
+/// ``nn.as_lstm(Module layer) -> Module``
+ATB_API atb_error *atb_nn_as_lstm(atb_module *result, atb_module layer);
+
+/// atb_nn_as_lstm_cell returns a module that was found by name as an LSTMCell, or fails if it is
+/// none.
+///
+/// ``nn.as_lstm_cell(Module layer) -> Module``
+ATB_API atb_error *atb_nn_as_lstm_cell(atb_module *result, atb_module layer);
+
+/// atb_nn_as_attention returns a module that was found by name as a MultiheadAttention, or fails if
+/// it is none.
+///
+/// ``nn.as_attention(Module layer) -> Module``
+ATB_API atb_error *atb_nn_as_attention(atb_module *result, atb_module layer);
+
+/// atb_nn_as_decoder returns a module that was found by name as a TransformerDecoder or a
+/// TransformerDecoderLayer, or fails if it is none.
+///
+/// ``nn.as_decoder(Module layer) -> Module``
+ATB_API atb_error *atb_nn_as_decoder(atb_module *result, atb_module layer);
+
+/// atb_nn_as_transformer returns a module that was found by name as a Transformer, or fails if it
+/// is none.
+///
+/// ``nn.as_transformer(Module layer) -> Module``
+ATB_API atb_error *atb_nn_as_transformer(atb_module *result, atb_module layer);
 
 #ifdef __cplusplus
 }

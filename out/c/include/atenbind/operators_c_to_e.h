@@ -185,6 +185,7 @@ ATB_API atb_error *atb_celu_in_place(atb_tensor self, const atb_celu_in_place_op
 ///
 /// ``chain_matmul(Tensor[] matrices) -> Tensor``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html
+ATB_DEPRECATED("PyTorch will remove it. Use linalg_multi_dot.")
 ATB_API atb_error *atb_chain_matmul(atb_tensor *result, atb_tensor_list matrices);
 
 /// atb_chain_matmul_out multiplies several matrices in the cheapest order; prefer linalg_multi_dot.
@@ -192,6 +193,7 @@ ATB_API atb_error *atb_chain_matmul(atb_tensor *result, atb_tensor_list matrices
 ///
 /// ``chain_matmul.out(Tensor[] matrices, *, Tensor(a!) out) -> Tensor(a!)``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html
+ATB_DEPRECATED("PyTorch will remove it. Use linalg_multi_dot.")
 ATB_API atb_error *atb_chain_matmul_out(atb_tensor_list matrices, atb_tensor out);
 
 /// The arguments of atb_chalf() that have a default.
@@ -2217,7 +2219,7 @@ typedef struct {
 ATB_API atb_error *atb_embedding_bag(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor weight, atb_tensor indices, atb_tensor offsets, const atb_embedding_bag_options *options);
 
 /// atb_embedding_bag_padding_idx looks up rows of weight, and reduces each bag of them to its sum,
-/// mean or maximum.
+/// mean or maximum. Its mode is 0 to sum each bag, 1 to average it, or 2 for its maximum.
 ///
 /// ``embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html

@@ -69,54 +69,64 @@ ATB_API atb_error *atb_fake_quantize_per_tensor_affine_cachemask_backward(atb_te
 /// atb_fbgemm_linear_fp16_weight is the operator fbgemm_linear_fp16_weight.
 ///
 /// ``fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use an exported model that is optimized to int8.")
 ATB_API atb_error *atb_fbgemm_linear_fp16_weight(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias);
 
 /// atb_fbgemm_linear_fp16_weight_out is the operator fbgemm_linear_fp16_weight.out.
 ///
 /// ``fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use an exported model that is optimized to int8.")
 ATB_API atb_error *atb_fbgemm_linear_fp16_weight_out(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias, atb_tensor output);
 
 /// atb_fbgemm_linear_fp16_weight_fp32_activation is the operator
 /// fbgemm_linear_fp16_weight_fp32_activation.
 ///
 /// ``fbgemm_linear_fp16_weight_fp32_activation(Tensor input, Tensor packed_weight, Tensor? bias) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use an exported model that is optimized to int8.")
 ATB_API atb_error *atb_fbgemm_linear_fp16_weight_fp32_activation(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias);
 
 /// atb_fbgemm_linear_fp16_weight_fp32_activation_out is the operator
 /// fbgemm_linear_fp16_weight_fp32_activation.out.
 ///
 /// ``fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use an exported model that is optimized to int8.")
 ATB_API atb_error *atb_fbgemm_linear_fp16_weight_fp32_activation_out(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias, atb_tensor output);
 
 /// atb_fbgemm_linear_int8_weight is the operator fbgemm_linear_int8_weight.
 ///
 /// ``fbgemm_linear_int8_weight(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use an exported model that is optimized to int8.")
 ATB_API atb_error *atb_fbgemm_linear_int8_weight(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor packed, atb_tensor col_offsets, atb_scalar weight_scale, atb_scalar weight_zero_point, atb_tensor bias);
 
 /// atb_fbgemm_linear_int8_weight_fp32_activation is the operator
 /// fbgemm_linear_int8_weight_fp32_activation.
 ///
 /// ``fbgemm_linear_int8_weight_fp32_activation(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use an exported model that is optimized to int8.")
 ATB_API atb_error *atb_fbgemm_linear_int8_weight_fp32_activation(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor packed, atb_tensor col_offsets, atb_scalar weight_scale, atb_scalar weight_zero_point, atb_tensor bias);
 
 /// atb_fbgemm_linear_quantize_weight is the operator fbgemm_linear_quantize_weight.
 ///
 /// ``fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)``
+ATB_DEPRECATED("PyTorch will remove it. Use an exported model that is optimized to int8.")
 ATB_API atb_error *atb_fbgemm_linear_quantize_weight(atb_tensor *result0, atb_tensor *result1, double *result2, int64_t *result3, atb_tensor input);
 
 /// atb_fbgemm_pack_gemm_matrix_fp16 is the operator fbgemm_pack_gemm_matrix_fp16.
 ///
 /// ``fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use an exported model that is optimized to int8.")
 ATB_API atb_error *atb_fbgemm_pack_gemm_matrix_fp16(atb_tensor *result, atb_tensor input);
 
 /// atb_fbgemm_pack_quantized_matrix is the operator fbgemm_pack_quantized_matrix.
 ///
 /// ``fbgemm_pack_quantized_matrix(Tensor input) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use an exported model that is optimized to int8.")
 ATB_API atb_error *atb_fbgemm_pack_quantized_matrix(atb_tensor *result, atb_tensor input);
 
 /// atb_fbgemm_pack_quantized_matrix_kn is the operator fbgemm_pack_quantized_matrix.KN.
 ///
 /// ``fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use an exported model that is optimized to int8.")
 ATB_API atb_error *atb_fbgemm_pack_quantized_matrix_kn(atb_tensor *result, atb_tensor input, int64_t k, int64_t n);
 
 /// atb_feature_alpha_dropout drops random whole channels in a way that keeps the mean and variance
@@ -1251,6 +1261,7 @@ typedef struct {
 /// atb_frobenius_norm is the operator frobenius_norm.dim.
 ///
 /// ``frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use linalg_vector_norm.")
 ATB_API atb_error *atb_frobenius_norm(atb_tensor *result, atb_tensor self, atb_int_list dim, const atb_frobenius_norm_options *options);
 
 /// The arguments of atb_frobenius_norm_out() that have a default.
@@ -1262,6 +1273,7 @@ typedef struct {
 /// atb_frobenius_norm_out is the operator frobenius_norm.out.
 ///
 /// ``frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)``
+ATB_DEPRECATED("PyTorch will remove it. Use linalg_vector_norm.")
 ATB_API atb_error *atb_frobenius_norm_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_frobenius_norm_out_options *options);
 
 /// The arguments of atb_from_file() that have a default.
@@ -1570,6 +1582,7 @@ ATB_API atb_error *atb_geqrf_out(atb_tensor self, atb_tensor a, atb_tensor tau);
 ///
 /// ``ger(Tensor self, Tensor vec2) -> Tensor``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.ger.html
+ATB_DEPRECATED("PyTorch will remove it. Use outer.")
 ATB_API atb_error *atb_ger(atb_tensor *result, atb_tensor self, atb_tensor vec2);
 
 /// atb_ger_out multiplies every element of one vector by every element of another, giving a matrix.
@@ -1577,6 +1590,7 @@ ATB_API atb_error *atb_ger(atb_tensor *result, atb_tensor self, atb_tensor vec2)
 ///
 /// ``ger.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.ger.html
+ATB_DEPRECATED("PyTorch will remove it. Use outer.")
 ATB_API atb_error *atb_ger_out(atb_tensor self, atb_tensor vec2, atb_tensor out);
 
 /// atb_get_device gives the index of a tensor's device, or -1 on the CPU.
@@ -1807,7 +1821,8 @@ ATB_API atb_error *atb_greater_equal_scalar_in_place(atb_tensor self, atb_scalar
 ATB_API atb_error *atb_greater_equal_in_place(atb_tensor self, atb_tensor other);
 
 /// atb_grid_sampler reads images or volumes at a grid of coordinates between -1 and 1,
-/// interpolating.
+/// interpolating. Its interpolation mode is 0 for bilinear, 1 for nearest, or 2 for bicubic. Its
+/// padding mode is 0 for zeros outside the input, 1 for its border, or 2 for its reflection.
 ///
 /// ``grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html

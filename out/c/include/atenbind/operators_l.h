@@ -2298,6 +2298,7 @@ ATB_API atb_error *atb_lt_in_place(atb_tensor self, atb_tensor other);
 ///
 /// ``lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html
+ATB_DEPRECATED("PyTorch will remove it. Use linalg_lu_solve.")
 ATB_API atb_error *atb_lu_solve(atb_tensor *result, atb_tensor self, atb_tensor lu_data, atb_tensor lu_pivots);
 
 /// atb_lu_solve_out solves a linear system, starting from packed LU factors. It writes into given
@@ -2305,6 +2306,7 @@ ATB_API atb_error *atb_lu_solve(atb_tensor *result, atb_tensor self, atb_tensor 
 ///
 /// ``lu_solve.out(Tensor self, Tensor LU_data, Tensor LU_pivots, *, Tensor(a!) out) -> Tensor(a!)``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html
+ATB_DEPRECATED("PyTorch will remove it. Use linalg_lu_solve.")
 ATB_API atb_error *atb_lu_solve_out(atb_tensor self, atb_tensor lu_data, atb_tensor lu_pivots, atb_tensor out);
 
 /// The arguments of atb_lu_unpack() that have a default.

@@ -2504,6 +2504,7 @@ typedef struct {
 /// atb_nuclear_norm is the operator nuclear_norm.
 ///
 /// ``nuclear_norm(Tensor self, bool keepdim=False) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use linalg_matrix_norm.")
 ATB_API atb_error *atb_nuclear_norm(atb_tensor *result, atb_tensor self, const atb_nuclear_norm_options *options);
 
 /// The arguments of atb_nuclear_norm_dim() that have a default.
@@ -2515,6 +2516,7 @@ typedef struct {
 /// atb_nuclear_norm_dim is the operator nuclear_norm.dim.
 ///
 /// ``nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use linalg_matrix_norm.")
 ATB_API atb_error *atb_nuclear_norm_dim(atb_tensor *result, atb_tensor self, atb_int_list dim, const atb_nuclear_norm_dim_options *options);
 
 /// The arguments of atb_nuclear_norm_dim_out() that have a default.
@@ -2526,6 +2528,7 @@ typedef struct {
 /// atb_nuclear_norm_dim_out is the operator nuclear_norm.dim_out.
 ///
 /// ``nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)``
+ATB_DEPRECATED("PyTorch will remove it. Use linalg_matrix_norm.")
 ATB_API atb_error *atb_nuclear_norm_dim_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_nuclear_norm_dim_out_options *options);
 
 /// The arguments of atb_nuclear_norm_out() that have a default.
@@ -2537,6 +2540,7 @@ typedef struct {
 /// atb_nuclear_norm_out is the operator nuclear_norm.out.
 ///
 /// ``nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)``
+ATB_DEPRECATED("PyTorch will remove it. Use linalg_matrix_norm.")
 ATB_API atb_error *atb_nuclear_norm_out(atb_tensor self, atb_tensor out, const atb_nuclear_norm_out_options *options);
 
 /// atb_numel counts all of a tensor's elements.

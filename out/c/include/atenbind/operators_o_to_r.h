@@ -734,6 +734,7 @@ ATB_API atb_error *atb_quantile_scalar_out(atb_tensor self, double q, atb_tensor
 ///
 /// ``quantize_per_channel(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype) -> Tensor``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_quantize_per_channel(atb_tensor *result, atb_tensor self, atb_tensor scales, atb_tensor zero_points, int64_t axis, atb_scalar_type dtype);
 
 /// atb_quantize_per_channel_out turns floats into integers, with a scale and a zero point for each
@@ -741,12 +742,14 @@ ATB_API atb_error *atb_quantize_per_channel(atb_tensor *result, atb_tensor self,
 ///
 /// ``quantize_per_channel.out(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_quantize_per_channel_out(atb_tensor self, atb_tensor scales, atb_tensor zero_points, int64_t axis, atb_scalar_type dtype, atb_tensor out);
 
 /// atb_quantize_per_tensor turns floats into integers, with one scale and zero point.
 ///
 /// ``quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_quantize_per_tensor(atb_tensor *result, atb_tensor self, double scale, int64_t zero_point, atb_scalar_type dtype);
 
 /// atb_quantize_per_tensor_out turns floats into integers, with one scale and zero point. It writes
@@ -754,6 +757,7 @@ ATB_API atb_error *atb_quantize_per_tensor(atb_tensor *result, atb_tensor self, 
 ///
 /// ``quantize_per_tensor.out(Tensor self, float scale, int zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_quantize_per_tensor_out(atb_tensor self, double scale, int64_t zero_point, atb_scalar_type dtype, atb_tensor out);
 
 /// atb_quantize_per_tensor_tensor_qparams turns floats into integers, with one scale and zero
@@ -761,6 +765,7 @@ ATB_API atb_error *atb_quantize_per_tensor_out(atb_tensor self, double scale, in
 ///
 /// ``quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_quantize_per_tensor_tensor_qparams(atb_tensor *result, atb_tensor self, atb_tensor scale, atb_tensor zero_point, atb_scalar_type dtype);
 
 /// atb_quantize_per_tensor_tensor_qparams_out turns floats into integers, with one scale and zero
@@ -768,12 +773,14 @@ ATB_API atb_error *atb_quantize_per_tensor_tensor_qparams(atb_tensor *result, at
 ///
 /// ``quantize_per_tensor.tensor_qparams_out(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_quantize_per_tensor_tensor_qparams_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, atb_scalar_type dtype, atb_tensor out);
 
 /// atb_quantize_per_tensor_tensors turns floats into integers, with one scale and zero point.
 ///
 /// ``quantize_per_tensor.tensors(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype) -> Tensor[]``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_quantize_per_tensor_tensors(atb_tensor_list *result, atb_tensor_list tensors, atb_tensor scales, atb_tensor zero_points, atb_scalar_type dtype);
 
 /// atb_quantize_per_tensor_tensors_out turns floats into integers, with one scale and zero point.
@@ -781,6 +788,7 @@ ATB_API atb_error *atb_quantize_per_tensor_tensors(atb_tensor_list *result, atb_
 ///
 /// ``quantize_per_tensor.tensors_out(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype, *, Tensor(a!)[] out) -> ()``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_quantize_per_tensor_tensors_out(atb_tensor_list tensors, atb_tensor scales, atb_tensor zero_points, atb_scalar_type dtype, atb_tensor_list out);
 
 /// atb_quantize_per_tensor_dynamic turns floats into integers, with a scale and a zero point fitted
@@ -788,6 +796,7 @@ ATB_API atb_error *atb_quantize_per_tensor_tensors_out(atb_tensor_list tensors, 
 ///
 /// ``quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) -> Tensor``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_quantize_per_tensor_dynamic(atb_tensor *result, atb_tensor self, atb_scalar_type dtype, bool reduce_range);
 
 /// atb_quantize_per_tensor_dynamic_out turns floats into integers, with a scale and a zero point
@@ -795,6 +804,7 @@ ATB_API atb_error *atb_quantize_per_tensor_dynamic(atb_tensor *result, atb_tenso
 ///
 /// ``quantize_per_tensor_dynamic.out(Tensor self, ScalarType dtype, bool reduce_range, *, Tensor(a!) out) -> Tensor(a!)``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_quantize_per_tensor_dynamic_out(atb_tensor self, atb_scalar_type dtype, bool reduce_range, atb_tensor out);
 
 /// atb_quantized_batch_norm standardises each channel of a quantised tensor by given statistics.

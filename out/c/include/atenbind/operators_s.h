@@ -69,6 +69,7 @@ ATB_API atb_error *atb_scaled_dot_product_attention(atb_tensor *result, atb_tens
 ///
 /// ``scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
+ATB_DEPRECATED("PyTorch will remove it. Use scatter_reduce.")
 ATB_API atb_error *atb_scatter_src_reduce(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, const char *reduce);
 
 /// atb_scatter_src_reduce_out writes values at the positions along dim that index gives. It writes
@@ -76,6 +77,7 @@ ATB_API atb_error *atb_scatter_src_reduce(atb_tensor *result, atb_tensor self, i
 ///
 /// ``scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
+ATB_DEPRECATED("PyTorch will remove it. Use scatter_reduce.")
 ATB_API atb_error *atb_scatter_src_reduce_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, const char *reduce, atb_tensor out);
 
 /// atb_scatter writes values at the positions along dim that index gives.
@@ -122,6 +124,7 @@ ATB_API atb_error *atb_scatter_value_reduce_out(atb_tensor self, int64_t dim, at
 ///
 /// ``scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.scatter.html
+ATB_DEPRECATED("PyTorch will remove it. Use scatter_reduce.")
 ATB_API atb_error *atb_scatter_src_reduce_in_place(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, const char *reduce);
 
 /// atb_scatter_in_place writes values at the positions along dim that index gives. It works in

@@ -592,6 +592,7 @@ typedef struct {
 ///
 /// ``triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html
+ATB_DEPRECATED("PyTorch will remove it. Use linalg_solve_triangular.")
 ATB_API atb_error *atb_triangular_solve(atb_tensor *solution, atb_tensor *cloned_coefficient, atb_tensor self, atb_tensor a, const atb_triangular_solve_options *options);
 
 /// The arguments of atb_triangular_solve_out() that have a default.
@@ -609,6 +610,7 @@ typedef struct {
 ///
 /// ``triangular_solve.X(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False, *, Tensor(a!) X, Tensor(b!) M) -> (Tensor(a!) solution, Tensor(b!) cloned_coefficient)``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html
+ATB_DEPRECATED("PyTorch will remove it. Use linalg_solve_triangular.")
 ATB_API atb_error *atb_triangular_solve_out(atb_tensor self, atb_tensor a, atb_tensor x, atb_tensor m, const atb_triangular_solve_out_options *options);
 
 /// The arguments of atb_tril() that have a default.

@@ -153,6 +153,7 @@ ATB_API atb_error *atb_private_addmm_activation_out(atb_tensor self, atb_tensor 
 /// atb_private_aminmax is the operator _aminmax.
 ///
 /// ``_aminmax(Tensor self) -> (Tensor, Tensor)``
+ATB_DEPRECATED("PyTorch will remove it. Use aminmax.")
 ATB_API atb_error *atb_private_aminmax(atb_tensor *result0, atb_tensor *result1, atb_tensor self);
 
 /// The arguments of atb_private_aminmax_dim() that have a default.
@@ -164,6 +165,7 @@ typedef struct {
 /// atb_private_aminmax_dim is the operator _aminmax.dim.
 ///
 /// ``_aminmax.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor, Tensor)``
+ATB_DEPRECATED("PyTorch will remove it. Use aminmax.")
 ATB_API atb_error *atb_private_aminmax_dim(atb_tensor *result0, atb_tensor *result1, atb_tensor self, int64_t dim, const atb_private_aminmax_dim_options *options);
 
 /// The arguments of atb_private_aminmax_dim_out() that have a default.
@@ -175,11 +177,13 @@ typedef struct {
 /// atb_private_aminmax_dim_out is the operator _aminmax.dim_out.
 ///
 /// ``_aminmax.dim_out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
+ATB_DEPRECATED("PyTorch will remove it. Use aminmax.")
 ATB_API atb_error *atb_private_aminmax_dim_out(atb_tensor self, int64_t dim, atb_tensor out0, atb_tensor out1, const atb_private_aminmax_dim_out_options *options);
 
 /// atb_private_aminmax_out is the operator _aminmax.out.
 ///
 /// ``_aminmax.out(Tensor self, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
+ATB_DEPRECATED("PyTorch will remove it. Use aminmax.")
 ATB_API atb_error *atb_private_aminmax_out(atb_tensor self, atb_tensor out0, atb_tensor out1);
 
 /// atb_private_amp_foreach_non_finite_check_and_unscale is the operator
@@ -1165,6 +1169,7 @@ typedef struct {
 /// atb_private_empty_affine_quantized is the operator _empty_affine_quantized.
 ///
 /// ``_empty_affine_quantized(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_private_empty_affine_quantized(atb_tensor *result, atb_int_list size, const atb_private_empty_affine_quantized_options *options);
 
 /// The arguments of atb_private_empty_affine_quantized_out() that have a default.
@@ -1180,6 +1185,7 @@ typedef struct {
 /// atb_private_empty_affine_quantized_out is the operator _empty_affine_quantized.out.
 ///
 /// ``_empty_affine_quantized.out(int[] size, *, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)``
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_private_empty_affine_quantized_out(atb_int_list size, atb_tensor out, const atb_private_empty_affine_quantized_out_options *options);
 
 /// The arguments of atb_private_empty_per_channel_affine_quantized() that have a default.
@@ -1200,6 +1206,7 @@ typedef struct {
 /// _empty_per_channel_affine_quantized.
 ///
 /// ``_empty_per_channel_affine_quantized(int[] size, *, Tensor scales, Tensor zero_points, int axis, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=contiguous_format) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_private_empty_per_channel_affine_quantized(atb_tensor *result, atb_int_list size, atb_tensor scales, atb_tensor zero_points, int64_t axis, const atb_private_empty_per_channel_affine_quantized_options *options);
 
 /// The arguments of atb_private_empty_per_channel_affine_quantized_out() that have a default.
@@ -1212,6 +1219,7 @@ typedef struct {
 /// _empty_per_channel_affine_quantized.out.
 ///
 /// ``_empty_per_channel_affine_quantized.out(int[] size, *, Tensor scales, Tensor zero_points, int axis, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)``
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_private_empty_per_channel_affine_quantized_out(atb_int_list size, atb_tensor scales, atb_tensor zero_points, int64_t axis, atb_tensor out, const atb_private_empty_per_channel_affine_quantized_out_options *options);
 
 /// atb_private_euclidean_dist is the operator _euclidean_dist.

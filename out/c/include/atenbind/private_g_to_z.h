@@ -405,6 +405,7 @@ typedef struct {
 /// atb_private_lu_with_info is the operator _lu_with_info.
 ///
 /// ``_lu_with_info(Tensor self, bool pivot=True, bool check_errors=True) -> (Tensor LU, Tensor pivots, Tensor info)``
+ATB_DEPRECATED("PyTorch will remove it. Use linalg_lu_factor_ex.")
 ATB_API atb_error *atb_private_lu_with_info(atb_tensor *lu, atb_tensor *pivots, atb_tensor *info, atb_tensor self, const atb_private_lu_with_info_options *options);
 
 /// The arguments of atb_private_make_dep_token() that have a default.
@@ -445,23 +446,27 @@ ATB_API atb_error *atb_private_make_dual_copy_out(atb_tensor primal, atb_tensor 
 /// _make_per_channel_quantized_tensor.
 ///
 /// ``_make_per_channel_quantized_tensor(Tensor self, Tensor scale, Tensor zero_point, int axis) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_private_make_per_channel_quantized_tensor(atb_tensor *result, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis);
 
 /// atb_private_make_per_channel_quantized_tensor_out is the operator
 /// _make_per_channel_quantized_tensor.out.
 ///
 /// ``_make_per_channel_quantized_tensor.out(Tensor self, Tensor scale, Tensor zero_point, int axis, *, Tensor(a!) out) -> Tensor(a!)``
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_private_make_per_channel_quantized_tensor_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, atb_tensor out);
 
 /// atb_private_make_per_tensor_quantized_tensor is the operator _make_per_tensor_quantized_tensor.
 ///
 /// ``_make_per_tensor_quantized_tensor(Tensor self, float scale, int zero_point) -> Tensor``
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_private_make_per_tensor_quantized_tensor(atb_tensor *result, atb_tensor self, double scale, int64_t zero_point);
 
 /// atb_private_make_per_tensor_quantized_tensor_out is the operator
 /// _make_per_tensor_quantized_tensor.out.
 ///
 /// ``_make_per_tensor_quantized_tensor.out(Tensor self, float scale, int zero_point, *, Tensor(a!) out) -> Tensor(a!)``
+ATB_DEPRECATED("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 ATB_API atb_error *atb_private_make_per_tensor_quantized_tensor_out(atb_tensor self, double scale, int64_t zero_point, atb_tensor out);
 
 /// atb_private_masked_scale is the operator _masked_scale.

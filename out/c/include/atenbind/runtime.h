@@ -242,6 +242,21 @@ ATB_API atb_error *atb_rows_of(atb_tensor_list *result, atb_tensor self);
 /// ``only_element(Tensor self) -> Scalar``
 ATB_API atb_error *atb_only_element(atb_scalar *result, atb_tensor self);
 
+/// atb_only_real is Python's float(self).
+///
+/// ``only_real(Tensor self) -> float``
+ATB_API atb_error *atb_only_real(double *result, atb_tensor self);
+
+/// atb_only_integer is Python's int(self), which drops a fraction.
+///
+/// ``only_integer(Tensor self) -> int``
+ATB_API atb_error *atb_only_integer(int64_t *result, atb_tensor self);
+
+/// atb_only_truth is Python's bool(self).
+///
+/// ``only_truth(Tensor self) -> bool``
+ATB_API atb_error *atb_only_truth(bool *result, atb_tensor self);
+
 /// atb_index_get is Python's self[indices].
 ///
 /// ``index_get(Tensor self, Any[] indices) -> Tensor``
@@ -1335,6 +1350,24 @@ typedef struct {
 ///
 /// ``load_script_module_from_bytes(Bytes data, Device? device=None) -> ScriptModule``
 ATB_API atb_error *atb_load_script_module_from_bytes(atb_script_module *result, atb_bytes data, const atb_load_script_module_from_bytes_options *options);
+
+/// atb_isolated_copy returns a copy that shares neither memory nor a graph with the tensor, and has
+/// no mode's mark.
+///
+/// ``isolated_copy(Tensor self) -> Tensor``
+ATB_API atb_error *atb_isolated_copy(atb_tensor *result, atb_tensor self);
+
+/// atb_fix_numerics refuses every later change to the default dtype and to the precision of
+/// products.
+///
+/// ``fix_numerics() -> ()``
+ATB_API atb_error *atb_fix_numerics(void);
+
+/// atb_field_key returns the key that a field has in a state dict, such as q_proj for QProj or
+/// qProj.
+///
+/// ``field_key(str field) -> str``
+ATB_API atb_error *atb_field_key(const char **result, const char *field);
 
 /// The arguments of atb_load_tensors() that have a default.
 typedef struct {

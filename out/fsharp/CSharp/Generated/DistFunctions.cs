@@ -52,7 +52,7 @@ public static class DistFunctionsOfDist
         /// <param name="bucket_cap_mb">Is how many megabytes of gradients are averaged at once. By default None.</param>
         /// <param name="broadcast_buffers">Keeps every rank's buffers equal to those of rank 0. By default true.</param>
         /// <param name="find_unused_parameters">Allows a step in which some parameter gets no gradient. By default false.</param>
-        public static distModule.DataParallel new_data_parallel(distModule.ProcessGroup group, nnModule.Module module, double? bucket_cap_mb = null, bool? broadcast_buffers = null, bool? find_unused_parameters = null) =>
+        public static distModule.DataParallel new_data_parallel(distModule.ProcessGroup group, nnModule.AnyModule module, double? bucket_cap_mb = null, bool? broadcast_buffers = null, bool? find_unused_parameters = null) =>
             DistFunctions.dist__new_data_parallel(group, module, Option(bucket_cap_mb), Option(broadcast_buffers), Option(find_unused_parameters));
 
         /// <summary>Tells whether this libtorch has gloo, or has nccl and a GPU to run it on.</summary>

@@ -1008,6 +1008,10 @@ public static class FunctionsOfTorch
         public static ScriptModule load_script_module_from_bytes(ReadOnlyMemory<byte> data, Device? device = null) =>
             Functions.torch__load_script_module_from_bytes(data, Option(device));
 
+        /// <summary>Returns the key that a field has in a state dict, such as q_proj for QProj or qProj.</summary>
+        public static string field_key(string field) =>
+            Functions.torch__field_key(field);
+
         /// <summary>Reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or of a model's folder
         /// or index of shards. Nested ones get dotted names. They go to the CPU unless a device is given.
         /// Nothing in the file is run.

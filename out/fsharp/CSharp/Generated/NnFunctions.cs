@@ -10,6 +10,379 @@ using static Atenbind.CSharp.Conversions;
 namespace Atenbind.CSharp;
 
 /// <summary>A part of the members.</summary>
+public static class NnFunctionsOfAdaptiveModule
+{
+    extension(nnModule.AdaptiveModule Self)
+    {
+        /// <summary>Applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and the mean
+        /// loss.</summary>
+        public (Tensor output, Tensor loss) forward_adaptive(Tensor input, Tensor target) =>
+            NnFunctions.AdaptiveModule__forward_adaptive(Self, input, target) switch { var (V1, V2) => (V1, V2) };
+
+        /// <summary>Applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and the mean
+        /// loss.</summary>
+        public (Tensor output, Tensor loss) forward(Tensor input, Tensor target) =>
+            NnFunctions.AdaptiveModule__forward_adaptive(Self, input, target) switch { var (V1, V2) => (V1, V2) };
+
+        /// <summary>Returns the log-probability that an AdaptiveLogSoftmaxWithLoss gives every class.</summary>
+        public Tensor log_prob(Tensor input) =>
+            NnFunctions.AdaptiveModule__log_prob(Self, input);
+
+        /// <summary>Returns the class that an AdaptiveLogSoftmaxWithLoss finds likeliest.</summary>
+        public Tensor predict(Tensor input) =>
+            NnFunctions.AdaptiveModule__predict(Self, input);
+    }
+}
+
+/// <summary>A part of the members.</summary>
+public static class NnFunctionsOfAnyModule
+{
+    extension(nnModule.AnyModule Self)
+    {
+        /// <summary>Adds a child under a new name, and returns the child.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.add_module">PyTorch</see></summary>
+        public TLayer add<TLayer>(string name, TLayer child) where TLayer : nnModule.AnyModule =>
+            NnFunctions.AnyModule__add(Self, name, child);
+
+        /// <summary>Adds a child whose name is its index, as in a Sequential or a ModuleList, and returns the child.</summary>
+        public TLayer append<TLayer>(TLayer child) where TLayer : nnModule.AnyModule =>
+            NnFunctions.AnyModule__append(Self, child);
+
+        /// <summary>Adds a parameter that shares the memory of a tensor, and returns it. A tensor that is a parameter
+        /// already is tied, and stays frozen if it is. One that was computed with a graph is refused. By
+        /// default requires_grad = true.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter">PyTorch</see></summary>
+        /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
+        public Tensor add_parameter(string name, Tensor tensor, bool? requires_grad = null) =>
+            NnFunctions.AnyModule__add_parameter(Self, name, tensor, Option(requires_grad));
+
+        /// <summary>Adds a buffer that shares the memory of a tensor, and returns it. It moves with the module and is
+        /// not trained. Only a persistent one is saved. By default persistent = true.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer">PyTorch</see></summary>
+        /// <param name="persistent">Includes the buffer in the saved state. By default true.</param>
+        public Tensor add_buffer(string name, Tensor tensor, bool? persistent = null) =>
+            NnFunctions.AnyModule__add_buffer(Self, name, tensor, Option(persistent));
+
+        /// <summary>Adds the very tensor, as a parameter if it requires a gradient or is a frozen parameter, and
+        /// otherwise as a buffer.</summary>
+        public void add_tensor(string name, Tensor tensor) =>
+            NnFunctions.AnyModule__add_tensor(Self, name, tensor);
+
+        /// <summary>Replaces the child at a dotted name, and returns the new one.</summary>
+        public TLayer set_child<TLayer>(string name, TLayer child) where TLayer : nnModule.AnyModule =>
+            NnFunctions.AnyModule__set_child(Self, name, child);
+
+        /// <summary>Replaces the parameter at a dotted name, as add_parameter would make it, and returns the new one.
+        /// By default requires_grad = true.</summary>
+        /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
+        public Tensor set_parameter(string name, Tensor tensor, bool? requires_grad = null) =>
+            NnFunctions.AnyModule__set_parameter(Self, name, tensor, Option(requires_grad));
+
+        /// <summary>Replaces the buffer at a dotted name.</summary>
+        public void set_buffer(string name, Tensor tensor) =>
+            NnFunctions.AnyModule__set_buffer(Self, name, tensor);
+
+        /// <summary>Makes the parameter at a dotted name the very same as the one at source.</summary>
+        public void tie(string name, string source) =>
+            NnFunctions.AnyModule__tie(Self, name, source);
+
+        /// <summary>Returns a copy with tensors of its own. What was tied or shared is so in the copy.</summary>
+        public nnModule.Module deep_copy() =>
+            NnFunctions.AnyModule__deep_copy(Self);
+
+        /// <summary>Has a function called before each forward of the module, by any of its methods.
+        /// `hook` sees a module's first input, and returns another to use in its place, or none.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_pre_hook">PyTorch</see></summary>
+        public Hook register_forward_pre_hook(Func<nnModule.Module, Tensor, Tensor?> hook) =>
+            NnFunctions.AnyModule__register_forward_pre_hook(Self, FuncConvert.FromFunc((nnModule.Module V1, Tensor V2) => Option(hook(V1, V2))));
+
+        /// <summary>Has a function called after each forward of the module, by any of its methods.
+        /// `hook` sees a module's first input and first output, and returns another output, or none.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_hook">PyTorch</see></summary>
+        public Hook register_forward_hook(Func<nnModule.Module, Tensor, Tensor, Tensor?> hook) =>
+            NnFunctions.AnyModule__register_forward_hook(Self, FuncConvert.FromFunc((nnModule.Module V1, Tensor V2, Tensor V3) => Option(hook(V1, V2, V3))));
+
+        /// <summary>Prints a module and its children as Python does.</summary>
+        public string to_text() =>
+            NnFunctions.AnyModule__to_text(Self);
+
+        /// <summary>Returns the module at a dotted name, such as layer1.0.conv1.</summary>
+        public nnModule.Module child(string name) =>
+            NnFunctions.AnyModule__child(Self, name);
+
+        /// <summary>Returns a child by its place. A negative index counts from the end.</summary>
+        public nnModule.Module child_at(long index) =>
+            NnFunctions.AnyModule__child_at(Self, index);
+
+        /// <summary>Returns the parameter at a dotted name, such as head.weight.</summary>
+        public Tensor parameter(string name) =>
+            NnFunctions.AnyModule__parameter(Self, name);
+
+        /// <summary>Returns the buffer at a dotted name, such as bn1.running_mean.</summary>
+        public Tensor buffer(string name) =>
+            NnFunctions.AnyModule__buffer(Self, name);
+
+        /// <summary>Lists the parameters in order, a tied one once. By default recurse = true.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.parameters">PyTorch</see></summary>
+        /// <param name="recurse">Includes those of the modules below. By default true.</param>
+        public Tensor[] parameters(bool? recurse = null) =>
+            NnFunctions.AnyModule__parameters(Self, Option(recurse));
+
+        /// <summary>Lists the parameters with their dotted names, a tied one under its first name only. By default
+        /// recurse = true.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_parameters">PyTorch</see></summary>
+        /// <param name="recurse">Includes those of the modules below. By default true.</param>
+        public (string, Tensor)[] named_parameters(bool? recurse = null) =>
+            Array.ConvertAll(NnFunctions.AnyModule__named_parameters(Self, Option(recurse)), V1 => (V1 switch { var (V2, V3) => (V2, V3) }));
+
+        /// <summary>Lists the buffers in order, a shared one once. By default recurse = true.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.buffers">PyTorch</see></summary>
+        /// <param name="recurse">Includes those of the modules below. By default true.</param>
+        public Tensor[] buffers(bool? recurse = null) =>
+            NnFunctions.AnyModule__buffers(Self, Option(recurse));
+
+        /// <summary>Lists the buffers with their dotted names, a shared one under its first name only. By default
+        /// recurse = true.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_buffers">PyTorch</see></summary>
+        /// <param name="recurse">Includes those of the modules below. By default true.</param>
+        public (string, Tensor)[] named_buffers(bool? recurse = null) =>
+            Array.ConvertAll(NnFunctions.AnyModule__named_buffers(Self, Option(recurse)), V1 => (V1 switch { var (V2, V3) => (V2, V3) }));
+
+        /// <summary>Lists the module's own children in order, a shared one once.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.children">PyTorch</see></summary>
+        public nnModule.Module[] children() =>
+            NnFunctions.AnyModule__children(Self);
+
+        /// <summary>Lists the module's own children with their names, a shared one under its first name only.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_children">PyTorch</see></summary>
+        public (string, nnModule.Module)[] named_children() =>
+            Array.ConvertAll(NnFunctions.AnyModule__named_children(Self), V1 => (V1 switch { var (V2, V3) => (V2, V3) }));
+
+        /// <summary>Lists the module, whose name is empty, and all below it with their dotted names, each once.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_modules">PyTorch</see></summary>
+        public (string, nnModule.Module)[] named_modules() =>
+            Array.ConvertAll(NnFunctions.AnyModule__named_modules(Self), V1 => (V1 switch { var (V2, V3) => (V2, V3) }));
+
+        /// <summary>Puts the module and all below it in training, or with mode off in evaluation. By default mode =
+        /// true.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.train">PyTorch</see></summary>
+        /// <param name="mode">Is true for training, and false for evaluation. By default true.</param>
+        public void train(bool? mode = null) =>
+            NnFunctions.AnyModule__train(Self, Option(mode));
+
+        /// <summary>Puts the module and all below it in evaluation, where dropout is off and running statistics are
+        /// used.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.eval">PyTorch</see></summary>
+        public void eval() =>
+            NnFunctions.AnyModule__eval(Self);
+
+        /// <summary>Stops autograd from computing gradients for the parameters.</summary>
+        public void freeze() =>
+            NnFunctions.AnyModule__freeze(Self);
+
+        /// <summary>Has autograd compute gradients for the parameters again.</summary>
+        public void unfreeze() =>
+            NnFunctions.AnyModule__unfreeze(Self);
+
+        /// <summary>Drops the gradients of the parameters, or with set_to_none off fills them with zeros. By default
+        /// set_to_none = true.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.zero_grad">PyTorch</see></summary>
+        /// <param name="set_to_none">Drops the gradients, instead of zeroing them. By default true.</param>
+        public void zero_grad(bool? set_to_none = null) =>
+            NnFunctions.AnyModule__zero_grad(Self, Option(set_to_none));
+
+        /// <summary>Moves the parameters, their gradients and the buffers. Parameters stay the same tensors, so ties
+        /// and optimisers hold.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.to">PyTorch</see></summary>
+        public void to_device(Device device) =>
+            NnFunctions.AnyModule__to_device(Self, device);
+
+        /// <summary>Converts the floating-point parameters, their gradients and the buffers. Parameters stay the same
+        /// tensors.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.to">PyTorch</see></summary>
+        public void to_dtype(ScalarType dtype) =>
+            NnFunctions.AnyModule__to_dtype(Self, dtype);
+
+        /// <summary>Returns the parameters and persistent buffers under Python's keys. They share the module's memory.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.state_dict">PyTorch</see></summary>
+        public OrderedDictionary<string, Tensor> state_dict() =>
+            NnFunctions.AnyModule__state_dict(Self);
+
+        /// <summary>Copies a state into the module, or fails and changes nothing. With strict off, keys may be missing
+        /// or unexpected. A tensor on meta takes the state's device. By default strict = true.
+        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict">PyTorch</see></summary>
+        /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>
+        public (string[] missing_keys, string[] unexpected_keys) load_state_dict(IEnumerable<KeyValuePair<string, Tensor>> state, bool? strict = null) =>
+            NnFunctions.AnyModule__load_state_dict(Self, state, Option(strict)) switch { var (V1, V2) => (V1, V2) };
+
+        /// <summary>Copies the state in any file that load_tensors reads into the module, strictly, or fails and
+        /// changes nothing.</summary>
+        public void load(string path) =>
+            NnFunctions.AnyModule__load(Self, path);
+
+        /// <summary>Is load for a file whose keys may differ from the module's. A module on meta takes the file's
+        /// tensors, with no second copy. By default strict = true, strip_prefix = "", add_prefix = "".</summary>
+        /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>
+        /// <param name="strip_prefix">Is taken off the start of each key in the file that has it. By default "".</param>
+        /// <param name="add_prefix">Is then put before each key. By default "".</param>
+        public (string[] missing_keys, string[] unexpected_keys) load_pretrained(string path, bool? strict = null, string? strip_prefix = null, string? add_prefix = null) =>
+            NnFunctions.AnyModule__load_pretrained(Self, path, Option(strict), Option(strip_prefix), Option(add_prefix)) switch { var (V1, V2) => (V1, V2) };
+
+        /// <summary>Writes the state as torch.save does, or as safetensors if the path ends in .safetensors.</summary>
+        public void save(string path) =>
+            NnFunctions.AnyModule__save(Self, path);
+
+        /// <summary>Runs a block in which other tensors stand for the module's parameters, as in functional_call. Other
+        /// tasks see the module's own.
+        /// `block` is code that runs before the call which takes it returns, in the caller's scope.</summary>
+        /// <param name="names">Chooses the parameters and buffers that the tensors stand for. By default None.</param>
+        public void with_parameters(IEnumerable<Tensor> parameters, Action block, IEnumerable<string>? names = null) =>
+            NnFunctions.AnyModule__with_parameters(Self, parameters, FuncConvert.FromAction(() => block()), Option(names));
+    }
+}
+
+/// <summary>A part of the members.</summary>
+public static class NnFunctionsOfAttentionModule
+{
+    extension(nnModule.AttentionModule Self)
+    {
+        /// <summary>Applies MultiheadAttention. It is faster with need_weights off. By default need_weights = true,
+        /// average_attn_weights = true, is_causal = false.</summary>
+        /// <param name="key_padding_mask">Is true for the keys to ignore. By default None.</param>
+        /// <param name="need_weights">Also returns the attention weights. By default true.</param>
+        /// <param name="attn_mask">Is true where attention is barred, or is added to the scores. By default None.</param>
+        /// <param name="average_attn_weights">Averages the returned weights over the heads. By default true.</param>
+        /// <param name="is_causal">Promises that the mask is the causal one. By default false.</param>
+        public (Tensor output, Tensor? weights) forward_attention(Tensor query, Tensor key, Tensor value, Tensor? key_padding_mask = null, bool? need_weights = null, Tensor? attn_mask = null, bool? average_attn_weights = null, bool? is_causal = null) =>
+            NnFunctions.AttentionModule__forward_attention(Self, query, key, value, Option(key_padding_mask), Option(need_weights), Option(attn_mask), Option(average_attn_weights), Option(is_causal)) switch { var (V1, V2) => (V1, (V2 is { Value: var V3 } ? V3 : default(Tensor?))) };
+
+        /// <summary>Applies MultiheadAttention. It is faster with need_weights off. By default need_weights = true,
+        /// average_attn_weights = true, is_causal = false.</summary>
+        /// <param name="key_padding_mask">Is true for the keys to ignore. By default None.</param>
+        /// <param name="need_weights">Also returns the attention weights. By default true.</param>
+        /// <param name="attn_mask">Is true where attention is barred, or is added to the scores. By default None.</param>
+        /// <param name="average_attn_weights">Averages the returned weights over the heads. By default true.</param>
+        /// <param name="is_causal">Promises that the mask is the causal one. By default false.</param>
+        public (Tensor output, Tensor? weights) forward(Tensor query, Tensor key, Tensor value, Tensor? key_padding_mask = null, bool? need_weights = null, Tensor? attn_mask = null, bool? average_attn_weights = null, bool? is_causal = null) =>
+            NnFunctions.AttentionModule__forward_attention(Self, query, key, value, Option(key_padding_mask), Option(need_weights), Option(attn_mask), Option(average_attn_weights), Option(is_causal)) switch { var (V1, V2) => (V1, (V2 is { Value: var V3 } ? V3 : default(Tensor?))) };
+    }
+}
+
+/// <summary>A part of the members.</summary>
+public static class NnFunctionsOfCtcModule
+{
+    extension(nnModule.CtcModule Self)
+    {
+        /// <summary>Applies CTCLoss.</summary>
+        public Tensor forward_ctc(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths) =>
+            NnFunctions.CtcModule__forward_ctc(Self, log_probs, targets, input_lengths, target_lengths);
+
+        /// <summary>Applies CTCLoss.</summary>
+        public Tensor forward(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths) =>
+            NnFunctions.CtcModule__forward_ctc(Self, log_probs, targets, input_lengths, target_lengths);
+    }
+}
+
+/// <summary>A part of the members.</summary>
+public static class NnFunctionsOfDecoderModule
+{
+    extension(nnModule.DecoderModule Self)
+    {
+        /// <summary>Applies a TransformerDecoder or a TransformerDecoderLayer. By default memory_is_causal = false.</summary>
+        /// <param name="tgt_mask">Limits attention within the target. By default None.</param>
+        /// <param name="memory_mask">Limits attention to the encoder's outputs. By default None.</param>
+        /// <param name="tgt_key_padding_mask">Is true for the target's positions to ignore. By default None.</param>
+        /// <param name="memory_key_padding_mask">Is true for the encoder's outputs to ignore. By default None.</param>
+        /// <param name="tgt_is_causal">Promises that tgt_mask is the causal one. By default None.</param>
+        /// <param name="memory_is_causal">Promises that memory_mask is the causal one. By default false.</param>
+        public Tensor forward_decoder(Tensor tgt, Tensor memory, Tensor? tgt_mask = null, Tensor? memory_mask = null, Tensor? tgt_key_padding_mask = null, Tensor? memory_key_padding_mask = null, bool? tgt_is_causal = null, bool? memory_is_causal = null) =>
+            NnFunctions.DecoderModule__forward_decoder(Self, tgt, memory, Option(tgt_mask), Option(memory_mask), Option(tgt_key_padding_mask), Option(memory_key_padding_mask), Option(tgt_is_causal), Option(memory_is_causal));
+
+        /// <summary>Applies a TransformerDecoder or a TransformerDecoderLayer. By default memory_is_causal = false.</summary>
+        /// <param name="tgt_mask">Limits attention within the target. By default None.</param>
+        /// <param name="memory_mask">Limits attention to the encoder's outputs. By default None.</param>
+        /// <param name="tgt_key_padding_mask">Is true for the target's positions to ignore. By default None.</param>
+        /// <param name="memory_key_padding_mask">Is true for the encoder's outputs to ignore. By default None.</param>
+        /// <param name="tgt_is_causal">Promises that tgt_mask is the causal one. By default None.</param>
+        /// <param name="memory_is_causal">Promises that memory_mask is the causal one. By default false.</param>
+        public Tensor forward(Tensor tgt, Tensor memory, Tensor? tgt_mask = null, Tensor? memory_mask = null, Tensor? tgt_key_padding_mask = null, Tensor? memory_key_padding_mask = null, bool? tgt_is_causal = null, bool? memory_is_causal = null) =>
+            NnFunctions.DecoderModule__forward_decoder(Self, tgt, memory, Option(tgt_mask), Option(memory_mask), Option(tgt_key_padding_mask), Option(memory_key_padding_mask), Option(tgt_is_causal), Option(memory_is_causal));
+    }
+}
+
+/// <summary>A part of the members.</summary>
+public static class NnFunctionsOfGaussianModule
+{
+    extension(nnModule.GaussianModule Self)
+    {
+        /// <summary>Applies GaussianNLLLoss.</summary>
+        public Tensor forward_gaussian(Tensor input, Tensor target, Tensor variance) =>
+            NnFunctions.GaussianModule__forward_gaussian(Self, input, target, variance);
+
+        /// <summary>Applies GaussianNLLLoss.</summary>
+        public Tensor forward(Tensor input, Tensor target, Tensor variance) =>
+            NnFunctions.GaussianModule__forward_gaussian(Self, input, target, variance);
+    }
+}
+
+/// <summary>A part of the members.</summary>
+public static class NnFunctionsOfLossModule
+{
+    extension(nnModule.LossModule Self)
+    {
+        /// <summary>Applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.</summary>
+        public Tensor forward_loss(Tensor input, Tensor target) =>
+            NnFunctions.LossModule__forward_loss(Self, input, target);
+
+        /// <summary>Applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.</summary>
+        public Tensor forward(Tensor input, Tensor target) =>
+            NnFunctions.LossModule__forward_loss(Self, input, target);
+    }
+}
+
+/// <summary>A part of the members.</summary>
+public static class NnFunctionsOfLstmCellModule
+{
+    extension(nnModule.LstmCellModule Self)
+    {
+        /// <summary>Takes one step of an LSTMCell.</summary>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="cell">Is the cell state to start from. By default None.</param>
+        public (Tensor next_hidden, Tensor next_cell) forward_lstm_cell(Tensor input, Tensor? hidden = null, Tensor? cell = null) =>
+            NnFunctions.LstmCellModule__forward_lstm_cell(Self, input, Option(hidden), Option(cell)) switch { var (V1, V2) => (V1, V2) };
+
+        /// <summary>Takes one step of an LSTMCell.</summary>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="cell">Is the cell state to start from. By default None.</param>
+        public (Tensor next_hidden, Tensor next_cell) forward(Tensor input, Tensor? hidden = null, Tensor? cell = null) =>
+            NnFunctions.LstmCellModule__forward_lstm_cell(Self, input, Option(hidden), Option(cell)) switch { var (V1, V2) => (V1, V2) };
+    }
+}
+
+/// <summary>A part of the members.</summary>
+public static class NnFunctionsOfLstmModule
+{
+    extension(nnModule.LstmModule Self)
+    {
+        /// <summary>Runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence stops at
+        /// its own.</summary>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="cell">Is the cell state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
+        public (Tensor output, Tensor last_hidden, Tensor last_cell) forward_lstm(Tensor input, Tensor? hidden = null, Tensor? cell = null, Sizes? lengths = null) =>
+            NnFunctions.LstmModule__forward_lstm(Self, input, Option(hidden), Option(cell), Option(lengths?.ToInts(1))) switch { var (V1, V2, V3) => (V1, V2, V3) };
+
+        /// <summary>Runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence stops at
+        /// its own.</summary>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="cell">Is the cell state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
+        public (Tensor output, Tensor last_hidden, Tensor last_cell) forward(Tensor input, Tensor? hidden = null, Tensor? cell = null, Sizes? lengths = null) =>
+            NnFunctions.LstmModule__forward_lstm(Self, input, Option(hidden), Option(cell), Option(lengths?.ToInts(1))) switch { var (V1, V2, V3) => (V1, V2, V3) };
+    }
+}
+
+/// <summary>A part of the members.</summary>
 public static class NnFunctionsOfModule
 {
     extension(nnModule.Module Self)
@@ -18,194 +391,6 @@ public static class NnFunctionsOfModule
         /// `forward` computes the output of a module of one's own.</summary>
         public void set_forward(Func<Tensor, Tensor> forward) =>
             NnFunctions.Module__set_forward(Self, FuncConvert.FromFunc((Tensor V1) => forward(V1)));
-
-        /// <summary>Adds a child under a new name, and returns the child.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.add_module">PyTorch</see></summary>
-        public nnModule.Module add(string name, nnModule.Module child) =>
-            NnFunctions.Module__add(Self, name, child);
-
-        /// <summary>Adds a child whose name is its index, as in a Sequential or a ModuleList, and returns the child.</summary>
-        public nnModule.Module append(nnModule.Module child) =>
-            NnFunctions.Module__append(Self, child);
-
-        /// <summary>Adds a parameter that shares the memory of a tensor, and returns it. A tensor that is a parameter
-        /// already is tied, and stays frozen if it is. One that was computed with a graph is refused. By
-        /// default requires_grad = true.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter">PyTorch</see></summary>
-        /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
-        public Tensor add_parameter(string name, Tensor tensor, bool? requires_grad = null) =>
-            NnFunctions.Module__add_parameter(Self, name, tensor, Option(requires_grad));
-
-        /// <summary>Adds a buffer that shares the memory of a tensor, and returns it. It moves with the module and is
-        /// not trained. Only a persistent one is saved. By default persistent = true.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer">PyTorch</see></summary>
-        /// <param name="persistent">Includes the buffer in the saved state. By default true.</param>
-        public Tensor add_buffer(string name, Tensor tensor, bool? persistent = null) =>
-            NnFunctions.Module__add_buffer(Self, name, tensor, Option(persistent));
-
-        /// <summary>Replaces the child at a dotted name, and returns the new one.</summary>
-        public nnModule.Module set_child(string name, nnModule.Module child) =>
-            NnFunctions.Module__set_child(Self, name, child);
-
-        /// <summary>Replaces the parameter at a dotted name, as add_parameter would make it, and returns the new one.
-        /// By default requires_grad = true.</summary>
-        /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
-        public Tensor set_parameter(string name, Tensor tensor, bool? requires_grad = null) =>
-            NnFunctions.Module__set_parameter(Self, name, tensor, Option(requires_grad));
-
-        /// <summary>Replaces the buffer at a dotted name.</summary>
-        public void set_buffer(string name, Tensor tensor) =>
-            NnFunctions.Module__set_buffer(Self, name, tensor);
-
-        /// <summary>Makes the parameter at a dotted name the very same as the one at source.</summary>
-        public void tie(string name, string source) =>
-            NnFunctions.Module__tie(Self, name, source);
-
-        /// <summary>Returns a copy with tensors of its own. What was tied or shared is so in the copy.</summary>
-        public nnModule.Module deep_copy() =>
-            NnFunctions.Module__deep_copy(Self);
-
-        /// <summary>Has a function called before each forward of the module, by any of its methods.
-        /// `hook` sees a module's first input, and returns another to use in its place, or none.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_pre_hook">PyTorch</see></summary>
-        public Hook register_forward_pre_hook(Func<nnModule.Module, Tensor, Tensor?> hook) =>
-            NnFunctions.Module__register_forward_pre_hook(Self, FuncConvert.FromFunc((nnModule.Module V1, Tensor V2) => Option(hook(V1, V2))));
-
-        /// <summary>Has a function called after each forward of the module, by any of its methods.
-        /// `hook` sees a module's first input and first output, and returns another output, or none.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_hook">PyTorch</see></summary>
-        public Hook register_forward_hook(Func<nnModule.Module, Tensor, Tensor, Tensor?> hook) =>
-            NnFunctions.Module__register_forward_hook(Self, FuncConvert.FromFunc((nnModule.Module V1, Tensor V2, Tensor V3) => Option(hook(V1, V2, V3))));
-
-        /// <summary>Prints a module and its children as Python does.</summary>
-        public string to_text() =>
-            NnFunctions.Module__to_text(Self);
-
-        /// <summary>Returns the module at a dotted name, such as layer1.0.conv1.</summary>
-        public nnModule.Module child(string name) =>
-            NnFunctions.Module__child(Self, name);
-
-        /// <summary>Returns a child by its place. A negative index counts from the end.</summary>
-        public nnModule.Module child_at(long index) =>
-            NnFunctions.Module__child_at(Self, index);
-
-        /// <summary>Returns the parameter at a dotted name, such as head.weight.</summary>
-        public Tensor parameter(string name) =>
-            NnFunctions.Module__parameter(Self, name);
-
-        /// <summary>Returns the buffer at a dotted name, such as bn1.running_mean.</summary>
-        public Tensor buffer(string name) =>
-            NnFunctions.Module__buffer(Self, name);
-
-        /// <summary>Lists the parameters in order, a tied one once. By default recurse = true.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.parameters">PyTorch</see></summary>
-        /// <param name="recurse">Includes those of the modules below. By default true.</param>
-        public Tensor[] parameters(bool? recurse = null) =>
-            NnFunctions.Module__parameters(Self, Option(recurse));
-
-        /// <summary>Lists the parameters with their dotted names, a tied one under its first name only. By default
-        /// recurse = true.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_parameters">PyTorch</see></summary>
-        /// <param name="recurse">Includes those of the modules below. By default true.</param>
-        public (string, Tensor)[] named_parameters(bool? recurse = null) =>
-            Array.ConvertAll(NnFunctions.Module__named_parameters(Self, Option(recurse)), V1 => (V1 switch { var (V2, V3) => (V2, V3) }));
-
-        /// <summary>Lists the buffers in order, a shared one once. By default recurse = true.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.buffers">PyTorch</see></summary>
-        /// <param name="recurse">Includes those of the modules below. By default true.</param>
-        public Tensor[] buffers(bool? recurse = null) =>
-            NnFunctions.Module__buffers(Self, Option(recurse));
-
-        /// <summary>Lists the buffers with their dotted names, a shared one under its first name only. By default
-        /// recurse = true.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_buffers">PyTorch</see></summary>
-        /// <param name="recurse">Includes those of the modules below. By default true.</param>
-        public (string, Tensor)[] named_buffers(bool? recurse = null) =>
-            Array.ConvertAll(NnFunctions.Module__named_buffers(Self, Option(recurse)), V1 => (V1 switch { var (V2, V3) => (V2, V3) }));
-
-        /// <summary>Lists the module's own children in order, a shared one once.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.children">PyTorch</see></summary>
-        public nnModule.Module[] children() =>
-            NnFunctions.Module__children(Self);
-
-        /// <summary>Lists the module's own children with their names, a shared one under its first name only.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_children">PyTorch</see></summary>
-        public (string, nnModule.Module)[] named_children() =>
-            Array.ConvertAll(NnFunctions.Module__named_children(Self), V1 => (V1 switch { var (V2, V3) => (V2, V3) }));
-
-        /// <summary>Lists the module, whose name is empty, and all below it with their dotted names, each once.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_modules">PyTorch</see></summary>
-        public (string, nnModule.Module)[] named_modules() =>
-            Array.ConvertAll(NnFunctions.Module__named_modules(Self), V1 => (V1 switch { var (V2, V3) => (V2, V3) }));
-
-        /// <summary>Puts the module and all below it in training, or with mode off in evaluation. By default mode =
-        /// true.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.train">PyTorch</see></summary>
-        /// <param name="mode">Is true for training, and false for evaluation. By default true.</param>
-        public void train(bool? mode = null) =>
-            NnFunctions.Module__train(Self, Option(mode));
-
-        /// <summary>Puts the module and all below it in evaluation, where dropout is off and running statistics are
-        /// used.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.eval">PyTorch</see></summary>
-        public void eval() =>
-            NnFunctions.Module__eval(Self);
-
-        /// <summary>Stops autograd from computing gradients for the parameters.</summary>
-        public void freeze() =>
-            NnFunctions.Module__freeze(Self);
-
-        /// <summary>Has autograd compute gradients for the parameters again.</summary>
-        public void unfreeze() =>
-            NnFunctions.Module__unfreeze(Self);
-
-        /// <summary>Drops the gradients of the parameters, or with set_to_none off fills them with zeros. By default
-        /// set_to_none = true.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.zero_grad">PyTorch</see></summary>
-        /// <param name="set_to_none">Drops the gradients, instead of zeroing them. By default true.</param>
-        public void zero_grad(bool? set_to_none = null) =>
-            NnFunctions.Module__zero_grad(Self, Option(set_to_none));
-
-        /// <summary>Moves the parameters, their gradients and the buffers. Parameters stay the same tensors, so ties
-        /// and optimisers hold.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.to">PyTorch</see></summary>
-        public void to_device(Device device) =>
-            NnFunctions.Module__to_device(Self, device);
-
-        /// <summary>Converts the floating-point parameters, their gradients and the buffers. Parameters stay the same
-        /// tensors.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.to">PyTorch</see></summary>
-        public void to_dtype(ScalarType dtype) =>
-            NnFunctions.Module__to_dtype(Self, dtype);
-
-        /// <summary>Returns the parameters and persistent buffers under Python's keys. They share the module's memory.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.state_dict">PyTorch</see></summary>
-        public OrderedDictionary<string, Tensor> state_dict() =>
-            NnFunctions.Module__state_dict(Self);
-
-        /// <summary>Copies a state into the module, or fails and changes nothing. With strict off, keys may be missing
-        /// or unexpected. A tensor on meta takes the state's device. By default strict = true.
-        /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict">PyTorch</see></summary>
-        /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>
-        public (string[] missing_keys, string[] unexpected_keys) load_state_dict(IEnumerable<KeyValuePair<string, Tensor>> state, bool? strict = null) =>
-            NnFunctions.Module__load_state_dict(Self, state, Option(strict)) switch { var (V1, V2) => (V1, V2) };
-
-        /// <summary>Copies the state in any file that load_tensors reads into the module, strictly, or fails and
-        /// changes nothing.</summary>
-        public void load(string path) =>
-            NnFunctions.Module__load(Self, path);
-
-        /// <summary>Is load for a file whose keys may differ from the module's. A module on meta takes the file's
-        /// tensors, with no second copy. By default strict = true, strip_prefix = "", add_prefix = "".</summary>
-        /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>
-        /// <param name="strip_prefix">Is taken off the start of each key in the file that has it. By default "".</param>
-        /// <param name="add_prefix">Is then put before each key. By default "".</param>
-        public (string[] missing_keys, string[] unexpected_keys) load_pretrained(string path, bool? strict = null, string? strip_prefix = null, string? add_prefix = null) =>
-            NnFunctions.Module__load_pretrained(Self, path, Option(strict), Option(strip_prefix), Option(add_prefix)) switch { var (V1, V2) => (V1, V2) };
-
-        /// <summary>Writes the state as torch.save does, or as safetensors if the path ends in .safetensors.</summary>
-        public void save(string path) =>
-            NnFunctions.Module__save(Self, path);
 
         /// <summary>Applies a layer of one input and one output, or a Sequential of them.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.forward">PyTorch</see></summary>
@@ -219,72 +404,14 @@ public static class NnFunctionsOfModule
         public Tensor functional_call(IEnumerable<Tensor> parameters, Tensor input, IEnumerable<string>? names = null) =>
             NnFunctions.Module__functional_call(Self, parameters, input, Option(names));
 
-        /// <summary>Runs a block in which other tensors stand for the module's parameters, as in functional_call. Other
-        /// tasks see the module's own.
-        /// `block` is code that runs before the call which takes it returns, in the caller's scope.</summary>
-        /// <param name="names">Chooses the parameters and buffers that the tensors stand for. By default None.</param>
-        public void with_parameters(IEnumerable<Tensor> parameters, Action block, IEnumerable<string>? names = null) =>
-            NnFunctions.Module__with_parameters(Self, parameters, FuncConvert.FromAction(() => block()), Option(names));
-
         /// <summary>Applies Bilinear, CosineSimilarity or PairwiseDistance.</summary>
         public Tensor forward_pair(Tensor input1, Tensor input2) =>
             NnFunctions.Module__forward_pair(Self, input1, input2);
-
-        /// <summary>Applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.</summary>
-        public Tensor forward_loss(Tensor input, Tensor target) =>
-            NnFunctions.Module__forward_loss(Self, input, target);
-
-        /// <summary>Applies CosineEmbeddingLoss or MarginRankingLoss.</summary>
-        public Tensor forward_pair_loss(Tensor input1, Tensor input2, Tensor target) =>
-            NnFunctions.Module__forward_pair_loss(Self, input1, input2, target);
-
-        /// <summary>Applies TripletMarginLoss or TripletMarginWithDistanceLoss.</summary>
-        public Tensor forward_triplet(Tensor anchor, Tensor positive, Tensor negative) =>
-            NnFunctions.Module__forward_triplet(Self, anchor, positive, negative);
-
-        /// <summary>Applies GaussianNLLLoss.</summary>
-        public Tensor forward_gaussian(Tensor input, Tensor target, Tensor variance) =>
-            NnFunctions.Module__forward_gaussian(Self, input, target, variance);
-
-        /// <summary>Applies CTCLoss.</summary>
-        public Tensor forward_ctc(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths) =>
-            NnFunctions.Module__forward_ctc(Self, log_probs, targets, input_lengths, target_lengths);
-
-        /// <summary>Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each sequence
-        /// stops at its own.</summary>
-        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
-        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
-        public (Tensor output, Tensor last_hidden) forward_rnn(Tensor input, Tensor? hidden = null, Sizes? lengths = null) =>
-            NnFunctions.Module__forward_rnn(Self, input, Option(hidden), Option(lengths?.ToInts(1))) switch { var (V1, V2) => (V1, V2) };
-
-        /// <summary>Runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence stops at
-        /// its own.</summary>
-        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
-        /// <param name="cell">Is the cell state to start from. By default None.</param>
-        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
-        public (Tensor output, Tensor last_hidden, Tensor last_cell) forward_lstm(Tensor input, Tensor? hidden = null, Tensor? cell = null, Sizes? lengths = null) =>
-            NnFunctions.Module__forward_lstm(Self, input, Option(hidden), Option(cell), Option(lengths?.ToInts(1))) switch { var (V1, V2, V3) => (V1, V2, V3) };
 
         /// <summary>Takes one step of an RNNCell or a GRUCell, and returns the next state.</summary>
         /// <param name="hidden">Is the hidden state to start from. By default None.</param>
         public Tensor forward_cell(Tensor input, Tensor? hidden = null) =>
             NnFunctions.Module__forward_cell(Self, input, Option(hidden));
-
-        /// <summary>Takes one step of an LSTMCell.</summary>
-        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
-        /// <param name="cell">Is the cell state to start from. By default None.</param>
-        public (Tensor next_hidden, Tensor next_cell) forward_lstm_cell(Tensor input, Tensor? hidden = null, Tensor? cell = null) =>
-            NnFunctions.Module__forward_lstm_cell(Self, input, Option(hidden), Option(cell)) switch { var (V1, V2) => (V1, V2) };
-
-        /// <summary>Applies MultiheadAttention. It is faster with need_weights off. By default need_weights = true,
-        /// average_attn_weights = true, is_causal = false.</summary>
-        /// <param name="key_padding_mask">Is true for the keys to ignore. By default None.</param>
-        /// <param name="need_weights">Also returns the attention weights. By default true.</param>
-        /// <param name="attn_mask">Is true where attention is barred, or is added to the scores. By default None.</param>
-        /// <param name="average_attn_weights">Averages the returned weights over the heads. By default true.</param>
-        /// <param name="is_causal">Promises that the mask is the causal one. By default false.</param>
-        public (Tensor output, Tensor? weights) forward_attention(Tensor query, Tensor key, Tensor value, Tensor? key_padding_mask = null, bool? need_weights = null, Tensor? attn_mask = null, bool? average_attn_weights = null, bool? is_causal = null) =>
-            NnFunctions.Module__forward_attention(Self, query, key, value, Option(key_padding_mask), Option(need_weights), Option(attn_mask), Option(average_attn_weights), Option(is_causal)) switch { var (V1, V2) => (V1, (V2 is { Value: var V3 } ? V3 : default(Tensor?))) };
 
         /// <summary>Applies a TransformerEncoder or a TransformerEncoderLayer, with masks.</summary>
         /// <param name="mask">Is true where attention is barred, or is added to the scores. By default None.</param>
@@ -292,29 +419,6 @@ public static class NnFunctionsOfModule
         /// <param name="is_causal">Promises that the mask is the causal one. By default None.</param>
         public Tensor forward_encoder(Tensor src, Tensor? mask = null, Tensor? src_key_padding_mask = null, bool? is_causal = null) =>
             NnFunctions.Module__forward_encoder(Self, src, Option(mask), Option(src_key_padding_mask), Option(is_causal));
-
-        /// <summary>Applies a TransformerDecoder or a TransformerDecoderLayer. By default memory_is_causal = false.</summary>
-        /// <param name="tgt_mask">Limits attention within the target. By default None.</param>
-        /// <param name="memory_mask">Limits attention to the encoder's outputs. By default None.</param>
-        /// <param name="tgt_key_padding_mask">Is true for the target's positions to ignore. By default None.</param>
-        /// <param name="memory_key_padding_mask">Is true for the encoder's outputs to ignore. By default None.</param>
-        /// <param name="tgt_is_causal">Promises that tgt_mask is the causal one. By default None.</param>
-        /// <param name="memory_is_causal">Promises that memory_mask is the causal one. By default false.</param>
-        public Tensor forward_decoder(Tensor tgt, Tensor memory, Tensor? tgt_mask = null, Tensor? memory_mask = null, Tensor? tgt_key_padding_mask = null, Tensor? memory_key_padding_mask = null, bool? tgt_is_causal = null, bool? memory_is_causal = null) =>
-            NnFunctions.Module__forward_decoder(Self, tgt, memory, Option(tgt_mask), Option(memory_mask), Option(tgt_key_padding_mask), Option(memory_key_padding_mask), Option(tgt_is_causal), Option(memory_is_causal));
-
-        /// <summary>Applies a Transformer. By default memory_is_causal = false.</summary>
-        /// <param name="src_mask">Limits attention within the source. By default None.</param>
-        /// <param name="tgt_mask">Limits attention within the target. By default None.</param>
-        /// <param name="memory_mask">Limits attention to the encoder's outputs. By default None.</param>
-        /// <param name="src_key_padding_mask">Is true for the source's positions to ignore. By default None.</param>
-        /// <param name="tgt_key_padding_mask">Is true for the target's positions to ignore. By default None.</param>
-        /// <param name="memory_key_padding_mask">Is true for the encoder's outputs to ignore. By default None.</param>
-        /// <param name="src_is_causal">Promises that src_mask is the causal one. By default None.</param>
-        /// <param name="tgt_is_causal">Promises that tgt_mask is the causal one. By default None.</param>
-        /// <param name="memory_is_causal">Promises that memory_mask is the causal one. By default false.</param>
-        public Tensor forward_transformer(Tensor src, Tensor tgt, Tensor? src_mask = null, Tensor? tgt_mask = null, Tensor? memory_mask = null, Tensor? src_key_padding_mask = null, Tensor? tgt_key_padding_mask = null, Tensor? memory_key_padding_mask = null, bool? src_is_causal = null, bool? tgt_is_causal = null, bool? memory_is_causal = null) =>
-            NnFunctions.Module__forward_transformer(Self, src, tgt, Option(src_mask), Option(tgt_mask), Option(memory_mask), Option(src_key_padding_mask), Option(tgt_key_padding_mask), Option(memory_key_padding_mask), Option(src_is_causal), Option(tgt_is_causal), Option(memory_is_causal));
 
         /// <summary>Applies EmbeddingBag to rows of indices, or to one list of them and the offsets at which its bags
         /// start.</summary>
@@ -335,19 +439,6 @@ public static class NnFunctionsOfModule
         /// <summary>Applies a transposed convolution, with the output padding that gives a size.</summary>
         public Tensor forward_to_size(Tensor input, Sizes output_size) =>
             NnFunctions.Module__forward_to_size(Self, input, output_size.ToInts(1));
-
-        /// <summary>Applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and the mean
-        /// loss.</summary>
-        public (Tensor output, Tensor loss) forward_adaptive(Tensor input, Tensor target) =>
-            NnFunctions.Module__forward_adaptive(Self, input, target) switch { var (V1, V2) => (V1, V2) };
-
-        /// <summary>Returns the log-probability that an AdaptiveLogSoftmaxWithLoss gives every class.</summary>
-        public Tensor log_prob(Tensor input) =>
-            NnFunctions.Module__log_prob(Self, input);
-
-        /// <summary>Returns the class that an AdaptiveLogSoftmaxWithLoss finds likeliest.</summary>
-        public Tensor predict(Tensor input) =>
-            NnFunctions.Module__predict(Self, input);
     }
 }
 
@@ -727,7 +818,7 @@ public static class NnFunctionsOfNn
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.weight_norm.html">PyTorch</see></summary>
         /// <param name="name">Is that of the layer's weight. By default "weight".</param>
         /// <param name="dim">Has a length for each of its entries; with None, the whole weight has one. By default 0.</param>
-        public static nnModule.Module weight_norm(nnModule.Module layer, string? name = null, long? dim = 0) =>
+        public static TLayer weight_norm<TLayer>(TLayer layer, string? name = null, long? dim = 0) where TLayer : nnModule.AnyModule =>
             NnFunctions.nn__weight_norm(layer, Option(name), Some(OrNone(Option(dim))));
 
         /// <summary>Has a layer divide a weight by its largest singular value, and returns the layer. By default name =
@@ -737,14 +828,14 @@ public static class NnFunctionsOfNn
         /// <param name="n_power_iterations">Is how often the estimate is improved at each forward in training. By default 1.</param>
         /// <param name="eps">Keeps the divisor from zero. By default 1e-12.</param>
         /// <param name="dim">Is that of the outputs; by default 0, or 1 for a transposed convolution. By default None.</param>
-        public static nnModule.Module spectral_norm(nnModule.Module layer, string? name = null, long? n_power_iterations = null, double? eps = null, long? dim = null) =>
+        public static TLayer spectral_norm<TLayer>(TLayer layer, string? name = null, long? n_power_iterations = null, double? eps = null, long? dim = null) where TLayer : nnModule.AnyModule =>
             NnFunctions.nn__spectral_norm(layer, Option(name), Option(n_power_iterations), Option(eps), Option(dim));
 
         /// <summary>Makes a weight of weight_norm or spectral_norm a plain parameter again, with its present value. By
         /// default name = "weight".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrize.remove_parametrizations.html">PyTorch</see></summary>
         /// <param name="name">Is that of the layer's weight. By default "weight".</param>
-        public static void remove_parametrizations(nnModule.Module layer, string? name = null) =>
+        public static void remove_parametrizations(nnModule.AnyModule layer, string? name = null) =>
             NnFunctions.nn__remove_parametrizations(layer, Option(name));
 
         /// <summary>Returns the square mask that keeps attention from later positions, as Python's
@@ -1047,13 +1138,13 @@ public static class NnFunctionsOfNn
         /// <summary>Makes the loss of absolute differences, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.L1Loss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module L1Loss(string? reduction = null) =>
+        public static nnModule.LossModule L1Loss(string? reduction = null) =>
             NnFunctions.nn__L1Loss(Option(reduction));
 
         /// <summary>Makes the loss of squared differences, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MSELoss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module MSELoss(string? reduction = null) =>
+        public static nnModule.LossModule MSELoss(string? reduction = null) =>
             NnFunctions.nn__MSELoss(Option(reduction));
 
         /// <summary>Makes an L1 loss that is quadratic below beta, for forward_loss. By default reduction = "mean",
@@ -1061,7 +1152,7 @@ public static class NnFunctionsOfNn
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.SmoothL1Loss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="beta">Is the error at which the loss turns linear. By default 1.0.</param>
-        public static nnModule.Module SmoothL1Loss(string? reduction = null, double? beta = null) =>
+        public static nnModule.LossModule SmoothL1Loss(string? reduction = null, double? beta = null) =>
             NnFunctions.nn__SmoothL1Loss(Option(reduction), Option(beta));
 
         /// <summary>Makes a squared loss that is linear above delta, for forward_loss. By default reduction = "mean",
@@ -1069,7 +1160,7 @@ public static class NnFunctionsOfNn
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.HuberLoss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="delta">Is the error at which the loss turns linear. By default 1.0.</param>
-        public static nnModule.Module HuberLoss(string? reduction = null, double? delta = null) =>
+        public static nnModule.LossModule HuberLoss(string? reduction = null, double? delta = null) =>
             NnFunctions.nn__HuberLoss(Option(reduction), Option(delta));
 
         /// <summary>Makes the cross entropy of logits with classes or their probabilities, for forward_loss. By default
@@ -1079,7 +1170,7 @@ public static class NnFunctionsOfNn
         /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="label_smoothing">Is the share of each target that is spread over all classes. By default 0.0.</param>
-        public static nnModule.Module CrossEntropyLoss(Tensor? weight = null, long? ignore_index = null, string? reduction = null, double? label_smoothing = null) =>
+        public static nnModule.LossModule CrossEntropyLoss(Tensor? weight = null, long? ignore_index = null, string? reduction = null, double? label_smoothing = null) =>
             NnFunctions.nn__CrossEntropyLoss(Option(weight), Option(ignore_index), Option(reduction), Option(label_smoothing));
 
         /// <summary>Makes the loss of log-probabilities against classes, for forward_loss. By default ignore_index =
@@ -1088,14 +1179,14 @@ public static class NnFunctionsOfNn
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module NLLLoss(Tensor? weight = null, long? ignore_index = null, string? reduction = null) =>
+        public static nnModule.LossModule NLLLoss(Tensor? weight = null, long? ignore_index = null, string? reduction = null) =>
             NnFunctions.nn__NLLLoss(Option(weight), Option(ignore_index), Option(reduction));
 
         /// <summary>Makes the binary cross entropy of probabilities, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.BCELoss.html">PyTorch</see></summary>
         /// <param name="weight">Multiplies each element's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module BCELoss(Tensor? weight = null, string? reduction = null) =>
+        public static nnModule.LossModule BCELoss(Tensor? weight = null, string? reduction = null) =>
             NnFunctions.nn__BCELoss(Option(weight), Option(reduction));
 
         /// <summary>Makes the binary cross entropy of logits, for forward_loss. By default reduction = "mean".
@@ -1103,7 +1194,7 @@ public static class NnFunctionsOfNn
         /// <param name="weight">Multiplies each element's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="pos_weight">Multiplies each class's loss on positive targets. By default None.</param>
-        public static nnModule.Module BCEWithLogitsLoss(Tensor? weight = null, string? reduction = null, Tensor? pos_weight = null) =>
+        public static nnModule.LossModule BCEWithLogitsLoss(Tensor? weight = null, string? reduction = null, Tensor? pos_weight = null) =>
             NnFunctions.nn__BCEWithLogitsLoss(Option(weight), Option(reduction), Option(pos_weight));
 
         /// <summary>Makes the Kullback-Leibler divergence of log-probabilities, whose reduction may be "batchmean", for
@@ -1111,7 +1202,7 @@ public static class NnFunctionsOfNn
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.KLDivLoss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="log_target">Takes the target as logarithms. By default false.</param>
-        public static nnModule.Module KLDivLoss(string? reduction = null, bool? log_target = null) =>
+        public static nnModule.LossModule KLDivLoss(string? reduction = null, bool? log_target = null) =>
             NnFunctions.nn__KLDivLoss(Option(reduction), Option(log_target));
 
         /// <summary>Makes the negative log-likelihood of counts under Poisson rates, for forward_loss. By default
@@ -1121,7 +1212,7 @@ public static class NnFunctionsOfNn
         /// <param name="full">Adds Stirling's estimate of the factorial's term. By default false.</param>
         /// <param name="eps">Keeps the logarithm from zero. By default 1e-08.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module PoissonNLLLoss(bool? log_input = null, bool? full = null, double? eps = null, string? reduction = null) =>
+        public static nnModule.LossModule PoissonNLLLoss(bool? log_input = null, bool? full = null, double? eps = null, string? reduction = null) =>
             NnFunctions.nn__PoissonNLLLoss(Option(log_input), Option(full), Option(eps), Option(reduction));
 
         /// <summary>Makes the negative log-likelihood under means and variances, for forward_gaussian. By default full
@@ -1130,7 +1221,7 @@ public static class NnFunctionsOfNn
         /// <param name="full">Adds the constant term. By default false.</param>
         /// <param name="eps">Is the least variance. By default 1e-06.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module GaussianNLLLoss(bool? full = null, double? eps = null, string? reduction = null) =>
+        public static nnModule.GaussianModule GaussianNLLLoss(bool? full = null, double? eps = null, string? reduction = null) =>
             NnFunctions.nn__GaussianNLLLoss(Option(full), Option(eps), Option(reduction));
 
         /// <summary>Makes the loss of a sequence over all its alignments with a target, for forward_ctc. By default
@@ -1139,7 +1230,7 @@ public static class NnFunctionsOfNn
         /// <param name="blank">Is the class that stands for no label. By default 0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         /// <param name="zero_infinity">Replaces an infinite loss, and its gradient, with zero. By default false.</param>
-        public static nnModule.Module CTCLoss(long? blank = null, string? reduction = null, bool? zero_infinity = null) =>
+        public static nnModule.CtcModule CTCLoss(long? blank = null, string? reduction = null, bool? zero_infinity = null) =>
             NnFunctions.nn__CTCLoss(Option(blank), Option(reduction), Option(zero_infinity));
 
         /// <summary>Makes the hinge loss of distances whose targets are 1 or -1, for forward_loss. By default margin =
@@ -1147,14 +1238,14 @@ public static class NnFunctionsOfNn
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.HingeEmbeddingLoss.html">PyTorch</see></summary>
         /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module HingeEmbeddingLoss(double? margin = null, string? reduction = null) =>
+        public static nnModule.LossModule HingeEmbeddingLoss(double? margin = null, string? reduction = null) =>
             NnFunctions.nn__HingeEmbeddingLoss(Option(margin), Option(reduction));
 
         /// <summary>Makes the logistic loss of scores whose targets are 1 or -1, for forward_loss. By default reduction
         /// = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.SoftMarginLoss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module SoftMarginLoss(string? reduction = null) =>
+        public static nnModule.LossModule SoftMarginLoss(string? reduction = null) =>
             NnFunctions.nn__SoftMarginLoss(Option(reduction));
 
         /// <summary>Makes the hinge loss of scores against one right class, for forward_loss. By default p = 1, margin
@@ -1164,21 +1255,21 @@ public static class NnFunctionsOfNn
         /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module MultiMarginLoss(long? p = null, double? margin = null, Tensor? weight = null, string? reduction = null) =>
+        public static nnModule.LossModule MultiMarginLoss(long? p = null, double? margin = null, Tensor? weight = null, string? reduction = null) =>
             NnFunctions.nn__MultiMarginLoss(Option(p), Option(margin), Option(weight), Option(reduction));
 
         /// <summary>Makes the hinge loss of scores against several right classes, for forward_loss. By default
         /// reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelMarginLoss.html">PyTorch</see></summary>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module MultiLabelMarginLoss(string? reduction = null) =>
+        public static nnModule.LossModule MultiLabelMarginLoss(string? reduction = null) =>
             NnFunctions.nn__MultiLabelMarginLoss(Option(reduction));
 
         /// <summary>Makes the logistic loss of each class apart, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelSoftMarginLoss.html">PyTorch</see></summary>
         /// <param name="weight">Multiplies each class's loss. By default None.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module MultiLabelSoftMarginLoss(Tensor? weight = null, string? reduction = null) =>
+        public static nnModule.LossModule MultiLabelSoftMarginLoss(Tensor? weight = null, string? reduction = null) =>
             NnFunctions.nn__MultiLabelSoftMarginLoss(Option(weight), Option(reduction));
 
         /// <summary>Makes a loss on the angle between two inputs, for forward_pair_loss. By default margin = 0.0,
@@ -1186,7 +1277,7 @@ public static class NnFunctionsOfNn
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineEmbeddingLoss.html">PyTorch</see></summary>
         /// <param name="margin">Is the similarity that an unlike pair may have at no cost. By default 0.0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module CosineEmbeddingLoss(double? margin = null, string? reduction = null) =>
+        public static nnModule.PairLossModule CosineEmbeddingLoss(double? margin = null, string? reduction = null) =>
             NnFunctions.nn__CosineEmbeddingLoss(Option(margin), Option(reduction));
 
         /// <summary>Makes a loss on which of two inputs is larger, for forward_pair_loss. By default margin = 0.0,
@@ -1194,7 +1285,7 @@ public static class NnFunctionsOfNn
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MarginRankingLoss.html">PyTorch</see></summary>
         /// <param name="margin">Is the gap beyond which there is no loss. By default 0.0.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module MarginRankingLoss(double? margin = null, string? reduction = null) =>
+        public static nnModule.PairLossModule MarginRankingLoss(double? margin = null, string? reduction = null) =>
             NnFunctions.nn__MarginRankingLoss(Option(margin), Option(reduction));
 
         /// <summary>Makes a loss that draws an anchor nearer to one input than to another, for forward_triplet. By
@@ -1205,7 +1296,7 @@ public static class NnFunctionsOfNn
         /// <param name="eps">Is added to each difference. By default 1e-06.</param>
         /// <param name="swap">Takes the nearer of anchor and positive to the negative. By default false.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module TripletMarginLoss(double? margin = null, double? p = null, double? eps = null, bool? swap = null, string? reduction = null) =>
+        public static nnModule.TripletModule TripletMarginLoss(double? margin = null, double? p = null, double? eps = null, bool? swap = null, string? reduction = null) =>
             NnFunctions.nn__TripletMarginLoss(Option(margin), Option(p), Option(eps), Option(swap), Option(reduction));
 
         /// <summary>Makes a triplet loss whose distance is a module's forward_pair, for forward_triplet. By default
@@ -1215,7 +1306,7 @@ public static class NnFunctionsOfNn
         /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
         /// <param name="swap">Takes the nearer of anchor and positive to the negative. By default false.</param>
         /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
-        public static nnModule.Module TripletMarginWithDistanceLoss(nnModule.Module? distance_function = null, double? margin = null, bool? swap = null, string? reduction = null) =>
+        public static nnModule.TripletModule TripletMarginWithDistanceLoss(nnModule.Module? distance_function = null, double? margin = null, bool? swap = null, string? reduction = null) =>
             NnFunctions.nn__TripletMarginWithDistanceLoss(Option(distance_function), Option(margin), Option(swap), Option(reduction));
 
         /// <summary>Makes a softmax over many classes that spends less on the rare ones, for forward_adaptive. By
@@ -1225,7 +1316,7 @@ public static class NnFunctionsOfNn
         /// <param name="head_bias">Gives the head learned offsets. By default false.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
-        public static nnModule.Module AdaptiveLogSoftmaxWithLoss(long in_features, long n_classes, Sizes cutoffs, double? div_value = null, bool? head_bias = null, Device? device = null, ScalarType? dtype = null) =>
+        public static nnModule.AdaptiveModule AdaptiveLogSoftmaxWithLoss(long in_features, long n_classes, Sizes cutoffs, double? div_value = null, bool? head_bias = null, Device? device = null, ScalarType? dtype = null) =>
             NnFunctions.nn__AdaptiveLogSoftmaxWithLoss(in_features, n_classes, cutoffs.ToInts(1), Option(div_value), Option(head_bias), Option(device), Option(dtype));
 
         /// <summary>Makes a layer that gives the cosine between two inputs, for forward_pair. By default dim = 1, eps =
@@ -1256,7 +1347,7 @@ public static class NnFunctionsOfNn
         /// <param name="bidirectional">Also runs over each sequence backwards. By default false.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
-        public static nnModule.Module RNN(long input_size, long hidden_size, long? num_layers = null, string? nonlinearity = null, bool? bias = null, bool? batch_first = null, double? dropout = null, bool? bidirectional = null, Device? device = null, ScalarType? dtype = null) =>
+        public static nnModule.RnnModule RNN(long input_size, long hidden_size, long? num_layers = null, string? nonlinearity = null, bool? bias = null, bool? batch_first = null, double? dropout = null, bool? bidirectional = null, Device? device = null, ScalarType? dtype = null) =>
             NnFunctions.nn__RNN(input_size, hidden_size, Option(num_layers), Option(nonlinearity), Option(bias), Option(batch_first), Option(dropout), Option(bidirectional), Option(device), Option(dtype));
 
         /// <summary>Makes a long short-term memory network, for forward_lstm. By default num_layers = 1, bias = true,
@@ -1270,7 +1361,7 @@ public static class NnFunctionsOfNn
         /// <param name="proj_size">Projects the hidden state to this size, unless it is 0. By default 0.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
-        public static nnModule.Module LSTM(long input_size, long hidden_size, long? num_layers = null, bool? bias = null, bool? batch_first = null, double? dropout = null, bool? bidirectional = null, long? proj_size = null, Device? device = null, ScalarType? dtype = null) =>
+        public static nnModule.LstmModule LSTM(long input_size, long hidden_size, long? num_layers = null, bool? bias = null, bool? batch_first = null, double? dropout = null, bool? bidirectional = null, long? proj_size = null, Device? device = null, ScalarType? dtype = null) =>
             NnFunctions.nn__LSTM(input_size, hidden_size, Option(num_layers), Option(bias), Option(batch_first), Option(dropout), Option(bidirectional), Option(proj_size), Option(device), Option(dtype));
 
         /// <summary>Makes a network of gated recurrent units, for forward_rnn. By default num_layers = 1, bias = true,
@@ -1283,7 +1374,7 @@ public static class NnFunctionsOfNn
         /// <param name="bidirectional">Also runs over each sequence backwards. By default false.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
-        public static nnModule.Module GRU(long input_size, long hidden_size, long? num_layers = null, bool? bias = null, bool? batch_first = null, double? dropout = null, bool? bidirectional = null, Device? device = null, ScalarType? dtype = null) =>
+        public static nnModule.RnnModule GRU(long input_size, long hidden_size, long? num_layers = null, bool? bias = null, bool? batch_first = null, double? dropout = null, bool? bidirectional = null, Device? device = null, ScalarType? dtype = null) =>
             NnFunctions.nn__GRU(input_size, hidden_size, Option(num_layers), Option(bias), Option(batch_first), Option(dropout), Option(bidirectional), Option(device), Option(dtype));
 
         /// <summary>Makes one step of an RNN, for forward_cell. By default bias = true, nonlinearity = "tanh".
@@ -1300,7 +1391,7 @@ public static class NnFunctionsOfNn
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
-        public static nnModule.Module LSTMCell(long input_size, long hidden_size, bool? bias = null, Device? device = null, ScalarType? dtype = null) =>
+        public static nnModule.LstmCellModule LSTMCell(long input_size, long hidden_size, bool? bias = null, Device? device = null, ScalarType? dtype = null) =>
             NnFunctions.nn__LSTMCell(input_size, hidden_size, Option(bias), Option(device), Option(dtype));
 
         /// <summary>Makes one step of a GRU, for forward_cell. By default bias = true.
@@ -1323,7 +1414,7 @@ public static class NnFunctionsOfNn
         /// <param name="batch_first">Puts the batch dimension before that of time. By default false.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
-        public static nnModule.Module MultiheadAttention(long embed_dim, long num_heads, double? dropout = null, bool? bias = null, bool? add_bias_kv = null, bool? add_zero_attn = null, long? kdim = null, long? vdim = null, bool? batch_first = null, Device? device = null, ScalarType? dtype = null) =>
+        public static nnModule.AttentionModule MultiheadAttention(long embed_dim, long num_heads, double? dropout = null, bool? bias = null, bool? add_bias_kv = null, bool? add_zero_attn = null, long? kdim = null, long? vdim = null, bool? batch_first = null, Device? device = null, ScalarType? dtype = null) =>
             NnFunctions.nn__MultiheadAttention(embed_dim, num_heads, Option(dropout), Option(bias), Option(add_bias_kv), Option(add_zero_attn), Option(kdim), Option(vdim), Option(batch_first), Option(device), Option(dtype));
 
         /// <summary>Makes a block of self-attention and a feed-forward network with "relu" or "gelu", for forward or
@@ -1355,7 +1446,7 @@ public static class NnFunctionsOfNn
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
-        public static nnModule.Module TransformerDecoderLayer(long d_model, long nhead, long? dim_feedforward = null, double? dropout = null, string? activation = null, double? layer_norm_eps = null, bool? batch_first = null, bool? norm_first = null, bool? bias = null, Device? device = null, ScalarType? dtype = null) =>
+        public static nnModule.DecoderModule TransformerDecoderLayer(long d_model, long nhead, long? dim_feedforward = null, double? dropout = null, string? activation = null, double? layer_norm_eps = null, bool? batch_first = null, bool? norm_first = null, bool? bias = null, Device? device = null, ScalarType? dtype = null) =>
             NnFunctions.nn__TransformerDecoderLayer(d_model, nhead, Option(dim_feedforward), Option(dropout), Option(activation), Option(layer_norm_eps), Option(batch_first), Option(norm_first), Option(bias), Option(device), Option(dtype));
 
         /// <summary>Makes a stack of copies of a layer, for forward or forward_encoder. It never uses nested tensors.
@@ -1364,13 +1455,13 @@ public static class NnFunctionsOfNn
         /// <param name="norm">Is a module that is applied after the last layer. By default None.</param>
         /// <param name="enable_nested_tensor">Is only for parity with Python, and has no effect. By default true.</param>
         /// <param name="mask_check">Is only for parity with Python, and has no effect. By default true.</param>
-        public static nnModule.Module TransformerEncoder(nnModule.Module encoder_layer, long num_layers, nnModule.Module? norm = null, bool? enable_nested_tensor = null, bool? mask_check = null) =>
+        public static nnModule.Module TransformerEncoder(nnModule.AnyModule encoder_layer, long num_layers, nnModule.Module? norm = null, bool? enable_nested_tensor = null, bool? mask_check = null) =>
             NnFunctions.nn__TransformerEncoder(encoder_layer, num_layers, Option(norm), Option(enable_nested_tensor), Option(mask_check));
 
         /// <summary>Makes a stack of copies of a layer, for forward_decoder.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoder.html">PyTorch</see></summary>
         /// <param name="norm">Is a module that is applied after the last layer. By default None.</param>
-        public static nnModule.Module TransformerDecoder(nnModule.Module decoder_layer, long num_layers, nnModule.Module? norm = null) =>
+        public static nnModule.DecoderModule TransformerDecoder(nnModule.AnyModule decoder_layer, long num_layers, nnModule.Module? norm = null) =>
             NnFunctions.nn__TransformerDecoder(decoder_layer, num_layers, Option(norm));
 
         /// <summary>Makes an encoder and a decoder, for forward_transformer. By default d_model = 512, nhead = 8,
@@ -1392,7 +1483,7 @@ public static class NnFunctionsOfNn
         /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         /// <param name="device">Is where the parameters live. By default None.</param>
         /// <param name="dtype">Is the parameters' element type. By default None.</param>
-        public static nnModule.Module Transformer(long? d_model = null, long? nhead = null, long? num_encoder_layers = null, long? num_decoder_layers = null, long? dim_feedforward = null, double? dropout = null, string? activation = null, nnModule.Module? custom_encoder = null, nnModule.Module? custom_decoder = null, double? layer_norm_eps = null, bool? batch_first = null, bool? norm_first = null, bool? bias = null, Device? device = null, ScalarType? dtype = null) =>
+        public static nnModule.TransformerModule Transformer(long? d_model = null, long? nhead = null, long? num_encoder_layers = null, long? num_decoder_layers = null, long? dim_feedforward = null, double? dropout = null, string? activation = null, nnModule.Module? custom_encoder = null, nnModule.Module? custom_decoder = null, double? layer_norm_eps = null, bool? batch_first = null, bool? norm_first = null, bool? bias = null, Device? device = null, ScalarType? dtype = null) =>
             NnFunctions.nn__Transformer(Option(d_model), Option(nhead), Option(num_encoder_layers), Option(num_decoder_layers), Option(dim_feedforward), Option(dropout), Option(activation), Option(custom_encoder), Option(custom_decoder), Option(layer_norm_eps), Option(batch_first), Option(norm_first), Option(bias), Option(device), Option(dtype));
 
         /// <summary>Makes a layer that takes the maximum of each window of one dimension. By default padding = [0],
@@ -1707,24 +1798,163 @@ public static class NnFunctionsOfNn
         /// <param name="scale_factor">Multiplies the spatial sizes. By default None.</param>
         public static nnModule.Module UpsamplingBilinear2d(Sizes? size = null, IEnumerable<double>? scale_factor = null) =>
             NnFunctions.nn__UpsamplingBilinear2d(Option(size?.ToInts(1)), Option(scale_factor));
+
+        /// <summary>Returns a layer of any type as a Module, for a list or an option that takes those.</summary>
+        public static nnModule.Module as_module(nnModule.AnyModule layer) =>
+            NnFunctions.nn__as_module(layer);
+
+        /// <summary>Returns a module that was found by name as a loss of an input and a target, or fails if it is none.</summary>
+        public static nnModule.LossModule as_loss(nnModule.AnyModule layer) =>
+            NnFunctions.nn__as_loss(layer);
+
+        /// <summary>Returns a module that was found by name as a CosineEmbeddingLoss or a MarginRankingLoss, or fails
+        /// if it is none.</summary>
+        public static nnModule.PairLossModule as_pair_loss(nnModule.AnyModule layer) =>
+            NnFunctions.nn__as_pair_loss(layer);
+
+        /// <summary>Returns a module that was found by name as a TripletMarginLoss or a TripletMarginWithDistanceLoss,
+        /// or fails if it is none.</summary>
+        public static nnModule.TripletModule as_triplet(nnModule.AnyModule layer) =>
+            NnFunctions.nn__as_triplet(layer);
+
+        /// <summary>Returns a module that was found by name as a GaussianNLLLoss, or fails if it is none.</summary>
+        public static nnModule.GaussianModule as_gaussian(nnModule.AnyModule layer) =>
+            NnFunctions.nn__as_gaussian(layer);
+
+        /// <summary>Returns a module that was found by name as a CTCLoss, or fails if it is none.</summary>
+        public static nnModule.CtcModule as_ctc(nnModule.AnyModule layer) =>
+            NnFunctions.nn__as_ctc(layer);
+
+        /// <summary>Returns a module that was found by name as an AdaptiveLogSoftmaxWithLoss, or fails if it is none.</summary>
+        public static nnModule.AdaptiveModule as_adaptive(nnModule.AnyModule layer) =>
+            NnFunctions.nn__as_adaptive(layer);
+
+        /// <summary>Returns a module that was found by name as an RNN or a GRU, or fails if it is none.</summary>
+        public static nnModule.RnnModule as_rnn(nnModule.AnyModule layer) =>
+            NnFunctions.nn__as_rnn(layer);
+
+        /// <summary>Returns a module that was found by name as an LSTM, or fails if it is none.</summary>
+        public static nnModule.LstmModule as_lstm(nnModule.AnyModule layer) =>
+            NnFunctions.nn__as_lstm(layer);
+
+        /// <summary>Returns a module that was found by name as an LSTMCell, or fails if it is none.</summary>
+        public static nnModule.LstmCellModule as_lstm_cell(nnModule.AnyModule layer) =>
+            NnFunctions.nn__as_lstm_cell(layer);
+
+        /// <summary>Returns a module that was found by name as a MultiheadAttention, or fails if it is none.</summary>
+        public static nnModule.AttentionModule as_attention(nnModule.AnyModule layer) =>
+            NnFunctions.nn__as_attention(layer);
+
+        /// <summary>Returns a module that was found by name as a TransformerDecoder or a TransformerDecoderLayer, or
+        /// fails if it is none.</summary>
+        public static nnModule.DecoderModule as_decoder(nnModule.AnyModule layer) =>
+            NnFunctions.nn__as_decoder(layer);
+
+        /// <summary>Returns a module that was found by name as a Transformer, or fails if it is none.</summary>
+        public static nnModule.TransformerModule as_transformer(nnModule.AnyModule layer) =>
+            NnFunctions.nn__as_transformer(layer);
     }
 }
 
 /// <summary>A part of the members.</summary>
-public static class NnFunctionsPropertiesOfModule
+public static class NnFunctionsOfPairLossModule
 {
-    extension(nnModule.Module Self)
+    extension(nnModule.PairLossModule Self)
+    {
+        /// <summary>Applies CosineEmbeddingLoss or MarginRankingLoss.</summary>
+        public Tensor forward_pair_loss(Tensor input1, Tensor input2, Tensor target) =>
+            NnFunctions.PairLossModule__forward_pair_loss(Self, input1, input2, target);
+
+        /// <summary>Applies CosineEmbeddingLoss or MarginRankingLoss.</summary>
+        public Tensor forward(Tensor input1, Tensor input2, Tensor target) =>
+            NnFunctions.PairLossModule__forward_pair_loss(Self, input1, input2, target);
+    }
+}
+
+/// <summary>A part of the members.</summary>
+public static class NnFunctionsOfRnnModule
+{
+    extension(nnModule.RnnModule Self)
+    {
+        /// <summary>Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each sequence
+        /// stops at its own.</summary>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
+        public (Tensor output, Tensor last_hidden) forward_rnn(Tensor input, Tensor? hidden = null, Sizes? lengths = null) =>
+            NnFunctions.RnnModule__forward_rnn(Self, input, Option(hidden), Option(lengths?.ToInts(1))) switch { var (V1, V2) => (V1, V2) };
+
+        /// <summary>Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each sequence
+        /// stops at its own.</summary>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
+        public (Tensor output, Tensor last_hidden) forward(Tensor input, Tensor? hidden = null, Sizes? lengths = null) =>
+            NnFunctions.RnnModule__forward_rnn(Self, input, Option(hidden), Option(lengths?.ToInts(1))) switch { var (V1, V2) => (V1, V2) };
+    }
+}
+
+/// <summary>A part of the members.</summary>
+public static class NnFunctionsOfTransformerModule
+{
+    extension(nnModule.TransformerModule Self)
+    {
+        /// <summary>Applies a Transformer. By default memory_is_causal = false.</summary>
+        /// <param name="src_mask">Limits attention within the source. By default None.</param>
+        /// <param name="tgt_mask">Limits attention within the target. By default None.</param>
+        /// <param name="memory_mask">Limits attention to the encoder's outputs. By default None.</param>
+        /// <param name="src_key_padding_mask">Is true for the source's positions to ignore. By default None.</param>
+        /// <param name="tgt_key_padding_mask">Is true for the target's positions to ignore. By default None.</param>
+        /// <param name="memory_key_padding_mask">Is true for the encoder's outputs to ignore. By default None.</param>
+        /// <param name="src_is_causal">Promises that src_mask is the causal one. By default None.</param>
+        /// <param name="tgt_is_causal">Promises that tgt_mask is the causal one. By default None.</param>
+        /// <param name="memory_is_causal">Promises that memory_mask is the causal one. By default false.</param>
+        public Tensor forward_transformer(Tensor src, Tensor tgt, Tensor? src_mask = null, Tensor? tgt_mask = null, Tensor? memory_mask = null, Tensor? src_key_padding_mask = null, Tensor? tgt_key_padding_mask = null, Tensor? memory_key_padding_mask = null, bool? src_is_causal = null, bool? tgt_is_causal = null, bool? memory_is_causal = null) =>
+            NnFunctions.TransformerModule__forward_transformer(Self, src, tgt, Option(src_mask), Option(tgt_mask), Option(memory_mask), Option(src_key_padding_mask), Option(tgt_key_padding_mask), Option(memory_key_padding_mask), Option(src_is_causal), Option(tgt_is_causal), Option(memory_is_causal));
+
+        /// <summary>Applies a Transformer. By default memory_is_causal = false.</summary>
+        /// <param name="src_mask">Limits attention within the source. By default None.</param>
+        /// <param name="tgt_mask">Limits attention within the target. By default None.</param>
+        /// <param name="memory_mask">Limits attention to the encoder's outputs. By default None.</param>
+        /// <param name="src_key_padding_mask">Is true for the source's positions to ignore. By default None.</param>
+        /// <param name="tgt_key_padding_mask">Is true for the target's positions to ignore. By default None.</param>
+        /// <param name="memory_key_padding_mask">Is true for the encoder's outputs to ignore. By default None.</param>
+        /// <param name="src_is_causal">Promises that src_mask is the causal one. By default None.</param>
+        /// <param name="tgt_is_causal">Promises that tgt_mask is the causal one. By default None.</param>
+        /// <param name="memory_is_causal">Promises that memory_mask is the causal one. By default false.</param>
+        public Tensor forward(Tensor src, Tensor tgt, Tensor? src_mask = null, Tensor? tgt_mask = null, Tensor? memory_mask = null, Tensor? src_key_padding_mask = null, Tensor? tgt_key_padding_mask = null, Tensor? memory_key_padding_mask = null, bool? src_is_causal = null, bool? tgt_is_causal = null, bool? memory_is_causal = null) =>
+            NnFunctions.TransformerModule__forward_transformer(Self, src, tgt, Option(src_mask), Option(tgt_mask), Option(memory_mask), Option(src_key_padding_mask), Option(tgt_key_padding_mask), Option(memory_key_padding_mask), Option(src_is_causal), Option(tgt_is_causal), Option(memory_is_causal));
+    }
+}
+
+/// <summary>A part of the members.</summary>
+public static class NnFunctionsOfTripletModule
+{
+    extension(nnModule.TripletModule Self)
+    {
+        /// <summary>Applies TripletMarginLoss or TripletMarginWithDistanceLoss.</summary>
+        public Tensor forward_triplet(Tensor anchor, Tensor positive, Tensor negative) =>
+            NnFunctions.TripletModule__forward_triplet(Self, anchor, positive, negative);
+
+        /// <summary>Applies TripletMarginLoss or TripletMarginWithDistanceLoss.</summary>
+        public Tensor forward(Tensor anchor, Tensor positive, Tensor negative) =>
+            NnFunctions.TripletModule__forward_triplet(Self, anchor, positive, negative);
+    }
+}
+
+/// <summary>A part of the members.</summary>
+public static class NnFunctionsPropertiesOfAnyModule
+{
+    extension(nnModule.AnyModule Self)
     {
         /// <summary>Returns the name of the module's class, such as Linear.</summary>
         public string class_name =>
-            NnFunctions.Module__class_name(Self);
+            NnFunctions.AnyModule__class_name(Self);
 
         /// <summary>Counts the module's own children.</summary>
         public long child_count =>
-            NnFunctions.Module__child_count(Self);
+            NnFunctions.AnyModule__child_count(Self);
 
         /// <summary>Tells whether the module is in training, as it is at first, and not in evaluation.</summary>
         public bool training =>
-            NnFunctions.Module__training(Self);
+            NnFunctions.AnyModule__training(Self);
     }
 }

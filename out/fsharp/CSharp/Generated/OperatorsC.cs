@@ -1051,12 +1051,14 @@ public static class OperatorsCOfTorch
 
         /// <summary>Multiplies several matrices in the cheapest order; prefer linalg_multi_dot.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use linalg_multi_dot.")]
         public static Tensor chain_matmul(IEnumerable<Tensor> matrices) =>
             OperatorsC.torch__chain_matmul(matrices);
 
         /// <summary>Multiplies several matrices in the cheapest order; prefer linalg_multi_dot. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use linalg_multi_dot.")]
         public static Tensor chain_matmul_out(IEnumerable<Tensor> matrices, Tensor @out) =>
             OperatorsC.torch__chain_matmul_out(matrices, @out);
 

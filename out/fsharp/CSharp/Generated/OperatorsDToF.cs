@@ -482,12 +482,14 @@ public static class OperatorsDToFOfTensor
         public (Tensor result0, Tensor result1, Tensor result2, Tensor result3) embedding_bag(Tensor indices, Tensor offsets, bool? scale_grad_by_freq = null, long? mode = null, bool? sparse = null, Tensor? per_sample_weights = null, bool? include_last_offset = null) =>
             OperatorsDToF.torch__embedding_bag(Self, indices, offsets, Option(scale_grad_by_freq), Option(mode), Option(sparse), Option(per_sample_weights), Option(include_last_offset)) switch { var (V5, V6, V7, V8) => (V5, V6, V7, V8) };
 
-        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. Its mode is 0 to
+        /// sum each bag, 1 to average it, or 2 for its maximum.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html">PyTorch</see></summary>
         public (Tensor result0, Tensor result1, Tensor result2, Tensor result3) embedding_bag_padding_idx(Tensor indices, Tensor offsets, bool scale_grad_by_freq, long mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, long? padding_idx) =>
             OperatorsDToF.torch__embedding_bag_padding_idx(Self, indices, offsets, scale_grad_by_freq, mode, sparse, OrNone(Option(per_sample_weights)), include_last_offset, OrNone(Option(padding_idx))) switch { var (V5, V6, V7, V8) => (V5, V6, V7, V8) };
 
-        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. Its mode is 0 to
+        /// sum each bag, 1 to average it, or 2 for its maximum.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html">PyTorch</see></summary>
         public (Tensor result0, Tensor result1, Tensor result2, Tensor result3) embedding_bag(Tensor indices, Tensor offsets, bool scale_grad_by_freq, long mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, long? padding_idx) =>
             OperatorsDToF.torch__embedding_bag_padding_idx(Self, indices, offsets, scale_grad_by_freq, mode, sparse, OrNone(Option(per_sample_weights)), include_last_offset, OrNone(Option(padding_idx))) switch { var (V5, V6, V7, V8) => (V5, V6, V7, V8) };
@@ -794,54 +796,67 @@ public static class OperatorsDToFOfTensor
             OperatorsDToF.torch__fake_quantize_per_tensor_affine_cachemask_backward(Self, mask);
 
         /// <summary>The operator fbgemm_linear_fp16_weight.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public Tensor fbgemm_linear_fp16_weight(Tensor packed_weight, Tensor bias) =>
             OperatorsDToF.torch__fbgemm_linear_fp16_weight(Self, packed_weight, bias);
 
         /// <summary>The operator fbgemm_linear_fp16_weight.out.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public Tensor fbgemm_linear_fp16_weight_out(Tensor packed_weight, Tensor bias, Tensor output) =>
             OperatorsDToF.torch__fbgemm_linear_fp16_weight_out(Self, packed_weight, bias, output);
 
         /// <summary>The operator fbgemm_linear_fp16_weight.out.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public Tensor fbgemm_linear_fp16_weight(Tensor packed_weight, Tensor bias, Tensor output) =>
             OperatorsDToF.torch__fbgemm_linear_fp16_weight_out(Self, packed_weight, bias, output);
 
         /// <summary>The operator fbgemm_linear_fp16_weight_fp32_activation.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public Tensor fbgemm_linear_fp16_weight_fp32_activation(Tensor packed_weight, Tensor? bias) =>
             OperatorsDToF.torch__fbgemm_linear_fp16_weight_fp32_activation(Self, packed_weight, OrNone(Option(bias)));
 
         /// <summary>The operator fbgemm_linear_fp16_weight_fp32_activation.out.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public Tensor fbgemm_linear_fp16_weight_fp32_activation_out(Tensor packed_weight, Tensor? bias, Tensor output) =>
             OperatorsDToF.torch__fbgemm_linear_fp16_weight_fp32_activation_out(Self, packed_weight, OrNone(Option(bias)), output);
 
         /// <summary>The operator fbgemm_linear_fp16_weight_fp32_activation.out.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public Tensor fbgemm_linear_fp16_weight_fp32_activation(Tensor packed_weight, Tensor? bias, Tensor output) =>
             OperatorsDToF.torch__fbgemm_linear_fp16_weight_fp32_activation_out(Self, packed_weight, OrNone(Option(bias)), output);
 
         /// <summary>The operator fbgemm_linear_int8_weight.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public Tensor fbgemm_linear_int8_weight(Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) =>
             OperatorsDToF.torch__fbgemm_linear_int8_weight(Self, weight, packed, col_offsets, weight_scale, weight_zero_point, bias);
 
         /// <summary>The operator fbgemm_linear_int8_weight_fp32_activation.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public Tensor fbgemm_linear_int8_weight_fp32_activation(Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) =>
             OperatorsDToF.torch__fbgemm_linear_int8_weight_fp32_activation(Self, weight, packed, col_offsets, weight_scale, weight_zero_point, bias);
 
         /// <summary>The operator fbgemm_linear_quantize_weight.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public (Tensor result0, Tensor result1, double result2, long result3) fbgemm_linear_quantize_weight() =>
             OperatorsDToF.torch__fbgemm_linear_quantize_weight(Self) switch { var (V5, V6, V7, V8) => (V5, V6, V7, V8) };
 
         /// <summary>The operator fbgemm_pack_gemm_matrix_fp16.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public Tensor fbgemm_pack_gemm_matrix_fp16() =>
             OperatorsDToF.torch__fbgemm_pack_gemm_matrix_fp16(Self);
 
         /// <summary>The operator fbgemm_pack_quantized_matrix.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public Tensor fbgemm_pack_quantized_matrix() =>
             OperatorsDToF.torch__fbgemm_pack_quantized_matrix(Self);
 
         /// <summary>The operator fbgemm_pack_quantized_matrix.KN.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public Tensor fbgemm_pack_quantized_matrix_kn(long k, long n) =>
             OperatorsDToF.torch__fbgemm_pack_quantized_matrix_kn(Self, k, n);
 
         /// <summary>The operator fbgemm_pack_quantized_matrix.KN.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public Tensor fbgemm_pack_quantized_matrix(long k, long n) =>
             OperatorsDToF.torch__fbgemm_pack_quantized_matrix_kn(Self, k, n);
 
@@ -1503,11 +1518,13 @@ public static class OperatorsDToFOfTensor
 
         /// <summary>The operator frobenius_norm.dim. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_vector_norm.")]
         public Tensor frobenius_norm(Sizes dim, bool? keepdim = null) =>
             OperatorsDToF.torch__frobenius_norm(Self, dim.ToInts(1), Option(keepdim));
 
         /// <summary>The operator frobenius_norm.out. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_vector_norm.")]
         public Tensor frobenius_norm_out(Sizes dim, Tensor @out, bool? keepdim = null) =>
             OperatorsDToF.torch__frobenius_norm_out(Self, dim.ToInts(1), @out, Option(keepdim));
 
@@ -2040,12 +2057,14 @@ public static class OperatorsDToFOfTorch
         public static (Tensor result0, Tensor result1, Tensor result2, Tensor result3) embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool? scale_grad_by_freq = null, long? mode = null, bool? sparse = null, Tensor? per_sample_weights = null, bool? include_last_offset = null) =>
             OperatorsDToF.torch__embedding_bag(weight, indices, offsets, Option(scale_grad_by_freq), Option(mode), Option(sparse), Option(per_sample_weights), Option(include_last_offset)) switch { var (V1, V2, V3, V4) => (V1, V2, V3, V4) };
 
-        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. Its mode is 0 to
+        /// sum each bag, 1 to average it, or 2 for its maximum.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html">PyTorch</see></summary>
         public static (Tensor result0, Tensor result1, Tensor result2, Tensor result3) embedding_bag_padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, long mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, long? padding_idx) =>
             OperatorsDToF.torch__embedding_bag_padding_idx(weight, indices, offsets, scale_grad_by_freq, mode, sparse, OrNone(Option(per_sample_weights)), include_last_offset, OrNone(Option(padding_idx))) switch { var (V1, V2, V3, V4) => (V1, V2, V3, V4) };
 
-        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+        /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. Its mode is 0 to
+        /// sum each bag, 1 to average it, or 2 for its maximum.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html">PyTorch</see></summary>
         public static (Tensor result0, Tensor result1, Tensor result2, Tensor result3) embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, long mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, long? padding_idx) =>
             OperatorsDToF.torch__embedding_bag_padding_idx(weight, indices, offsets, scale_grad_by_freq, mode, sparse, OrNone(Option(per_sample_weights)), include_last_offset, OrNone(Option(padding_idx))) switch { var (V1, V2, V3, V4) => (V1, V2, V3, V4) };
@@ -2476,54 +2495,67 @@ public static class OperatorsDToFOfTorch
             OperatorsDToF.torch__fake_quantize_per_tensor_affine_cachemask_backward(grad, mask);
 
         /// <summary>The operator fbgemm_linear_fp16_weight.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public static Tensor fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) =>
             OperatorsDToF.torch__fbgemm_linear_fp16_weight(input, packed_weight, bias);
 
         /// <summary>The operator fbgemm_linear_fp16_weight.out.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public static Tensor fbgemm_linear_fp16_weight_out(Tensor input, Tensor packed_weight, Tensor bias, Tensor output) =>
             OperatorsDToF.torch__fbgemm_linear_fp16_weight_out(input, packed_weight, bias, output);
 
         /// <summary>The operator fbgemm_linear_fp16_weight.out.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public static Tensor fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias, Tensor output) =>
             OperatorsDToF.torch__fbgemm_linear_fp16_weight_out(input, packed_weight, bias, output);
 
         /// <summary>The operator fbgemm_linear_fp16_weight_fp32_activation.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public static Tensor fbgemm_linear_fp16_weight_fp32_activation(Tensor input, Tensor packed_weight, Tensor? bias) =>
             OperatorsDToF.torch__fbgemm_linear_fp16_weight_fp32_activation(input, packed_weight, OrNone(Option(bias)));
 
         /// <summary>The operator fbgemm_linear_fp16_weight_fp32_activation.out.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public static Tensor fbgemm_linear_fp16_weight_fp32_activation_out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor output) =>
             OperatorsDToF.torch__fbgemm_linear_fp16_weight_fp32_activation_out(input, packed_weight, OrNone(Option(bias)), output);
 
         /// <summary>The operator fbgemm_linear_fp16_weight_fp32_activation.out.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public static Tensor fbgemm_linear_fp16_weight_fp32_activation(Tensor input, Tensor packed_weight, Tensor? bias, Tensor output) =>
             OperatorsDToF.torch__fbgemm_linear_fp16_weight_fp32_activation_out(input, packed_weight, OrNone(Option(bias)), output);
 
         /// <summary>The operator fbgemm_linear_int8_weight.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public static Tensor fbgemm_linear_int8_weight(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) =>
             OperatorsDToF.torch__fbgemm_linear_int8_weight(input, weight, packed, col_offsets, weight_scale, weight_zero_point, bias);
 
         /// <summary>The operator fbgemm_linear_int8_weight_fp32_activation.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public static Tensor fbgemm_linear_int8_weight_fp32_activation(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) =>
             OperatorsDToF.torch__fbgemm_linear_int8_weight_fp32_activation(input, weight, packed, col_offsets, weight_scale, weight_zero_point, bias);
 
         /// <summary>The operator fbgemm_linear_quantize_weight.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public static (Tensor result0, Tensor result1, double result2, long result3) fbgemm_linear_quantize_weight(Tensor input) =>
             OperatorsDToF.torch__fbgemm_linear_quantize_weight(input) switch { var (V1, V2, V3, V4) => (V1, V2, V3, V4) };
 
         /// <summary>The operator fbgemm_pack_gemm_matrix_fp16.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public static Tensor fbgemm_pack_gemm_matrix_fp16(Tensor input) =>
             OperatorsDToF.torch__fbgemm_pack_gemm_matrix_fp16(input);
 
         /// <summary>The operator fbgemm_pack_quantized_matrix.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public static Tensor fbgemm_pack_quantized_matrix(Tensor input) =>
             OperatorsDToF.torch__fbgemm_pack_quantized_matrix(input);
 
         /// <summary>The operator fbgemm_pack_quantized_matrix.KN.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public static Tensor fbgemm_pack_quantized_matrix_kn(Tensor input, long k, long n) =>
             OperatorsDToF.torch__fbgemm_pack_quantized_matrix_kn(input, k, n);
 
         /// <summary>The operator fbgemm_pack_quantized_matrix.KN.</summary>
+        [Obsolete("PyTorch will remove it. Use an exported model that is optimized to int8.")]
         public static Tensor fbgemm_pack_quantized_matrix(Tensor input, long k, long n) =>
             OperatorsDToF.torch__fbgemm_pack_quantized_matrix_kn(input, k, n);
 
@@ -3238,11 +3270,13 @@ public static class OperatorsDToFOfTorch
 
         /// <summary>The operator frobenius_norm.dim. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_vector_norm.")]
         public static Tensor frobenius_norm(Tensor self, Sizes dim, bool? keepdim = null) =>
             OperatorsDToF.torch__frobenius_norm(self, dim.ToInts(1), Option(keepdim));
 
         /// <summary>The operator frobenius_norm.out. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_vector_norm.")]
         public static Tensor frobenius_norm_out(Tensor self, Sizes dim, Tensor @out, bool? keepdim = null) =>
             OperatorsDToF.torch__frobenius_norm_out(self, dim.ToInts(1), @out, Option(keepdim));
 

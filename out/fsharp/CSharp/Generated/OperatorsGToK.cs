@@ -150,12 +150,14 @@ public static class OperatorsGToKOfTensor
 
         /// <summary>Multiplies every element of one vector by every element of another, giving a matrix.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ger.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use outer.")]
         public Tensor ger(Tensor vec2) =>
             OperatorsGToK.torch__ger(Self, vec2);
 
         /// <summary>Multiplies every element of one vector by every element of another, giving a matrix. It writes into
         /// given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ger.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use outer.")]
         public Tensor ger_out(Tensor vec2, Tensor @out) =>
             OperatorsGToK.torch__ger_out(Self, vec2, @out);
 
@@ -378,7 +380,9 @@ public static class OperatorsGToKOfTensor
         public Tensor greater_equal_(Tensor other) =>
             OperatorsGToK.torch__greater_equal_(Self, other);
 
-        /// <summary>Reads images or volumes at a grid of coordinates between -1 and 1, interpolating.
+        /// <summary>Reads images or volumes at a grid of coordinates between -1 and 1, interpolating. Its interpolation
+        /// mode is 0 for bilinear, 1 for nearest, or 2 for bicubic. Its padding mode is 0 for zeros outside
+        /// the input, 1 for its border, or 2 for its reflection.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html">PyTorch</see></summary>
         public Tensor grid_sampler(Tensor grid, long interpolation_mode, long padding_mode, bool align_corners) =>
             OperatorsGToK.torch__grid_sampler(Self, grid, interpolation_mode, padding_mode, align_corners);
@@ -1414,12 +1418,14 @@ public static class OperatorsGToKOfTorch
 
         /// <summary>Multiplies every element of one vector by every element of another, giving a matrix.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ger.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use outer.")]
         public static Tensor ger(Tensor self, Tensor vec2) =>
             OperatorsGToK.torch__ger(self, vec2);
 
         /// <summary>Multiplies every element of one vector by every element of another, giving a matrix. It writes into
         /// given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ger.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use outer.")]
         public static Tensor ger_out(Tensor self, Tensor vec2, Tensor @out) =>
             OperatorsGToK.torch__ger_out(self, vec2, @out);
 
@@ -1642,7 +1648,9 @@ public static class OperatorsGToKOfTorch
         public static Tensor greater_equal_(Tensor self, Tensor other) =>
             OperatorsGToK.torch__greater_equal_(self, other);
 
-        /// <summary>Reads images or volumes at a grid of coordinates between -1 and 1, interpolating.
+        /// <summary>Reads images or volumes at a grid of coordinates between -1 and 1, interpolating. Its interpolation
+        /// mode is 0 for bilinear, 1 for nearest, or 2 for bicubic. Its padding mode is 0 for zeros outside
+        /// the input, 1 for its border, or 2 for its reflection.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html">PyTorch</see></summary>
         public static Tensor grid_sampler(Tensor input, Tensor grid, long interpolation_mode, long padding_mode, bool align_corners) =>
             OperatorsGToK.torch__grid_sampler(input, grid, interpolation_mode, padding_mode, align_corners);

@@ -1468,11 +1468,13 @@ public static class OperatorsLOfTensor
 
         /// <summary>Solves a linear system, starting from packed LU factors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use linalg_lu_solve.")]
         public Tensor lu_solve(Tensor lu_data, Tensor lu_pivots) =>
             OperatorsL.torch__lu_solve(Self, lu_data, lu_pivots);
 
         /// <summary>Solves a linear system, starting from packed LU factors. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use linalg_lu_solve.")]
         public Tensor lu_solve_out(Tensor lu_data, Tensor lu_pivots, Tensor @out) =>
             OperatorsL.torch__lu_solve_out(Self, lu_data, lu_pivots, @out);
 
@@ -3052,11 +3054,13 @@ public static class OperatorsLOfTorch
 
         /// <summary>Solves a linear system, starting from packed LU factors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use linalg_lu_solve.")]
         public static Tensor lu_solve(Tensor self, Tensor lu_data, Tensor lu_pivots) =>
             OperatorsL.torch__lu_solve(self, lu_data, lu_pivots);
 
         /// <summary>Solves a linear system, starting from packed LU factors. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use linalg_lu_solve.")]
         public static Tensor lu_solve_out(Tensor self, Tensor lu_data, Tensor lu_pivots, Tensor @out) =>
             OperatorsL.torch__lu_solve_out(self, lu_data, lu_pivots, @out);
 

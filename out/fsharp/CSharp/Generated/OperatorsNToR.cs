@@ -921,26 +921,31 @@ public static class OperatorsNToROfTensor
 
         /// <summary>The operator nuclear_norm. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")]
         public Tensor nuclear_norm(bool? keepdim = null) =>
             OperatorsNToR.torch__nuclear_norm(Self, Option(keepdim));
 
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")]
         public Tensor nuclear_norm_dim(Sizes dim, bool? keepdim = null) =>
             OperatorsNToR.torch__nuclear_norm_dim(Self, dim.ToInts(2), Option(keepdim));
 
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")]
         public Tensor nuclear_norm(Sizes dim, bool? keepdim = null) =>
             OperatorsNToR.torch__nuclear_norm_dim(Self, dim.ToInts(2), Option(keepdim));
 
         /// <summary>The operator nuclear_norm.dim_out. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")]
         public Tensor nuclear_norm_dim_out(Sizes dim, Tensor @out, bool? keepdim = null) =>
             OperatorsNToR.torch__nuclear_norm_dim_out(Self, dim.ToInts(2), @out, Option(keepdim));
 
         /// <summary>The operator nuclear_norm.out. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")]
         public Tensor nuclear_norm_out(Tensor @out, bool? keepdim = null) =>
             OperatorsNToR.torch__nuclear_norm_out(Self, @out, Option(keepdim));
 
@@ -1320,50 +1325,59 @@ public static class OperatorsNToROfTensor
 
         /// <summary>Turns floats into integers, with a scale and a zero point for each channel.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public Tensor quantize_per_channel(Tensor scales, Tensor zero_points, long axis, ScalarType dtype) =>
             OperatorsNToR.torch__quantize_per_channel(Self, scales, zero_points, axis, dtype);
 
         /// <summary>Turns floats into integers, with a scale and a zero point for each channel. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public Tensor quantize_per_channel_out(Tensor scales, Tensor zero_points, long axis, ScalarType dtype, Tensor @out) =>
             OperatorsNToR.torch__quantize_per_channel_out(Self, scales, zero_points, axis, dtype, @out);
 
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         [System.Runtime.CompilerServices.OverloadResolutionPriority(-1)]
         public Tensor quantize_per_tensor(double scale, long zero_point, ScalarType dtype) =>
             OperatorsNToR.torch__quantize_per_tensor(Self, scale, zero_point, dtype);
 
         /// <summary>Turns floats into integers, with one scale and zero point. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public Tensor quantize_per_tensor_out(double scale, long zero_point, ScalarType dtype, Tensor @out) =>
             OperatorsNToR.torch__quantize_per_tensor_out(Self, scale, zero_point, dtype, @out);
 
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public Tensor quantize_per_tensor_tensor_qparams(Tensor scale, Tensor zero_point, ScalarType dtype) =>
             OperatorsNToR.torch__quantize_per_tensor_tensor_qparams(Self, scale, zero_point, dtype);
 
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         [System.Runtime.CompilerServices.OverloadResolutionPriority(-1)]
         public Tensor quantize_per_tensor(Tensor scale, Tensor zero_point, ScalarType dtype) =>
             OperatorsNToR.torch__quantize_per_tensor_tensor_qparams(Self, scale, zero_point, dtype);
 
         /// <summary>Turns floats into integers, with one scale and zero point. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public Tensor quantize_per_tensor_tensor_qparams_out(Tensor scale, Tensor zero_point, ScalarType dtype, Tensor @out) =>
             OperatorsNToR.torch__quantize_per_tensor_tensor_qparams_out(Self, scale, zero_point, dtype, @out);
 
         /// <summary>Turns floats into integers, with a scale and a zero point fitted to their range.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public Tensor quantize_per_tensor_dynamic(ScalarType dtype, bool reduce_range) =>
             OperatorsNToR.torch__quantize_per_tensor_dynamic(Self, dtype, reduce_range);
 
         /// <summary>Turns floats into integers, with a scale and a zero point fitted to their range. It writes into
         /// given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public Tensor quantize_per_tensor_dynamic_out(ScalarType dtype, bool reduce_range, Tensor @out) =>
             OperatorsNToR.torch__quantize_per_tensor_dynamic_out(Self, dtype, reduce_range, @out);
 
@@ -3362,26 +3376,31 @@ public static class OperatorsNToROfTorch
 
         /// <summary>The operator nuclear_norm. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")]
         public static Tensor nuclear_norm(Tensor self, bool? keepdim = null) =>
             OperatorsNToR.torch__nuclear_norm(self, Option(keepdim));
 
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")]
         public static Tensor nuclear_norm_dim(Tensor self, Sizes dim, bool? keepdim = null) =>
             OperatorsNToR.torch__nuclear_norm_dim(self, dim.ToInts(2), Option(keepdim));
 
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")]
         public static Tensor nuclear_norm(Tensor self, Sizes dim, bool? keepdim = null) =>
             OperatorsNToR.torch__nuclear_norm_dim(self, dim.ToInts(2), Option(keepdim));
 
         /// <summary>The operator nuclear_norm.dim_out. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")]
         public static Tensor nuclear_norm_dim_out(Tensor self, Sizes dim, Tensor @out, bool? keepdim = null) =>
             OperatorsNToR.torch__nuclear_norm_dim_out(self, dim.ToInts(2), @out, Option(keepdim));
 
         /// <summary>The operator nuclear_norm.out. By default keepdim = false.</summary>
         /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_matrix_norm.")]
         public static Tensor nuclear_norm_out(Tensor self, Tensor @out, bool? keepdim = null) =>
             OperatorsNToR.torch__nuclear_norm_out(self, @out, Option(keepdim));
 
@@ -3831,66 +3850,78 @@ public static class OperatorsNToROfTorch
 
         /// <summary>Turns floats into integers, with a scale and a zero point for each channel.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor quantize_per_channel(Tensor self, Tensor scales, Tensor zero_points, long axis, ScalarType dtype) =>
             OperatorsNToR.torch__quantize_per_channel(self, scales, zero_points, axis, dtype);
 
         /// <summary>Turns floats into integers, with a scale and a zero point for each channel. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor quantize_per_channel_out(Tensor self, Tensor scales, Tensor zero_points, long axis, ScalarType dtype, Tensor @out) =>
             OperatorsNToR.torch__quantize_per_channel_out(self, scales, zero_points, axis, dtype, @out);
 
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         [System.Runtime.CompilerServices.OverloadResolutionPriority(-1)]
         public static Tensor quantize_per_tensor(Tensor self, double scale, long zero_point, ScalarType dtype) =>
             OperatorsNToR.torch__quantize_per_tensor(self, scale, zero_point, dtype);
 
         /// <summary>Turns floats into integers, with one scale and zero point. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor quantize_per_tensor_out(Tensor self, double scale, long zero_point, ScalarType dtype, Tensor @out) =>
             OperatorsNToR.torch__quantize_per_tensor_out(self, scale, zero_point, dtype, @out);
 
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor quantize_per_tensor_tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) =>
             OperatorsNToR.torch__quantize_per_tensor_tensor_qparams(self, scale, zero_point, dtype);
 
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         [System.Runtime.CompilerServices.OverloadResolutionPriority(-1)]
         public static Tensor quantize_per_tensor(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) =>
             OperatorsNToR.torch__quantize_per_tensor_tensor_qparams(self, scale, zero_point, dtype);
 
         /// <summary>Turns floats into integers, with one scale and zero point. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor quantize_per_tensor_tensor_qparams_out(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype, Tensor @out) =>
             OperatorsNToR.torch__quantize_per_tensor_tensor_qparams_out(self, scale, zero_point, dtype, @out);
 
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor[] quantize_per_tensor_tensors(IEnumerable<Tensor> tensors, Tensor scales, Tensor zero_points, ScalarType dtype) =>
             OperatorsNToR.torch__quantize_per_tensor_tensors(tensors, scales, zero_points, dtype);
 
         /// <summary>Turns floats into integers, with one scale and zero point.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         [System.Runtime.CompilerServices.OverloadResolutionPriority(-1)]
         public static Tensor[] quantize_per_tensor(IEnumerable<Tensor> tensors, Tensor scales, Tensor zero_points, ScalarType dtype) =>
             OperatorsNToR.torch__quantize_per_tensor_tensors(tensors, scales, zero_points, dtype);
 
         /// <summary>Turns floats into integers, with one scale and zero point. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static void quantize_per_tensor_tensors_out(IEnumerable<Tensor> tensors, Tensor scales, Tensor zero_points, ScalarType dtype, IEnumerable<Tensor> @out) =>
             OperatorsNToR.torch__quantize_per_tensor_tensors_out(tensors, scales, zero_points, dtype, @out);
 
         /// <summary>Turns floats into integers, with a scale and a zero point fitted to their range.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) =>
             OperatorsNToR.torch__quantize_per_tensor_dynamic(self, dtype, reduce_range);
 
         /// <summary>Turns floats into integers, with a scale and a zero point fitted to their range. It writes into
         /// given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor quantize_per_tensor_dynamic_out(Tensor self, ScalarType dtype, bool reduce_range, Tensor @out) =>
             OperatorsNToR.torch__quantize_per_tensor_dynamic_out(self, dtype, reduce_range, @out);
 

@@ -39,16 +39,19 @@ public static class OperatorsSOfTensor
 
         /// <summary>Writes values at the positions along dim that index gives.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use scatter_reduce.")]
         public Tensor scatter_src_reduce(long dim, Tensor index, Tensor src, string reduce) =>
             OperatorsS.torch__scatter_src_reduce(Self, dim, index, src, reduce);
 
         /// <summary>Writes values at the positions along dim that index gives.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use scatter_reduce.")]
         public Tensor scatter(long dim, Tensor index, Tensor src, string reduce) =>
             OperatorsS.torch__scatter_src_reduce(Self, dim, index, src, reduce);
 
         /// <summary>Writes values at the positions along dim that index gives. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use scatter_reduce.")]
         public Tensor scatter_src_reduce_out(long dim, Tensor index, Tensor src, string reduce, Tensor @out) =>
             OperatorsS.torch__scatter_src_reduce_out(Self, dim, index, src, reduce, @out);
 
@@ -94,11 +97,13 @@ public static class OperatorsSOfTensor
 
         /// <summary>Writes values at the positions along dim that index gives. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use scatter_reduce.")]
         public Tensor scatter_src_reduce_(long dim, Tensor index, Tensor src, string reduce) =>
             OperatorsS.torch__scatter_src_reduce_(Self, dim, index, src, reduce);
 
         /// <summary>Writes values at the positions along dim that index gives. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use scatter_reduce.")]
         public Tensor scatter_(long dim, Tensor index, Tensor src, string reduce) =>
             OperatorsS.torch__scatter_src_reduce_(Self, dim, index, src, reduce);
 
@@ -2391,16 +2396,19 @@ public static class OperatorsSOfTorch
 
         /// <summary>Writes values at the positions along dim that index gives.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use scatter_reduce.")]
         public static Tensor scatter_src_reduce(Tensor self, long dim, Tensor index, Tensor src, string reduce) =>
             OperatorsS.torch__scatter_src_reduce(self, dim, index, src, reduce);
 
         /// <summary>Writes values at the positions along dim that index gives.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use scatter_reduce.")]
         public static Tensor scatter(Tensor self, long dim, Tensor index, Tensor src, string reduce) =>
             OperatorsS.torch__scatter_src_reduce(self, dim, index, src, reduce);
 
         /// <summary>Writes values at the positions along dim that index gives. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use scatter_reduce.")]
         public static Tensor scatter_src_reduce_out(Tensor self, long dim, Tensor index, Tensor src, string reduce, Tensor @out) =>
             OperatorsS.torch__scatter_src_reduce_out(self, dim, index, src, reduce, @out);
 
@@ -2446,11 +2454,13 @@ public static class OperatorsSOfTorch
 
         /// <summary>Writes values at the positions along dim that index gives. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use scatter_reduce.")]
         public static Tensor scatter_src_reduce_(Tensor self, long dim, Tensor index, Tensor src, string reduce) =>
             OperatorsS.torch__scatter_src_reduce_(self, dim, index, src, reduce);
 
         /// <summary>Writes values at the positions along dim that index gives. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter.html">PyTorch</see></summary>
+        [Obsolete("PyTorch will remove it. Use scatter_reduce.")]
         public static Tensor scatter_(Tensor self, long dim, Tensor index, Tensor src, string reduce) =>
             OperatorsS.torch__scatter_src_reduce_(self, dim, index, src, reduce);
 

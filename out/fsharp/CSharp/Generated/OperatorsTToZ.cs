@@ -417,6 +417,7 @@ public static class OperatorsTToZOfTensor
         /// <param name="upper">Uses the upper triangle, not the lower. By default true.</param>
         /// <param name="transpose">Transposes the matrix first. By default false.</param>
         /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_solve_triangular.")]
         public (Tensor solution, Tensor cloned_coefficient) triangular_solve(Tensor a, bool? upper = null, bool? transpose = null, bool? unitriangular = null) =>
             OperatorsTToZ.torch__triangular_solve(Self, a, Option(upper), Option(transpose), Option(unitriangular)) switch { var (V3, V4) => (V3, V4) };
 
@@ -426,6 +427,7 @@ public static class OperatorsTToZOfTensor
         /// <param name="upper">Uses the upper triangle, not the lower. By default true.</param>
         /// <param name="transpose">Transposes the matrix first. By default false.</param>
         /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_solve_triangular.")]
         public (Tensor solution, Tensor cloned_coefficient) triangular_solve_out(Tensor a, Tensor x, Tensor m, bool? upper = null, bool? transpose = null, bool? unitriangular = null) =>
             OperatorsTToZ.torch__triangular_solve_out(Self, a, x, m, Option(upper), Option(transpose), Option(unitriangular)) switch { var (V3, V4) => (x, m) };
 
@@ -1700,6 +1702,7 @@ public static class OperatorsTToZOfTorch
         /// <param name="upper">Uses the upper triangle, not the lower. By default true.</param>
         /// <param name="transpose">Transposes the matrix first. By default false.</param>
         /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_solve_triangular.")]
         public static (Tensor solution, Tensor cloned_coefficient) triangular_solve(Tensor self, Tensor a, bool? upper = null, bool? transpose = null, bool? unitriangular = null) =>
             OperatorsTToZ.torch__triangular_solve(self, a, Option(upper), Option(transpose), Option(unitriangular)) switch { var (V1, V2) => (V1, V2) };
 
@@ -1709,6 +1712,7 @@ public static class OperatorsTToZOfTorch
         /// <param name="upper">Uses the upper triangle, not the lower. By default true.</param>
         /// <param name="transpose">Transposes the matrix first. By default false.</param>
         /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
+        [Obsolete("PyTorch will remove it. Use linalg_solve_triangular.")]
         public static (Tensor solution, Tensor cloned_coefficient) triangular_solve_out(Tensor self, Tensor a, Tensor x, Tensor m, bool? upper = null, bool? transpose = null, bool? unitriangular = null) =>
             OperatorsTToZ.torch__triangular_solve_out(self, a, x, m, Option(upper), Option(transpose), Option(unitriangular)) switch { var (V1, V2) => (x, m) };
 

@@ -84,18 +84,22 @@ public static class PrivateAToEOfTorch
             PrivateAToE.torch___addmm_activation_out(self, mat1, mat2, @out, Option(beta), Option(alpha), Option(use_gelu));
 
         /// <summary>The operator _aminmax.</summary>
+        [Obsolete("PyTorch will remove it. Use aminmax.")]
         public static (Tensor result0, Tensor result1) _aminmax(Tensor self) =>
             PrivateAToE.torch___aminmax(self) switch { var (V1, V2) => (V1, V2) };
 
         /// <summary>The operator _aminmax.dim. By default keepdim = false.</summary>
+        [Obsolete("PyTorch will remove it. Use aminmax.")]
         public static (Tensor result0, Tensor result1) _aminmax_dim(Tensor self, long dim, bool? keepdim = null) =>
             PrivateAToE.torch___aminmax_dim(self, dim, Option(keepdim)) switch { var (V1, V2) => (V1, V2) };
 
         /// <summary>The operator _aminmax.dim_out. By default keepdim = false.</summary>
+        [Obsolete("PyTorch will remove it. Use aminmax.")]
         public static (Tensor result0, Tensor result1) _aminmax_dim_out(Tensor self, long dim, Tensor out0, Tensor out1, bool? keepdim = null) =>
             PrivateAToE.torch___aminmax_dim_out(self, dim, out0, out1, Option(keepdim)) switch { var (V1, V2) => (out0, out1) };
 
         /// <summary>The operator _aminmax.out.</summary>
+        [Obsolete("PyTorch will remove it. Use aminmax.")]
         public static (Tensor result0, Tensor result1) _aminmax_out(Tensor self, Tensor out0, Tensor out1) =>
             PrivateAToE.torch___aminmax_out(self, out0, out1) switch { var (V1, V2) => (out0, out1) };
 
@@ -575,19 +579,23 @@ public static class PrivateAToEOfTorch
 
         /// <summary>The operator _empty_affine_quantized. By default scale = 1.0, zero_point = 0, memory_format =
         /// contiguous.</summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor _empty_affine_quantized(Sizes size, ByName _ = default, ScalarType? dtype = null, Layout? layout = null, Device? device = null, bool? pin_memory = null, double? scale = null, long? zero_point = null, MemoryFormat? memory_format = MemoryFormat.Contiguous) =>
             PrivateAToE.torch___empty_affine_quantized(size.ToInts(1), Option(dtype), Option(layout), Option(device), Option(pin_memory), Option(scale), Option(zero_point), Some(OrNone(Option(memory_format))));
 
         /// <summary>The operator _empty_affine_quantized.out. By default scale = 1.0, zero_point = 0, memory_format =
         /// contiguous.</summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor _empty_affine_quantized_out(Sizes size, Tensor @out, ByName _ = default, double? scale = null, long? zero_point = null, MemoryFormat? memory_format = MemoryFormat.Contiguous) =>
             PrivateAToE.torch___empty_affine_quantized_out(size.ToInts(1), @out, Option(scale), Option(zero_point), Some(OrNone(Option(memory_format))));
 
         /// <summary>The operator _empty_per_channel_affine_quantized. By default memory_format = contiguous.</summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor _empty_per_channel_affine_quantized(Sizes size, Tensor scales, Tensor zero_points, long axis, ByName _ = default, ScalarType? dtype = null, Layout? layout = null, Device? device = null, bool? pin_memory = null, MemoryFormat? memory_format = MemoryFormat.Contiguous) =>
             PrivateAToE.torch___empty_per_channel_affine_quantized(size.ToInts(1), scales, zero_points, axis, Option(dtype), Option(layout), Option(device), Option(pin_memory), Some(OrNone(Option(memory_format))));
 
         /// <summary>The operator _empty_per_channel_affine_quantized.out. By default memory_format = contiguous.</summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor _empty_per_channel_affine_quantized_out(Sizes size, Tensor scales, Tensor zero_points, long axis, Tensor @out, ByName _ = default, MemoryFormat? memory_format = MemoryFormat.Contiguous) =>
             PrivateAToE.torch___empty_per_channel_affine_quantized_out(size.ToInts(1), scales, zero_points, axis, @out, Some(OrNone(Option(memory_format))));
 

@@ -205,6 +205,7 @@ public static class PrivateGToZOfTorch
             PrivateGToZ.torch___lstm_mps_out(input, hx, @params, has_biases, num_layers, dropout, train, bidirectional, batch_first, out0, out1, out2, out3, out4, out5) switch { var (V1, V2, V3, V4, V5, V6) => (out0, out1, out2, out3, out4, out5) };
 
         /// <summary>The operator _lu_with_info. By default pivot = true, check_errors = true.</summary>
+        [Obsolete("PyTorch will remove it. Use linalg_lu_factor_ex.")]
         public static (Tensor lu, Tensor pivots, Tensor info) _lu_with_info(Tensor self, bool? pivot = null, bool? check_errors = null) =>
             PrivateGToZ.torch___lu_with_info(self, Option(pivot), Option(check_errors)) switch { var (V1, V2, V3) => (V1, V2, V3) };
 
@@ -225,18 +226,22 @@ public static class PrivateGToZOfTorch
             PrivateGToZ.torch___make_dual_copy_out(primal, tangent, level, @out);
 
         /// <summary>The operator _make_per_channel_quantized_tensor.</summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor _make_per_channel_quantized_tensor(Tensor self, Tensor scale, Tensor zero_point, long axis) =>
             PrivateGToZ.torch___make_per_channel_quantized_tensor(self, scale, zero_point, axis);
 
         /// <summary>The operator _make_per_channel_quantized_tensor.out.</summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor _make_per_channel_quantized_tensor_out(Tensor self, Tensor scale, Tensor zero_point, long axis, Tensor @out) =>
             PrivateGToZ.torch___make_per_channel_quantized_tensor_out(self, scale, zero_point, axis, @out);
 
         /// <summary>The operator _make_per_tensor_quantized_tensor.</summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor _make_per_tensor_quantized_tensor(Tensor self, double scale, long zero_point) =>
             PrivateGToZ.torch___make_per_tensor_quantized_tensor(self, scale, zero_point);
 
         /// <summary>The operator _make_per_tensor_quantized_tensor.out.</summary>
+        [Obsolete("PyTorch will remove it. Use a tensor of int8 with its scale beside it.")]
         public static Tensor _make_per_tensor_quantized_tensor_out(Tensor self, double scale, long zero_point, Tensor @out) =>
             PrivateGToZ.torch___make_per_tensor_quantized_tensor_out(self, scale, zero_point, @out);
 

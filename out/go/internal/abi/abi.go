@@ -29,7 +29,8 @@ static void move_if_short(atb_value *list, atb_value *room) {
 }
 
 // cgo is quickest for a function that takes no pointer and returns nothing. The frame is C
-// memory. A handle to release, or zero, rides along.
+// memory. It also frees one handle, unless that is zero, which saves a cgo call.
+// runtime.asmcgocall would be a little quicker than cgo, but is private to Go's runtime.
 static void call_frame(uintptr_t address, atb_handle freed) {
 	if (freed)
 		atb_free(freed);

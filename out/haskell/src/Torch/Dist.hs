@@ -150,7 +150,7 @@ newDataParallelOptions =
 -- reaches the module averages its gradients, until the group is left.
 -- By default broadcast_buffers = true, find_unused_parameters = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.parallel.DistributedDataParallel.html>.
-newDataParallelWith :: NewDataParallelOptions -> ProcessGroup -> Module -> IO DataParallel
+newDataParallelWith :: NewDataParallelOptions -> ProcessGroup -> ModuleOf module' -> IO DataParallel
 newDataParallelWith (NewDataParallelOptions bucketCapMb broadcastBuffers findUnusedParameters) group module' =
   Shim.call
     0x764e887d2f0a07c6
@@ -169,7 +169,7 @@ newDataParallelWith (NewDataParallelOptions bucketCapMb broadcastBuffers findUnu
 -- > dist.new_data_parallel(ProcessGroup group, Module module, float? bucket_cap_mb=None, bool broadcast_buffers=True, bool find_unused_parameters=False) -> DataParallel
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.parallel.DistributedDataParallel.html>.
-newDataParallel :: ProcessGroup -> Module -> IO DataParallel
+newDataParallel :: ProcessGroup -> ModuleOf module' -> IO DataParallel
 newDataParallel = newDataParallelWith newDataParallelOptions
 
 -- | @isBackendAvailable@ tells whether this libtorch has gloo, or has nccl and a GPU to run it on.

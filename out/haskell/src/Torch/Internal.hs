@@ -10,12 +10,15 @@ module Torch.Internal
     Element (..),
     Nested (..),
     Nesting,
-    AsTensor (..),
-    AsOperand (..),
-    Operands (..),
+    Evaluable (..),
+    Outcome (..),
+    Printable (..),
+    GenericParameters,
   )
 where
 
 import Torch.Internal.Element
 import Torch.Internal.Objects
 import Torch.Internal.Operands
+import Torch.Internal.Parameters (GenericParameters)
+import Torch.Internal.Printing

@@ -9,6 +9,19 @@
 -- The methods of 'Module' are in "Torch.NN.Module".
 module Torch.NN
   ( Module,
+    ModuleOf,
+    LossModule,
+    PairLossModule,
+    TripletModule,
+    GaussianModule,
+    CtcModule,
+    AdaptiveModule,
+    RnnModule,
+    LstmModule,
+    LstmCellModule,
+    AttentionModule,
+    DecoderModule,
+    TransformerModule,
     ForwardHook,
     ForwardPreHook,
     ModuleBuilder,
@@ -560,6 +573,19 @@ module Torch.NN
     upsamplingBilinear2dWith,
     upsamplingBilinear2dOptions,
     UpsamplingBilinear2dOptions (upsamplingBilinear2dSize, upsamplingBilinear2dScaleFactor),
+    asModule,
+    asLoss,
+    asPairLoss,
+    asTriplet,
+    asGaussian,
+    asCtc,
+    asAdaptive,
+    asRnn,
+    asLstm,
+    asLstmCell,
+    asAttention,
+    asDecoder,
+    asTransformer,
   )
 where
 
@@ -2440,7 +2466,7 @@ weightNormOptions =
 -- and returns the layer.
 -- By default name = \"weight\", dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.weight_norm.html>.
-weightNormWith :: WeightNormOptions -> Module -> IO Module
+weightNormWith :: WeightNormOptions -> ModuleOf layer -> IO (ModuleOf layer)
 weightNormWith (WeightNormOptions name dim) layer =
   Shim.call
     0x6d7e15147d1125ad
@@ -2454,7 +2480,7 @@ weightNormWith (WeightNormOptions name dim) layer =
 -- > nn.weight_norm(Module layer, str name="weight", int? dim=0) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.weight_norm.html>.
-weightNorm :: Module -> IO Module
+weightNorm :: ModuleOf layer -> IO (ModuleOf layer)
 weightNorm = weightNormWith weightNormOptions
 
 -- | The arguments that 'spectralNorm' leaves at their defaults.
@@ -2495,7 +2521,7 @@ spectralNormOptions =
 -- It has a layer divide a weight by its largest singular value, and returns the layer.
 -- By default name = \"weight\", n_power_iterations = 1, eps = 1e-12.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.spectral_norm.html>.
-spectralNormWith :: SpectralNormOptions -> Module -> IO Module
+spectralNormWith :: SpectralNormOptions -> ModuleOf layer -> IO (ModuleOf layer)
 spectralNormWith (SpectralNormOptions name nPowerIterations eps dim) layer =
   Shim.call
     0x4dc863efe0ee5153
@@ -2514,7 +2540,7 @@ spectralNormWith (SpectralNormOptions name nPowerIterations eps dim) layer =
 -- > nn.spectral_norm(Module layer, str name="weight", int n_power_iterations=1, float eps=1e-12, int? dim=None) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrizations.spectral_norm.html>.
-spectralNorm :: Module -> IO Module
+spectralNorm :: ModuleOf layer -> IO (ModuleOf layer)
 spectralNorm = spectralNormWith spectralNormOptions
 
 -- | The arguments that 'removeParametrizations' leaves at their defaults.
@@ -2541,7 +2567,7 @@ removeParametrizationsOptions =
 -- value.
 -- By default name = \"weight\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrize.remove_parametrizations.html>.
-removeParametrizationsWith :: RemoveParametrizationsOptions -> Module -> IO ()
+removeParametrizationsWith :: RemoveParametrizationsOptions -> ModuleOf layer -> IO ()
 removeParametrizationsWith (RemoveParametrizationsOptions name) layer =
   Shim.call 0x9f93f76ca081466c [Arg.Object layer, Arg.String name] Result.none
 
@@ -2552,7 +2578,7 @@ removeParametrizationsWith (RemoveParametrizationsOptions name) layer =
 -- > nn.remove_parametrizations(Module layer, str name="weight") -> ()
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.parametrize.remove_parametrizations.html>.
-removeParametrizations :: Module -> IO ()
+removeParametrizations :: ModuleOf layer -> IO ()
 removeParametrizations = removeParametrizationsWith removeParametrizationsOptions
 
 -- | The arguments that 'causalMask' leaves at their defaults.
@@ -4333,7 +4359,7 @@ l1LossOptions =
 -- It makes the loss of absolute differences, for forward_loss.
 -- By default reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.L1Loss.html>.
-l1LossWith :: L1LossOptions -> IO Module
+l1LossWith :: L1LossOptions -> IO LossModule
 l1LossWith (L1LossOptions reduction) =
   Shim.call 0x7dfdc242e92a6e19 [Arg.String reduction] Result.object
 
@@ -4343,7 +4369,7 @@ l1LossWith (L1LossOptions reduction) =
 -- > nn.L1Loss(str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.L1Loss.html>.
-l1Loss :: IO Module
+l1Loss :: IO LossModule
 l1Loss = l1LossWith l1LossOptions
 
 -- | The arguments that 'mseLoss' leaves at their defaults.
@@ -4369,7 +4395,7 @@ mseLossOptions =
 -- It makes the loss of squared differences, for forward_loss.
 -- By default reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MSELoss.html>.
-mseLossWith :: MSELossOptions -> IO Module
+mseLossWith :: MSELossOptions -> IO LossModule
 mseLossWith (MSELossOptions reduction) =
   Shim.call 0x4cb144c855547723 [Arg.String reduction] Result.object
 
@@ -4379,7 +4405,7 @@ mseLossWith (MSELossOptions reduction) =
 -- > nn.MSELoss(str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MSELoss.html>.
-mseLoss :: IO Module
+mseLoss :: IO LossModule
 mseLoss = mseLossWith mseLossOptions
 
 -- | The arguments that 'smoothL1Loss' leaves at their defaults.
@@ -4410,7 +4436,7 @@ smoothL1LossOptions =
 -- It makes an L1 loss that is quadratic below beta, for forward_loss.
 -- By default reduction = \"mean\", beta = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SmoothL1Loss.html>.
-smoothL1LossWith :: SmoothL1LossOptions -> IO Module
+smoothL1LossWith :: SmoothL1LossOptions -> IO LossModule
 smoothL1LossWith (SmoothL1LossOptions reduction beta) =
   Shim.call 0xf7563bc190e10a5f [Arg.String reduction, Arg.Double beta] Result.object
 
@@ -4420,7 +4446,7 @@ smoothL1LossWith (SmoothL1LossOptions reduction beta) =
 -- > nn.SmoothL1Loss(str reduction="mean", float beta=1.0) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SmoothL1Loss.html>.
-smoothL1Loss :: IO Module
+smoothL1Loss :: IO LossModule
 smoothL1Loss = smoothL1LossWith smoothL1LossOptions
 
 -- | The arguments that 'huberLoss' leaves at their defaults.
@@ -4451,7 +4477,7 @@ huberLossOptions =
 -- It makes a squared loss that is linear above delta, for forward_loss.
 -- By default reduction = \"mean\", delta = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HuberLoss.html>.
-huberLossWith :: HuberLossOptions -> IO Module
+huberLossWith :: HuberLossOptions -> IO LossModule
 huberLossWith (HuberLossOptions reduction delta) =
   Shim.call 0x325755d0170c2588 [Arg.String reduction, Arg.Double delta] Result.object
 
@@ -4461,7 +4487,7 @@ huberLossWith (HuberLossOptions reduction delta) =
 -- > nn.HuberLoss(str reduction="mean", float delta=1.0) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HuberLoss.html>.
-huberLoss :: IO Module
+huberLoss :: IO LossModule
 huberLoss = huberLossWith huberLossOptions
 
 -- | The arguments that 'crossEntropyLoss' leaves at their defaults.
@@ -4502,7 +4528,7 @@ crossEntropyLossOptions =
 -- It makes the cross entropy of logits with classes or their probabilities, for forward_loss.
 -- By default ignore_index = -100, reduction = \"mean\", label_smoothing = 0.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CrossEntropyLoss.html>.
-crossEntropyLossWith :: CrossEntropyLossOptions -> IO Module
+crossEntropyLossWith :: CrossEntropyLossOptions -> IO LossModule
 crossEntropyLossWith (CrossEntropyLossOptions weight ignoreIndex reduction labelSmoothing) =
   Shim.call
     0xebc3e8546c41b080
@@ -4520,7 +4546,7 @@ crossEntropyLossWith (CrossEntropyLossOptions weight ignoreIndex reduction label
 -- > nn.CrossEntropyLoss(Tensor? weight=None, int ignore_index=-100, str reduction="mean", float label_smoothing=0.0) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CrossEntropyLoss.html>.
-crossEntropyLoss :: IO Module
+crossEntropyLoss :: IO LossModule
 crossEntropyLoss = crossEntropyLossWith crossEntropyLossOptions
 
 -- | The arguments that 'nllLoss' leaves at their defaults.
@@ -4556,7 +4582,7 @@ nllLossOptions =
 -- It makes the loss of log-probabilities against classes, for forward_loss.
 -- By default ignore_index = -100, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.NLLLoss.html>.
-nllLossWith :: NLLLossOptions -> IO Module
+nllLossWith :: NLLLossOptions -> IO LossModule
 nllLossWith (NLLLossOptions weight ignoreIndex reduction) =
   Shim.call
     0x91c8c408d44c16b4
@@ -4569,7 +4595,7 @@ nllLossWith (NLLLossOptions weight ignoreIndex reduction) =
 -- > nn.NLLLoss(Tensor? weight=None, int ignore_index=-100, str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.NLLLoss.html>.
-nllLoss :: IO Module
+nllLoss :: IO LossModule
 nllLoss = nllLossWith nllLossOptions
 
 -- | The arguments that 'bceLoss' leaves at their defaults.
@@ -4600,7 +4626,7 @@ bceLossOptions =
 -- It makes the binary cross entropy of probabilities, for forward_loss.
 -- By default reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCELoss.html>.
-bceLossWith :: BCELossOptions -> IO Module
+bceLossWith :: BCELossOptions -> IO LossModule
 bceLossWith (BCELossOptions weight reduction) =
   Shim.call 0xa48ce71d0f83394a [Arg.Maybe Arg.Tensor weight, Arg.String reduction] Result.object
 
@@ -4610,7 +4636,7 @@ bceLossWith (BCELossOptions weight reduction) =
 -- > nn.BCELoss(Tensor? weight=None, str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCELoss.html>.
-bceLoss :: IO Module
+bceLoss :: IO LossModule
 bceLoss = bceLossWith bceLossOptions
 
 -- | The arguments that 'bceWithLogitsLoss' leaves at their defaults.
@@ -4646,7 +4672,7 @@ bceWithLogitsLossOptions =
 -- It makes the binary cross entropy of logits, for forward_loss.
 -- By default reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCEWithLogitsLoss.html>.
-bceWithLogitsLossWith :: BCEWithLogitsLossOptions -> IO Module
+bceWithLogitsLossWith :: BCEWithLogitsLossOptions -> IO LossModule
 bceWithLogitsLossWith (BCEWithLogitsLossOptions weight reduction posWeight) =
   Shim.call
     0x63b682cf629147cf
@@ -4659,7 +4685,7 @@ bceWithLogitsLossWith (BCEWithLogitsLossOptions weight reduction posWeight) =
 -- > nn.BCEWithLogitsLoss(Tensor? weight=None, str reduction="mean", Tensor? pos_weight=None) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCEWithLogitsLoss.html>.
-bceWithLogitsLoss :: IO Module
+bceWithLogitsLoss :: IO LossModule
 bceWithLogitsLoss = bceWithLogitsLossWith bceWithLogitsLossOptions
 
 -- | The arguments that 'klDivLoss' leaves at their defaults.
@@ -4691,7 +4717,7 @@ klDivLossOptions =
 -- \"batchmean\", for forward_loss.
 -- By default reduction = \"mean\", log_target = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.KLDivLoss.html>.
-klDivLossWith :: KLDivLossOptions -> IO Module
+klDivLossWith :: KLDivLossOptions -> IO LossModule
 klDivLossWith (KLDivLossOptions reduction logTarget) =
   Shim.call 0xf42c281fe41e9b74 [Arg.String reduction, Arg.Bool logTarget] Result.object
 
@@ -4702,7 +4728,7 @@ klDivLossWith (KLDivLossOptions reduction logTarget) =
 -- > nn.KLDivLoss(str reduction="mean", bool log_target=False) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.KLDivLoss.html>.
-klDivLoss :: IO Module
+klDivLoss :: IO LossModule
 klDivLoss = klDivLossWith klDivLossOptions
 
 -- | The arguments that 'poissonNllLoss' leaves at their defaults.
@@ -4743,7 +4769,7 @@ poissonNllLossOptions =
 -- It makes the negative log-likelihood of counts under Poisson rates, for forward_loss.
 -- By default log_input = true, full = false, eps = 1e-08, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PoissonNLLLoss.html>.
-poissonNllLossWith :: PoissonNLLLossOptions -> IO Module
+poissonNllLossWith :: PoissonNLLLossOptions -> IO LossModule
 poissonNllLossWith (PoissonNLLLossOptions logInput full eps reduction) =
   Shim.call
     0xbf56fa1c75ac138d
@@ -4757,7 +4783,7 @@ poissonNllLossWith (PoissonNLLLossOptions logInput full eps reduction) =
 -- > nn.PoissonNLLLoss(bool log_input=True, bool full=False, float eps=1e-08, str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PoissonNLLLoss.html>.
-poissonNllLoss :: IO Module
+poissonNllLoss :: IO LossModule
 poissonNllLoss = poissonNllLossWith poissonNllLossOptions
 
 -- | The arguments that 'gaussianNllLoss' leaves at their defaults.
@@ -4793,7 +4819,7 @@ gaussianNllLossOptions =
 -- It makes the negative log-likelihood under means and variances, for forward_gaussian.
 -- By default full = false, eps = 1e-06, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GaussianNLLLoss.html>.
-gaussianNllLossWith :: GaussianNLLLossOptions -> IO Module
+gaussianNllLossWith :: GaussianNLLLossOptions -> IO GaussianModule
 gaussianNllLossWith (GaussianNLLLossOptions full eps reduction) =
   Shim.call 0xb628b715f4b2fc26 [Arg.Bool full, Arg.Double eps, Arg.String reduction] Result.object
 
@@ -4804,7 +4830,7 @@ gaussianNllLossWith (GaussianNLLLossOptions full eps reduction) =
 -- > nn.GaussianNLLLoss(bool full=False, float eps=1e-06, str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GaussianNLLLoss.html>.
-gaussianNllLoss :: IO Module
+gaussianNllLoss :: IO GaussianModule
 gaussianNllLoss = gaussianNllLossWith gaussianNllLossOptions
 
 -- | The arguments that 'ctcLoss' leaves at their defaults.
@@ -4840,7 +4866,7 @@ ctcLossOptions =
 -- It makes the loss of a sequence over all its alignments with a target, for forward_ctc.
 -- By default blank = 0, reduction = \"mean\", zero_infinity = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CTCLoss.html>.
-ctcLossWith :: CTCLossOptions -> IO Module
+ctcLossWith :: CTCLossOptions -> IO CtcModule
 ctcLossWith (CTCLossOptions blank reduction zeroInfinity) =
   Shim.call
     0x24c2a6bec8e3d350
@@ -4853,7 +4879,7 @@ ctcLossWith (CTCLossOptions blank reduction zeroInfinity) =
 -- > nn.CTCLoss(int blank=0, str reduction="mean", bool zero_infinity=False) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CTCLoss.html>.
-ctcLoss :: IO Module
+ctcLoss :: IO CtcModule
 ctcLoss = ctcLossWith ctcLossOptions
 
 -- | The arguments that 'hingeEmbeddingLoss' leaves at their defaults.
@@ -4884,7 +4910,7 @@ hingeEmbeddingLossOptions =
 -- It makes the hinge loss of distances whose targets are 1 or -1, for forward_loss.
 -- By default margin = 1.0, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HingeEmbeddingLoss.html>.
-hingeEmbeddingLossWith :: HingeEmbeddingLossOptions -> IO Module
+hingeEmbeddingLossWith :: HingeEmbeddingLossOptions -> IO LossModule
 hingeEmbeddingLossWith (HingeEmbeddingLossOptions margin reduction) =
   Shim.call 0x638c53f3bd5873b6 [Arg.Double margin, Arg.String reduction] Result.object
 
@@ -4895,7 +4921,7 @@ hingeEmbeddingLossWith (HingeEmbeddingLossOptions margin reduction) =
 -- > nn.HingeEmbeddingLoss(float margin=1.0, str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HingeEmbeddingLoss.html>.
-hingeEmbeddingLoss :: IO Module
+hingeEmbeddingLoss :: IO LossModule
 hingeEmbeddingLoss = hingeEmbeddingLossWith hingeEmbeddingLossOptions
 
 -- | The arguments that 'softMarginLoss' leaves at their defaults.
@@ -4921,7 +4947,7 @@ softMarginLossOptions =
 -- It makes the logistic loss of scores whose targets are 1 or -1, for forward_loss.
 -- By default reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SoftMarginLoss.html>.
-softMarginLossWith :: SoftMarginLossOptions -> IO Module
+softMarginLossWith :: SoftMarginLossOptions -> IO LossModule
 softMarginLossWith (SoftMarginLossOptions reduction) =
   Shim.call 0xa41b90ba7f36d5ca [Arg.String reduction] Result.object
 
@@ -4931,7 +4957,7 @@ softMarginLossWith (SoftMarginLossOptions reduction) =
 -- > nn.SoftMarginLoss(str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SoftMarginLoss.html>.
-softMarginLoss :: IO Module
+softMarginLoss :: IO LossModule
 softMarginLoss = softMarginLossWith softMarginLossOptions
 
 -- | The arguments that 'multiMarginLoss' leaves at their defaults.
@@ -4972,7 +4998,7 @@ multiMarginLossOptions =
 -- It makes the hinge loss of scores against one right class, for forward_loss.
 -- By default p = 1, margin = 1.0, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiMarginLoss.html>.
-multiMarginLossWith :: MultiMarginLossOptions -> IO Module
+multiMarginLossWith :: MultiMarginLossOptions -> IO LossModule
 multiMarginLossWith (MultiMarginLossOptions p margin weight reduction) =
   Shim.call
     0x733dab5adf3c9aaa
@@ -4985,7 +5011,7 @@ multiMarginLossWith (MultiMarginLossOptions p margin weight reduction) =
 -- > nn.MultiMarginLoss(int p=1, float margin=1.0, Tensor? weight=None, str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiMarginLoss.html>.
-multiMarginLoss :: IO Module
+multiMarginLoss :: IO LossModule
 multiMarginLoss = multiMarginLossWith multiMarginLossOptions
 
 -- | The arguments that 'multiLabelMarginLoss' leaves at their defaults.
@@ -5011,7 +5037,7 @@ multiLabelMarginLossOptions =
 -- It makes the hinge loss of scores against several right classes, for forward_loss.
 -- By default reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelMarginLoss.html>.
-multiLabelMarginLossWith :: MultiLabelMarginLossOptions -> IO Module
+multiLabelMarginLossWith :: MultiLabelMarginLossOptions -> IO LossModule
 multiLabelMarginLossWith (MultiLabelMarginLossOptions reduction) =
   Shim.call 0x657d48ff4b5e24e9 [Arg.String reduction] Result.object
 
@@ -5022,7 +5048,7 @@ multiLabelMarginLossWith (MultiLabelMarginLossOptions reduction) =
 -- > nn.MultiLabelMarginLoss(str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelMarginLoss.html>.
-multiLabelMarginLoss :: IO Module
+multiLabelMarginLoss :: IO LossModule
 multiLabelMarginLoss = multiLabelMarginLossWith multiLabelMarginLossOptions
 
 -- | The arguments that 'multiLabelSoftMarginLoss' leaves at their defaults.
@@ -5053,7 +5079,7 @@ multiLabelSoftMarginLossOptions =
 -- It makes the logistic loss of each class apart, for forward_loss.
 -- By default reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelSoftMarginLoss.html>.
-multiLabelSoftMarginLossWith :: MultiLabelSoftMarginLossOptions -> IO Module
+multiLabelSoftMarginLossWith :: MultiLabelSoftMarginLossOptions -> IO LossModule
 multiLabelSoftMarginLossWith (MultiLabelSoftMarginLossOptions weight reduction) =
   Shim.call 0x8be7240318021c81 [Arg.Maybe Arg.Tensor weight, Arg.String reduction] Result.object
 
@@ -5063,7 +5089,7 @@ multiLabelSoftMarginLossWith (MultiLabelSoftMarginLossOptions weight reduction) 
 -- > nn.MultiLabelSoftMarginLoss(Tensor? weight=None, str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelSoftMarginLoss.html>.
-multiLabelSoftMarginLoss :: IO Module
+multiLabelSoftMarginLoss :: IO LossModule
 multiLabelSoftMarginLoss = multiLabelSoftMarginLossWith multiLabelSoftMarginLossOptions
 
 -- | The arguments that 'cosineEmbeddingLoss' leaves at their defaults.
@@ -5094,7 +5120,7 @@ cosineEmbeddingLossOptions =
 -- It makes a loss on the angle between two inputs, for forward_pair_loss.
 -- By default margin = 0.0, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineEmbeddingLoss.html>.
-cosineEmbeddingLossWith :: CosineEmbeddingLossOptions -> IO Module
+cosineEmbeddingLossWith :: CosineEmbeddingLossOptions -> IO PairLossModule
 cosineEmbeddingLossWith (CosineEmbeddingLossOptions margin reduction) =
   Shim.call 0x939f7557cd0dce64 [Arg.Double margin, Arg.String reduction] Result.object
 
@@ -5104,7 +5130,7 @@ cosineEmbeddingLossWith (CosineEmbeddingLossOptions margin reduction) =
 -- > nn.CosineEmbeddingLoss(float margin=0.0, str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineEmbeddingLoss.html>.
-cosineEmbeddingLoss :: IO Module
+cosineEmbeddingLoss :: IO PairLossModule
 cosineEmbeddingLoss = cosineEmbeddingLossWith cosineEmbeddingLossOptions
 
 -- | The arguments that 'marginRankingLoss' leaves at their defaults.
@@ -5135,7 +5161,7 @@ marginRankingLossOptions =
 -- It makes a loss on which of two inputs is larger, for forward_pair_loss.
 -- By default margin = 0.0, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MarginRankingLoss.html>.
-marginRankingLossWith :: MarginRankingLossOptions -> IO Module
+marginRankingLossWith :: MarginRankingLossOptions -> IO PairLossModule
 marginRankingLossWith (MarginRankingLossOptions margin reduction) =
   Shim.call 0xfc6f07cdaf6d04a4 [Arg.Double margin, Arg.String reduction] Result.object
 
@@ -5145,7 +5171,7 @@ marginRankingLossWith (MarginRankingLossOptions margin reduction) =
 -- > nn.MarginRankingLoss(float margin=0.0, str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MarginRankingLoss.html>.
-marginRankingLoss :: IO Module
+marginRankingLoss :: IO PairLossModule
 marginRankingLoss = marginRankingLossWith marginRankingLossOptions
 
 -- | The arguments that 'tripletMarginLoss' leaves at their defaults.
@@ -5191,7 +5217,7 @@ tripletMarginLossOptions =
 -- It makes a loss that draws an anchor nearer to one input than to another, for forward_triplet.
 -- By default margin = 1.0, p = 2.0, eps = 1e-06, swap = false, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginLoss.html>.
-tripletMarginLossWith :: TripletMarginLossOptions -> IO Module
+tripletMarginLossWith :: TripletMarginLossOptions -> IO TripletModule
 tripletMarginLossWith (TripletMarginLossOptions margin p eps swap reduction) =
   Shim.call
     0xff68d272fdf4d2e1
@@ -5205,7 +5231,7 @@ tripletMarginLossWith (TripletMarginLossOptions margin p eps swap reduction) =
 -- > nn.TripletMarginLoss(float margin=1.0, float p=2.0, float eps=1e-06, bool swap=False, str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginLoss.html>.
-tripletMarginLoss :: IO Module
+tripletMarginLoss :: IO TripletModule
 tripletMarginLoss = tripletMarginLossWith tripletMarginLossOptions
 
 -- | The arguments that 'tripletMarginWithDistanceLoss' leaves at their defaults.
@@ -5246,7 +5272,7 @@ tripletMarginWithDistanceLossOptions =
 -- It makes a triplet loss whose distance is a module\'s forward_pair, for forward_triplet.
 -- By default margin = 1.0, swap = false, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginWithDistanceLoss.html>.
-tripletMarginWithDistanceLossWith :: TripletMarginWithDistanceLossOptions -> IO Module
+tripletMarginWithDistanceLossWith :: TripletMarginWithDistanceLossOptions -> IO TripletModule
 tripletMarginWithDistanceLossWith (TripletMarginWithDistanceLossOptions distanceFunction margin swap reduction) =
   Shim.call
     0x0180b8055405f907
@@ -5260,7 +5286,7 @@ tripletMarginWithDistanceLossWith (TripletMarginWithDistanceLossOptions distance
 -- > nn.TripletMarginWithDistanceLoss(Module? distance_function=None, float margin=1.0, bool swap=False, str reduction="mean") -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginWithDistanceLoss.html>.
-tripletMarginWithDistanceLoss :: IO Module
+tripletMarginWithDistanceLoss :: IO TripletModule
 tripletMarginWithDistanceLoss = tripletMarginWithDistanceLossWith tripletMarginWithDistanceLossOptions
 
 -- | The arguments that 'adaptiveLogSoftmaxWithLoss' leaves at their defaults.
@@ -5301,7 +5327,7 @@ adaptiveLogSoftmaxWithLossOptions =
 -- It makes a softmax over many classes that spends less on the rare ones, for forward_adaptive.
 -- By default div_value = 4.0, head_bias = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html>.
-adaptiveLogSoftmaxWithLossWith :: AdaptiveLogSoftmaxWithLossOptions -> Int -> Int -> [Int] -> IO Module
+adaptiveLogSoftmaxWithLossWith :: AdaptiveLogSoftmaxWithLossOptions -> Int -> Int -> [Int] -> IO AdaptiveModule
 adaptiveLogSoftmaxWithLossWith (AdaptiveLogSoftmaxWithLossOptions divValue headBias device dtype) inFeatures nClasses cutoffs =
   Shim.call
     0x4aac49db84f060f8
@@ -5322,7 +5348,7 @@ adaptiveLogSoftmaxWithLossWith (AdaptiveLogSoftmaxWithLossOptions divValue headB
 -- > nn.AdaptiveLogSoftmaxWithLoss(int in_features, int n_classes, int[] cutoffs, float div_value=4.0, bool head_bias=False, Device? device=None, ScalarType? dtype=None) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html>.
-adaptiveLogSoftmaxWithLoss :: Int -> Int -> [Int] -> IO Module
+adaptiveLogSoftmaxWithLoss :: Int -> Int -> [Int] -> IO AdaptiveModule
 adaptiveLogSoftmaxWithLoss = adaptiveLogSoftmaxWithLossWith adaptiveLogSoftmaxWithLossOptions
 
 -- | The arguments that 'cosineSimilarity' leaves at their defaults.
@@ -5474,7 +5500,7 @@ rnnOptions =
 -- By default num_layers = 1, nonlinearity = \"tanh\", bias = true, batch_first = false, dropout =
 -- 0.0, bidirectional = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
-rnnWith :: RNNOptions -> Int -> Int -> IO Module
+rnnWith :: RNNOptions -> Int -> Int -> IO RnnModule
 rnnWith (RNNOptions numLayers nonlinearity bias batchFirst dropout' bidirectional device dtype) inputSize hiddenSize =
   Shim.call
     0xf5a6d57148399d57
@@ -5497,7 +5523,7 @@ rnnWith (RNNOptions numLayers nonlinearity bias batchFirst dropout' bidirectiona
 -- > nn.RNN(int input_size, int hidden_size, int num_layers=1, str nonlinearity="tanh", bool bias=True, bool batch_first=False, float dropout=0.0, bool bidirectional=False, Device? device=None, ScalarType? dtype=None) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
-rnn :: Int -> Int -> IO Module
+rnn :: Int -> Int -> IO RnnModule
 rnn = rnnWith rnnOptions
 
 -- | The arguments that 'lstm' leaves at their defaults.
@@ -5561,7 +5587,7 @@ lstmOptions =
 -- By default num_layers = 1, bias = true, batch_first = false, dropout = 0.0, bidirectional =
 -- false, proj_size = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
-lstmWith :: LSTMOptions -> Int -> Int -> IO Module
+lstmWith :: LSTMOptions -> Int -> Int -> IO LstmModule
 lstmWith (LSTMOptions numLayers bias batchFirst dropout' bidirectional projSize device dtype) inputSize hiddenSize =
   Shim.call
     0xf70b694a433418ee
@@ -5584,7 +5610,7 @@ lstmWith (LSTMOptions numLayers bias batchFirst dropout' bidirectional projSize 
 -- > nn.LSTM(int input_size, int hidden_size, int num_layers=1, bool bias=True, bool batch_first=False, float dropout=0.0, bool bidirectional=False, int proj_size=0, Device? device=None, ScalarType? dtype=None) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
-lstm :: Int -> Int -> IO Module
+lstm :: Int -> Int -> IO LstmModule
 lstm = lstmWith lstmOptions
 
 -- | The arguments that 'gru' leaves at their defaults.
@@ -5643,7 +5669,7 @@ gruOptions =
 -- By default num_layers = 1, bias = true, batch_first = false, dropout = 0.0, bidirectional =
 -- false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html>.
-gruWith :: GRUOptions -> Int -> Int -> IO Module
+gruWith :: GRUOptions -> Int -> Int -> IO RnnModule
 gruWith (GRUOptions numLayers bias batchFirst dropout' bidirectional device dtype) inputSize hiddenSize =
   Shim.call
     0x55fc805d562177fc
@@ -5665,7 +5691,7 @@ gruWith (GRUOptions numLayers bias batchFirst dropout' bidirectional device dtyp
 -- > nn.GRU(int input_size, int hidden_size, int num_layers=1, bool bias=True, bool batch_first=False, float dropout=0.0, bool bidirectional=False, Device? device=None, ScalarType? dtype=None) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html>.
-gru :: Int -> Int -> IO Module
+gru :: Int -> Int -> IO RnnModule
 gru = gruWith gruOptions
 
 -- | The arguments that 'rnnCell' leaves at their defaults.
@@ -5761,7 +5787,7 @@ lstmCellOptions =
 -- It makes one step of an LSTM, for forward_lstm_cell.
 -- By default bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTMCell.html>.
-lstmCellWith :: LSTMCellOptions -> Int -> Int -> IO Module
+lstmCellWith :: LSTMCellOptions -> Int -> Int -> IO LstmCellModule
 lstmCellWith (LSTMCellOptions bias device dtype) inputSize hiddenSize =
   Shim.call
     0x5a0c7dd8043856b7
@@ -5779,7 +5805,7 @@ lstmCellWith (LSTMCellOptions bias device dtype) inputSize hiddenSize =
 -- > nn.LSTMCell(int input_size, int hidden_size, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTMCell.html>.
-lstmCell :: Int -> Int -> IO Module
+lstmCell :: Int -> Int -> IO LstmCellModule
 lstmCell = lstmCellWith lstmCellOptions
 
 -- | The arguments that 'gruCell' leaves at their defaults.
@@ -5902,7 +5928,7 @@ multiheadAttentionOptions =
 -- By default dropout = 0.0, bias = true, add_bias_kv = false, add_zero_attn = false, batch_first
 -- = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
-multiheadAttentionWith :: MultiheadAttentionOptions -> Int -> Int -> IO Module
+multiheadAttentionWith :: MultiheadAttentionOptions -> Int -> Int -> IO AttentionModule
 multiheadAttentionWith (MultiheadAttentionOptions dropout' bias addBiasKv addZeroAttn kdim vdim batchFirst device dtype) embedDim numHeads =
   Shim.call
     0xea15c6d154dac706
@@ -5927,7 +5953,7 @@ multiheadAttentionWith (MultiheadAttentionOptions dropout' bias addBiasKv addZer
 -- > nn.MultiheadAttention(int embed_dim, int num_heads, float dropout=0.0, bool bias=True, bool add_bias_kv=False, bool add_zero_attn=False, int? kdim=None, int? vdim=None, bool batch_first=False, Device? device=None, ScalarType? dtype=None) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
-multiheadAttention :: Int -> Int -> IO Module
+multiheadAttention :: Int -> Int -> IO AttentionModule
 multiheadAttention = multiheadAttentionWith multiheadAttentionOptions
 
 -- | The arguments that 'transformerEncoderLayer' leaves at their defaults.
@@ -6092,7 +6118,7 @@ transformerDecoderLayerOptions =
 -- By default dim_feedforward = 2048, dropout = 0.1, activation = \"relu\", layer_norm_eps =
 -- 1e-05, batch_first = false, norm_first = false, bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
-transformerDecoderLayerWith :: TransformerDecoderLayerOptions -> Int -> Int -> IO Module
+transformerDecoderLayerWith :: TransformerDecoderLayerOptions -> Int -> Int -> IO DecoderModule
 transformerDecoderLayerWith (TransformerDecoderLayerOptions dimFeedforward dropout' activation layerNormEps' batchFirst normFirst bias device dtype) dModel nhead =
   Shim.call
     0xdf457b992982f87f
@@ -6117,7 +6143,7 @@ transformerDecoderLayerWith (TransformerDecoderLayerOptions dimFeedforward dropo
 -- > nn.TransformerDecoderLayer(int d_model, int nhead, int dim_feedforward=2048, float dropout=0.1, str activation="relu", float layer_norm_eps=1e-05, bool batch_first=False, bool norm_first=False, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
-transformerDecoderLayer :: Int -> Int -> IO Module
+transformerDecoderLayer :: Int -> Int -> IO DecoderModule
 transformerDecoderLayer = transformerDecoderLayerWith transformerDecoderLayerOptions
 
 -- | The arguments that 'transformerEncoder' leaves at their defaults.
@@ -6154,7 +6180,7 @@ transformerEncoderOptions =
 -- tensors.
 -- By default enable_nested_tensor = true, mask_check = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoder.html>.
-transformerEncoderWith :: TransformerEncoderOptions -> Module -> Int -> IO Module
+transformerEncoderWith :: TransformerEncoderOptions -> ModuleOf encoderLayer -> Int -> IO Module
 transformerEncoderWith (TransformerEncoderOptions norm enableNestedTensor maskCheck) encoderLayer numLayers =
   Shim.call
     0x8fd887873d434e79
@@ -6173,7 +6199,7 @@ transformerEncoderWith (TransformerEncoderOptions norm enableNestedTensor maskCh
 -- > nn.TransformerEncoder(Module encoder_layer, int num_layers, Module? norm=None, bool enable_nested_tensor=True, bool mask_check=True) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoder.html>.
-transformerEncoder :: Module -> Int -> IO Module
+transformerEncoder :: ModuleOf encoderLayer -> Int -> IO Module
 transformerEncoder = transformerEncoderWith transformerEncoderOptions
 
 -- | The arguments that 'transformerDecoder' leaves at their defaults.
@@ -6196,7 +6222,7 @@ transformerDecoderOptions =
 -- | 'transformerDecoder' with options, such as 'transformerDecoderOptions'.
 -- It makes a stack of copies of a layer, for forward_decoder.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoder.html>.
-transformerDecoderWith :: TransformerDecoderOptions -> Module -> Int -> IO Module
+transformerDecoderWith :: TransformerDecoderOptions -> ModuleOf decoderLayer -> Int -> IO DecoderModule
 transformerDecoderWith (TransformerDecoderOptions norm) decoderLayer numLayers =
   Shim.call
     0xe2865a0eb32aadd7
@@ -6209,7 +6235,7 @@ transformerDecoderWith (TransformerDecoderOptions norm) decoderLayer numLayers =
 -- > nn.TransformerDecoder(Module decoder_layer, int num_layers, Module? norm=None) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoder.html>.
-transformerDecoder :: Module -> Int -> IO Module
+transformerDecoder :: ModuleOf decoderLayer -> Int -> IO DecoderModule
 transformerDecoder = transformerDecoderWith transformerDecoderOptions
 
 -- | The arguments that 'transformer' leaves at their defaults.
@@ -6311,7 +6337,7 @@ transformerOptions =
 -- dim_feedforward = 2048, dropout = 0.1, activation = \"relu\", layer_norm_eps = 1e-05,
 -- batch_first = false, norm_first = false, bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
-transformerWith :: TransformerOptions -> IO Module
+transformerWith :: TransformerOptions -> IO TransformerModule
 transformerWith (TransformerOptions dModel nhead numEncoderLayers numDecoderLayers dimFeedforward dropout' activation customEncoder customDecoder layerNormEps' batchFirst normFirst bias device dtype) =
   Shim.call
     0x5e4a952b2744692e
@@ -6339,7 +6365,7 @@ transformerWith (TransformerOptions dModel nhead numEncoderLayers numDecoderLaye
 -- > nn.Transformer(int d_model=512, int nhead=8, int num_encoder_layers=6, int num_decoder_layers=6, int dim_feedforward=2048, float dropout=0.1, str activation="relu", Module? custom_encoder=None, Module? custom_decoder=None, float layer_norm_eps=1e-05, bool batch_first=False, bool norm_first=False, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
-transformer :: IO Module
+transformer :: IO TransformerModule
 transformer = transformerWith transformerOptions
 
 -- | The arguments that 'maxPool1d' leaves at their defaults.
@@ -7712,3 +7738,102 @@ upsamplingBilinear2dWith (UpsamplingBilinear2dOptions size scaleFactor) =
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingBilinear2d.html>.
 upsamplingBilinear2d :: IO Module
 upsamplingBilinear2d = upsamplingBilinear2dWith upsamplingBilinear2dOptions
+
+-- | @asModule@ returns a layer of any type as a Module, for a list or an option that takes those.
+--
+-- > nn.as_module(Module layer) -> Module
+asModule :: ModuleOf layer -> IO Module
+asModule layer =
+  Shim.call 0x0fc08be58b192c25 [Arg.Object layer] Result.object
+
+-- | @asLoss@ returns a module that was found by name as a loss of an input and a target, or fails
+-- if it is none.
+--
+-- > nn.as_loss(Module layer) -> Module
+asLoss :: ModuleOf layer -> IO LossModule
+asLoss layer =
+  Shim.call 0x9c8f97f75e5ba5d0 [Arg.Object layer] Result.object
+
+-- | @asPairLoss@ returns a module that was found by name as a CosineEmbeddingLoss or a
+-- MarginRankingLoss, or fails if it is none.
+--
+-- > nn.as_pair_loss(Module layer) -> Module
+asPairLoss :: ModuleOf layer -> IO PairLossModule
+asPairLoss layer =
+  Shim.call 0xd9027d0195c9e48f [Arg.Object layer] Result.object
+
+-- | @asTriplet@ returns a module that was found by name as a TripletMarginLoss or a
+-- TripletMarginWithDistanceLoss, or fails if it is none.
+--
+-- > nn.as_triplet(Module layer) -> Module
+asTriplet :: ModuleOf layer -> IO TripletModule
+asTriplet layer =
+  Shim.call 0x2a18da0e8a1e704d [Arg.Object layer] Result.object
+
+-- | @asGaussian@ returns a module that was found by name as a GaussianNLLLoss, or fails if it is
+-- none.
+--
+-- > nn.as_gaussian(Module layer) -> Module
+asGaussian :: ModuleOf layer -> IO GaussianModule
+asGaussian layer =
+  Shim.call 0x820cbba15d4889dc [Arg.Object layer] Result.object
+
+-- | @asCtc@ returns a module that was found by name as a CTCLoss, or fails if it is none.
+--
+-- > nn.as_ctc(Module layer) -> Module
+asCtc :: ModuleOf layer -> IO CtcModule
+asCtc layer =
+  Shim.call 0x608d4692f39513c9 [Arg.Object layer] Result.object
+
+-- | @asAdaptive@ returns a module that was found by name as an AdaptiveLogSoftmaxWithLoss, or fails
+-- if it is none.
+--
+-- > nn.as_adaptive(Module layer) -> Module
+asAdaptive :: ModuleOf layer -> IO AdaptiveModule
+asAdaptive layer =
+  Shim.call 0xe6a40e981e236e13 [Arg.Object layer] Result.object
+
+-- | @asRnn@ returns a module that was found by name as an RNN or a GRU, or fails if it is none.
+--
+-- > nn.as_rnn(Module layer) -> Module
+asRnn :: ModuleOf layer -> IO RnnModule
+asRnn layer =
+  Shim.call 0xa3a94ec6a95633a3 [Arg.Object layer] Result.object
+
+-- | @asLstm@ returns a module that was found by name as an LSTM, or fails if it is none.
+--
+-- > nn.as_lstm(Module layer) -> Module
+asLstm :: ModuleOf layer -> IO LstmModule
+asLstm layer =
+  Shim.call 0x343dd28df6fe5dc7 [Arg.Object layer] Result.object
+
+-- | @asLstmCell@ returns a module that was found by name as an LSTMCell, or fails if it is none.
+--
+-- > nn.as_lstm_cell(Module layer) -> Module
+asLstmCell :: ModuleOf layer -> IO LstmCellModule
+asLstmCell layer =
+  Shim.call 0xc6f2676d9036c9f8 [Arg.Object layer] Result.object
+
+-- | @asAttention@ returns a module that was found by name as a MultiheadAttention, or fails if it
+-- is none.
+--
+-- > nn.as_attention(Module layer) -> Module
+asAttention :: ModuleOf layer -> IO AttentionModule
+asAttention layer =
+  Shim.call 0xb66a7eeecd05bb57 [Arg.Object layer] Result.object
+
+-- | @asDecoder@ returns a module that was found by name as a TransformerDecoder or a
+-- TransformerDecoderLayer, or fails if it is none.
+--
+-- > nn.as_decoder(Module layer) -> Module
+asDecoder :: ModuleOf layer -> IO DecoderModule
+asDecoder layer =
+  Shim.call 0xd47ed567c776ff49 [Arg.Object layer] Result.object
+
+-- | @asTransformer@ returns a module that was found by name as a Transformer, or fails if it is
+-- none.
+--
+-- > nn.as_transformer(Module layer) -> Module
+asTransformer :: ModuleOf layer -> IO TransformerModule
+asTransformer layer =
+  Shim.call 0xcefb896f431ab068 [Arg.Object layer] Result.object

@@ -254,6 +254,7 @@ module Torch.Runtime
     loadScriptModuleFromBytesWith,
     loadScriptModuleFromBytesOptions,
     LoadScriptModuleFromBytesOptions (loadScriptModuleFromBytesDevice),
+    fieldKey,
     loadTensors,
     loadTensorsWith,
     loadTensorsOptions,
@@ -2487,6 +2488,13 @@ loadScriptModuleFromBytesWith (LoadScriptModuleFromBytesOptions device) data' =
 -- > load_script_module_from_bytes(Bytes data, Device? device=None) -> ScriptModule
 loadScriptModuleFromBytes :: ByteString -> IO ScriptModule
 loadScriptModuleFromBytes = loadScriptModuleFromBytesWith loadScriptModuleFromBytesOptions
+
+-- | @fieldKey@ returns the key that a field has in a state dict, such as q_proj for QProj or qProj.
+--
+-- > field_key(str field) -> str
+fieldKey :: String -> IO String
+fieldKey field =
+  Shim.call 0x30031ebd0e258131 [Arg.String field] Result.string
 
 -- | The arguments that 'loadTensors' leaves at their defaults.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.

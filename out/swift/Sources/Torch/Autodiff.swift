@@ -160,3 +160,29 @@ extension Autodiff {
     }
   }
 }
+
+extension Internal {
+  /// Returns a variable for each input, to compute an output from.
+  ///
+  ///     autodiff.open_variables(Tensor[] inputs) -> Tensor[]
+  static func autodiffOpenVariables(_ inputs: [Tensor]) throws -> [Tensor] {
+    try Call(0x476cb893114e18b0, arguments: 1, results: 1)
+      .putTensorList(inputs)
+      .run().takeTensorList()
+  }
+
+  /// Returns an output and its gradients. They keep a graph only if they depend on other variables
+  /// that are open.
+  ///
+  ///     autodiff.close_variables(Tensor output, Tensor[] variables) -> (Tensor value, Tensor[] gradients)
+  static func autodiffCloseVariables(
+    _ output: Tensor,
+    _ variables: [Tensor]
+  ) throws -> (value: Tensor, gradients: [Tensor]) {
+    let call = try Call(0x4a63bab20c14b6b5, arguments: 2, results: 2)
+      .putTensor(output)
+      .putTensorList(variables)
+      .run()
+    return (call.takeTensor(), call.takeTensorList())
+  }
+}

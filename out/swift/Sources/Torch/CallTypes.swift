@@ -5,6 +5,10 @@ internal import CTorch
 // Writes each type of argument and reads each type of result. Inlining these into thousands of
 // functions would only slow the build down.
 extension Call {
+  package func takeObject<Object: Handle>(_ type: Object.Type) -> Object {
+    take { type.init(owning: $0.object) }
+  }
+
   @inline(never)
   package func putAny(_ argument: Value) -> Call {
     put(encode(argument))
@@ -251,7 +255,7 @@ extension Call {
   }
 
   @inline(never)
-  package func putModule(_ argument: NN.Module) -> Call {
+  package func putModule(_ argument: NN.AnyModule) -> Call {
     put(atb_value(argument))
   }
 

@@ -43,6 +43,14 @@ extension Datasets {
       .run().takeDataset()
   }
 
+  /// Makes a dataset of some items of another.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/data.html#torch.utils.data.Subset>.
+  @_disfavoredOverload
+  public static func Subset(_ dataset: Datasets.Dataset, indices: Int) throws -> Datasets.Dataset {
+    try Datasets.Subset(dataset, indices: [indices])
+  }
+
   /// Makes a loader. Its order and its items' random numbers depend only on the seed and the epoch.
   ///
   /// See <https://docs.pytorch.org/docs/stable/data.html#torch.utils.data.DataLoader>.

@@ -60,7 +60,7 @@ extension Dist.DataParallel {
   ///   is `false`.
   public convenience init(
     _ group: Dist.ProcessGroup,
-    _ module: NN.Module,
+    _ module: NN.AnyModule,
     bucketCapMb: Double? = nil,
     broadcastBuffers: Bool = true,
     findUnusedParameters: Bool = false

@@ -62,3 +62,12 @@ func naming<Result>(_ name: String, _ body: () throws -> Result) throws -> Resul
     throw TorchError(error, named: name)
   }
 }
+
+/// For a call that only a mistake in the program can fail, where Swift or the signature has no `throws`.
+func orStop<Result>(_ body: () throws -> Result) -> Result {
+  do {
+    return try body()
+  } catch {
+    fatalError("\(error)")
+  }
+}

@@ -10,7 +10,7 @@ public class Handle: @unchecked Sendable {
   /// The shim ignores a second release, but it is quicker not to ask.
   private let isFreed = Atomic(false)
 
-  init(owning handle: atb_handle) { self.handle = handle }
+  required init(owning handle: atb_handle) { self.handle = handle }
 
   deinit {
     if !isFreed.load(ordering: .relaxed) { atb_free(handle) }

@@ -93,6 +93,34 @@ extension Tensor {
   }
 }
 
+extension Double {
+  /// Reads a tensor of one element and of any real dtype, as Python's `float` does.
+  public init(_ tensor: Tensor) throws {
+    self = try naming("Double") { try Internal.onlyReal(tensor) }
+  }
+}
+
+extension Float {
+  /// Reads a tensor of one element and of any real dtype.
+  public init(_ tensor: Tensor) throws {
+    self.init(try naming("Float") { try Internal.onlyReal(tensor) })
+  }
+}
+
+extension Int {
+  /// Reads a tensor of one element, and drops a fraction, as Python's `int` does.
+  public init(_ tensor: Tensor) throws {
+    self = try naming("Int") { try Internal.onlyInteger(tensor) }
+  }
+}
+
+extension Bool {
+  /// Tells whether the one element of a tensor is other than zero.
+  public init(_ tensor: Tensor) throws {
+    self = try naming("Bool") { try Internal.onlyTruth(tensor) }
+  }
+}
+
 extension Tensor: CustomStringConvertible {
   /// The tensor, much as Python prints it.
   public var description: String {

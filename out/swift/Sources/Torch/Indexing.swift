@@ -111,14 +111,45 @@ extension PartialRangeThrough: TensorIndex, GeneralIndex where Bound == Int {
   public var indexValue: Value { sliceValue(nil, through: upperBound) }
 }
 
+/// What may be assigned through a tensor's subscript.
+public protocol TensorOrNumber {
+  /// The value, as the shim takes it.
+  var operandValue: Value { get }
+}
+
+extension ScalarConvertible {
+  /// The number, as the shim takes it.
+  public var operandValue: Value { Value(self) }
+}
+
+extension Tensor: TensorOrNumber {
+  public var operandValue: Value { .tensor(self) }
+}
+
 extension Tensor: TensorIndex, GeneralIndex {
   public var indexValue: Value { .tensor(self) }
 }
 
 extension Tensor {
-  /// Python's `self[indices]`. A Swift setter cannot throw, so `assign` writes.
+  /// Python's `self[indices]`.
   public subscript(indices: any TensorIndex...) -> Tensor {
-    get throws { try read(at: indices.map(\.indexValue)) }
+    get throws { try read(at: indices) }
+  }
+
+  // Its indices differ in type only so that it can stand beside the subscript that throws.
+  /// Python's `self[indices] = value` and `self[indices] += value`. A setter cannot throw, so an
+  /// error stops the program, as a wrong index of an array does. `assign` throws it instead.
+  @_disfavoredOverload
+  public subscript(indices: any TensorIndex & Sendable...) -> Tensor {
+    get { orStop { try read(at: indices) } }
+    set { setItem(newValue, at: indices) }
+  }
+
+  /// Python's `self[indices] = number`. An error stops the program.
+  @_disfavoredOverload
+  public subscript(indices: any TensorIndex...) -> any TensorOrNumber {
+    @available(*, unavailable) get { self }
+    set { setItem(newValue, at: indices) }
   }
 
   /// Python's `self[indices]`, where one is an array of Bools or of arrays.
@@ -147,6 +178,14 @@ extension Tensor {
   @_disfavoredOverload
   public func assign(_ value: any ScalarConvertible, at indices: any GeneralIndex...) throws {
     try write(Value(value), at: indices.map(\.indexValue))
+  }
+
+  func read(at indices: [any TensorIndex]) throws -> Tensor {
+    try read(at: indices.map(\.indexValue))
+  }
+
+  func setItem(_ value: any TensorOrNumber, at indices: [any TensorIndex]) {
+    orStop { try write(value.operandValue, at: indices.map(\.indexValue)) }
   }
 
   private func read(at indices: [Value]) throws -> Tensor {

@@ -24,6 +24,23 @@ extension LRScheduler {
       .run().takeScheduler()
   }
 
+  /// Multiplies the rate by gamma every `stepSize` epochs.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.StepLR.html>.
+  ///
+  /// - `gamma` multiplies the rate at each decay. The default is `0.1`.
+  /// - `lastEpoch` is the epoch to resume after, or -1 to start. The default is `-1`.
+  @discardableResult
+  @_disfavoredOverload
+  public static func StepLR(
+    _ optimizer: Optim.Optimizer,
+    _ stepSize: Int,
+    gamma: Double = 0.1,
+    lastEpoch: Int = -1
+  ) throws -> LRScheduler.Scheduler {
+    try LRScheduler.StepLR(optimizer, stepSize: stepSize, gamma: gamma, lastEpoch: lastEpoch)
+  }
+
   /// Multiplies the rate by gamma at each milestone.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiStepLR.html>.
@@ -44,6 +61,27 @@ extension LRScheduler {
       .putFloat(gamma)
       .putInt(lastEpoch)
       .run().takeScheduler()
+  }
+
+  /// Multiplies the rate by gamma at each milestone.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiStepLR.html>.
+  ///
+  /// - `gamma` multiplies the rate at each decay. The default is `0.1`.
+  /// - `lastEpoch` is the epoch to resume after, or -1 to start. The default is `-1`.
+  @_disfavoredOverload
+  public static func MultiStepLR(
+    _ optimizer: Optim.Optimizer,
+    milestones: Int,
+    gamma: Double = 0.1,
+    lastEpoch: Int = -1
+  ) throws -> LRScheduler.Scheduler {
+    try LRScheduler.MultiStepLR(
+      optimizer,
+      milestones: [milestones],
+      gamma: gamma,
+      lastEpoch: lastEpoch
+    )
   }
 
   /// Multiplies the rate by gamma every epoch.
@@ -159,6 +197,22 @@ extension LRScheduler {
       .run().takeScheduler()
   }
 
+  /// Brings the rate down to `etaMin` along half a cosine, over `tMax` epochs.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingLR.html>.
+  ///
+  /// - `etaMin` is the lowest learning rate. The default is `0.0`.
+  /// - `lastEpoch` is the epoch to resume after, or -1 to start. The default is `-1`.
+  @_disfavoredOverload
+  public static func CosineAnnealingLR(
+    _ optimizer: Optim.Optimizer,
+    _ tMax: Int,
+    etaMin: Double = 0.0,
+    lastEpoch: Int = -1
+  ) throws -> LRScheduler.Scheduler {
+    try LRScheduler.CosineAnnealingLR(optimizer, tMax: tMax, etaMin: etaMin, lastEpoch: lastEpoch)
+  }
+
   /// Repeats a cosine's descent, first over `t0` epochs, and then over `tMult` times as many as
   /// before.
   ///
@@ -183,6 +237,31 @@ extension LRScheduler {
       .putFloat(etaMin)
       .putInt(lastEpoch)
       .run().takeScheduler()
+  }
+
+  /// Repeats a cosine's descent, first over `t0` epochs, and then over `tMult` times as many as
+  /// before.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingWarmRestarts.html>.
+  ///
+  /// - `tMult` multiplies the period after each restart. The default is `1`.
+  /// - `etaMin` is the lowest learning rate. The default is `0.0`.
+  /// - `lastEpoch` is the epoch to resume after, or -1 to start. The default is `-1`.
+  @_disfavoredOverload
+  public static func CosineAnnealingWarmRestarts(
+    _ optimizer: Optim.Optimizer,
+    _ t0: Int,
+    tMult: Int = 1,
+    etaMin: Double = 0.0,
+    lastEpoch: Int = -1
+  ) throws -> LRScheduler.Scheduler {
+    try LRScheduler.CosineAnnealingWarmRestarts(
+      optimizer,
+      t0: t0,
+      tMult: tMult,
+      etaMin: etaMin,
+      lastEpoch: lastEpoch
+    )
   }
 
   /// Moves the rate up and down between two bounds, and the momentum the other way.
@@ -384,6 +463,26 @@ extension LRScheduler {
       .putIntList(milestones)
       .putInt(lastEpoch)
       .run().takeScheduler()
+  }
+
+  /// Follows one scheduler after another, changing at each milestone.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.SequentialLR.html>.
+  ///
+  /// - `lastEpoch` is the epoch to resume after, or -1 to start. The default is `-1`.
+  @_disfavoredOverload
+  public static func SequentialLR(
+    _ optimizer: Optim.Optimizer,
+    _ schedulers: [LRScheduler.Scheduler],
+    milestones: Int,
+    lastEpoch: Int = -1
+  ) throws -> LRScheduler.Scheduler {
+    try LRScheduler.SequentialLR(
+      optimizer,
+      schedulers,
+      milestones: [milestones],
+      lastEpoch: lastEpoch
+    )
   }
 
   /// Steps several schedulers of one optimiser, in order.

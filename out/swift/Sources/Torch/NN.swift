@@ -905,16 +905,16 @@ extension NN {
   /// - `name` is that of the layer's weight. The default is `"weight"`.
   /// - `dim` has a length for each of its entries; with None, the whole weight has one. The default
   ///   is `0`.
-  public static func weightNorm(
-    _ layer: NN.Module,
+  public static func weightNorm<Child: NN.AnyModule>(
+    _ layer: Child,
     name: String = "weight",
     dim: Int? = 0
-  ) throws -> NN.Module {
+  ) throws -> Child {
     try Call(0x6d7e15147d1125ad, arguments: 3, results: 1)
       .putModule(layer)
       .putString(name)
       .putOptionalInt(dim)
-      .run().takeModule()
+      .run().takeObject(type(of: layer))
   }
 
   /// Has a layer divide a weight by its largest singular value, and returns the layer.
@@ -929,20 +929,20 @@ extension NN {
   /// - `eps` keeps the divisor from zero. The default is `1e-12`.
   /// - `dim` is that of the outputs; by default 0, or 1 for a transposed convolution. The default
   ///   is `nil`.
-  public static func spectralNorm(
-    _ layer: NN.Module,
+  public static func spectralNorm<Child: NN.AnyModule>(
+    _ layer: Child,
     name: String = "weight",
     nPowerIterations: Int = 1,
     eps: Double = 1e-12,
     dim: Int? = nil
-  ) throws -> NN.Module {
+  ) throws -> Child {
     try Call(0x4dc863efe0ee5153, arguments: 5, results: 1)
       .putModule(layer)
       .putString(name)
       .putInt(nPowerIterations)
       .putFloat(eps)
       .putOptionalInt(dim)
-      .run().takeModule()
+      .run().takeObject(type(of: layer))
   }
 
   /// Makes a weight of weight\_norm or spectral\_norm a plain parameter again, with its present
@@ -953,7 +953,7 @@ extension NN {
   ///     nn.remove_parametrizations(Module layer, str name="weight") -> ()
   ///
   /// - `name` is that of the layer's weight. The default is `"weight"`.
-  public static func removeParametrizations(_ layer: NN.Module, name: String = "weight") throws {
+  public static func removeParametrizations(_ layer: NN.AnyModule, name: String = "weight") throws {
     try Call(0x9f93f76ca081466c, arguments: 2, results: 0)
       .putModule(layer)
       .putString(name)
@@ -1067,6 +1067,30 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that multiplies the last dimension by a learned matrix, and adds a bias.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Linear.html>.
+  ///
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func Linear(
+    _ inFeatures: Int,
+    _ outFeatures: Int,
+    bias: Bool = true,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.Linear(
+      inFeatures: inFeatures,
+      outFeatures: outFeatures,
+      bias: bias,
+      device: device,
+      dtype: dtype
+    )
+  }
+
   /// Makes a layer of learned bilinear forms of two inputs, for forward\_pair.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Bilinear.html>.
@@ -1092,6 +1116,32 @@ extension NN {
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
       .run().takeModule()
+  }
+
+  /// Makes a layer of learned bilinear forms of two inputs, for forward\_pair.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Bilinear.html>.
+  ///
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func Bilinear(
+    _ in1Features: Int,
+    _ in2Features: Int,
+    _ outFeatures: Int,
+    bias: Bool = true,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.Bilinear(
+      in1Features: in1Features,
+      in2Features: in2Features,
+      outFeatures: outFeatures,
+      bias: bias,
+      device: device,
+      dtype: dtype
+    )
   }
 
   /// Makes a convolution over one dimension. Its padding is a number, a list of them, "same" or
@@ -1137,6 +1187,132 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a convolution over one dimension. Its padding is a number, a list of them, "same" or
+  /// "valid".
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
+  ///
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `0`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `paddingMode` is "zeros", "reflect", "replicate" or "circular". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func Conv1d(
+    _ inChannels: Int,
+    _ outChannels: Int,
+    kernelSize: [Int],
+    stride: [Int] = [1],
+    padding: Value = 0,
+    dilation: [Int] = [1],
+    groups: Int = 1,
+    bias: Bool = true,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.Conv1d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: kernelSize,
+      stride: stride,
+      padding: padding,
+      dilation: dilation,
+      groups: groups,
+      bias: bias,
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
+  /// Makes a convolution over one dimension. Its padding is a number, a list of them, "same" or
+  /// "valid".
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
+  ///
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `0`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `paddingMode` is "zeros", "reflect", "replicate" or "circular". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func Conv1d(
+    inChannels: Int,
+    outChannels: Int,
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Value = 0,
+    dilation: Int? = nil,
+    groups: Int = 1,
+    bias: Bool = true,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.Conv1d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [1],
+      padding: padding,
+      dilation: dilation.map { [$0] } ?? [1],
+      groups: groups,
+      bias: bias,
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
+  /// Makes a convolution over one dimension. Its padding is a number, a list of them, "same" or
+  /// "valid".
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
+  ///
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `0`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `paddingMode` is "zeros", "reflect", "replicate" or "circular". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func Conv1d(
+    _ inChannels: Int,
+    _ outChannels: Int,
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Value = 0,
+    dilation: Int? = nil,
+    groups: Int = 1,
+    bias: Bool = true,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.Conv1d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [1],
+      padding: padding,
+      dilation: dilation.map { [$0] } ?? [1],
+      groups: groups,
+      bias: bias,
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
   /// Makes a convolution over two dimensions. Its padding is a number, a list of them, "same" or
   /// "valid".
   ///
@@ -1180,6 +1356,132 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a convolution over two dimensions. Its padding is a number, a list of them, "same" or
+  /// "valid".
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
+  ///
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `0`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `paddingMode` is "zeros", "reflect", "replicate" or "circular". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func Conv2d(
+    _ inChannels: Int,
+    _ outChannels: Int,
+    kernelSize: [Int],
+    stride: [Int] = [1],
+    padding: Value = 0,
+    dilation: [Int] = [1],
+    groups: Int = 1,
+    bias: Bool = true,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.Conv2d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: kernelSize,
+      stride: stride,
+      padding: padding,
+      dilation: dilation,
+      groups: groups,
+      bias: bias,
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
+  /// Makes a convolution over two dimensions. Its padding is a number, a list of them, "same" or
+  /// "valid".
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
+  ///
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `0`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `paddingMode` is "zeros", "reflect", "replicate" or "circular". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func Conv2d(
+    inChannels: Int,
+    outChannels: Int,
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Value = 0,
+    dilation: Int? = nil,
+    groups: Int = 1,
+    bias: Bool = true,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.Conv2d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [1],
+      padding: padding,
+      dilation: dilation.map { [$0] } ?? [1],
+      groups: groups,
+      bias: bias,
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
+  /// Makes a convolution over two dimensions. Its padding is a number, a list of them, "same" or
+  /// "valid".
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
+  ///
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `0`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `paddingMode` is "zeros", "reflect", "replicate" or "circular". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func Conv2d(
+    _ inChannels: Int,
+    _ outChannels: Int,
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Value = 0,
+    dilation: Int? = nil,
+    groups: Int = 1,
+    bias: Bool = true,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.Conv2d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [1],
+      padding: padding,
+      dilation: dilation.map { [$0] } ?? [1],
+      groups: groups,
+      bias: bias,
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
   /// Makes a convolution over three dimensions. Its padding is a number, a list of them, "same" or
   /// "valid".
   ///
@@ -1221,6 +1523,132 @@ extension NN {
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
       .run().takeModule()
+  }
+
+  /// Makes a convolution over three dimensions. Its padding is a number, a list of them, "same" or
+  /// "valid".
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
+  ///
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `0`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `paddingMode` is "zeros", "reflect", "replicate" or "circular". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func Conv3d(
+    _ inChannels: Int,
+    _ outChannels: Int,
+    kernelSize: [Int],
+    stride: [Int] = [1],
+    padding: Value = 0,
+    dilation: [Int] = [1],
+    groups: Int = 1,
+    bias: Bool = true,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.Conv3d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: kernelSize,
+      stride: stride,
+      padding: padding,
+      dilation: dilation,
+      groups: groups,
+      bias: bias,
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
+  /// Makes a convolution over three dimensions. Its padding is a number, a list of them, "same" or
+  /// "valid".
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
+  ///
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `0`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `paddingMode` is "zeros", "reflect", "replicate" or "circular". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func Conv3d(
+    inChannels: Int,
+    outChannels: Int,
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Value = 0,
+    dilation: Int? = nil,
+    groups: Int = 1,
+    bias: Bool = true,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.Conv3d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [1],
+      padding: padding,
+      dilation: dilation.map { [$0] } ?? [1],
+      groups: groups,
+      bias: bias,
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
+  /// Makes a convolution over three dimensions. Its padding is a number, a list of them, "same" or
+  /// "valid".
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
+  ///
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `0`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `paddingMode` is "zeros", "reflect", "replicate" or "circular". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func Conv3d(
+    _ inChannels: Int,
+    _ outChannels: Int,
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Value = 0,
+    dilation: Int? = nil,
+    groups: Int = 1,
+    bias: Bool = true,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.Conv3d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [1],
+      padding: padding,
+      dilation: dilation.map { [$0] } ?? [1],
+      groups: groups,
+      bias: bias,
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
   }
 
   /// Makes a transposed convolution over one dimension.
@@ -1268,6 +1696,138 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a transposed convolution over one dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
+  ///
+  /// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `paddingMode` must be "zeros". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func ConvTranspose1d(
+    _ inChannels: Int,
+    _ outChannels: Int,
+    kernelSize: [Int],
+    stride: [Int] = [1],
+    padding: [Int] = [0],
+    outputPadding: [Int] = [0],
+    groups: Int = 1,
+    bias: Bool = true,
+    dilation: [Int] = [1],
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.ConvTranspose1d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: kernelSize,
+      stride: stride,
+      padding: padding,
+      outputPadding: outputPadding,
+      groups: groups,
+      bias: bias,
+      dilation: dilation,
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
+  /// Makes a transposed convolution over one dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
+  ///
+  /// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `paddingMode` must be "zeros". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func ConvTranspose1d(
+    inChannels: Int,
+    outChannels: Int,
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    outputPadding: Int? = nil,
+    groups: Int = 1,
+    bias: Bool = true,
+    dilation: Int? = nil,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.ConvTranspose1d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [1],
+      padding: padding.map { [$0] } ?? [0],
+      outputPadding: outputPadding.map { [$0] } ?? [0],
+      groups: groups,
+      bias: bias,
+      dilation: dilation.map { [$0] } ?? [1],
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
+  /// Makes a transposed convolution over one dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
+  ///
+  /// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `paddingMode` must be "zeros". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func ConvTranspose1d(
+    _ inChannels: Int,
+    _ outChannels: Int,
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    outputPadding: Int? = nil,
+    groups: Int = 1,
+    bias: Bool = true,
+    dilation: Int? = nil,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.ConvTranspose1d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [1],
+      padding: padding.map { [$0] } ?? [0],
+      outputPadding: outputPadding.map { [$0] } ?? [0],
+      groups: groups,
+      bias: bias,
+      dilation: dilation.map { [$0] } ?? [1],
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
   /// Makes a transposed convolution over two dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
@@ -1311,6 +1871,138 @@ extension NN {
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
       .run().takeModule()
+  }
+
+  /// Makes a transposed convolution over two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
+  ///
+  /// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `paddingMode` must be "zeros". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func ConvTranspose2d(
+    _ inChannels: Int,
+    _ outChannels: Int,
+    kernelSize: [Int],
+    stride: [Int] = [1],
+    padding: [Int] = [0],
+    outputPadding: [Int] = [0],
+    groups: Int = 1,
+    bias: Bool = true,
+    dilation: [Int] = [1],
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.ConvTranspose2d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: kernelSize,
+      stride: stride,
+      padding: padding,
+      outputPadding: outputPadding,
+      groups: groups,
+      bias: bias,
+      dilation: dilation,
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
+  /// Makes a transposed convolution over two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
+  ///
+  /// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `paddingMode` must be "zeros". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func ConvTranspose2d(
+    inChannels: Int,
+    outChannels: Int,
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    outputPadding: Int? = nil,
+    groups: Int = 1,
+    bias: Bool = true,
+    dilation: Int? = nil,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.ConvTranspose2d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [1],
+      padding: padding.map { [$0] } ?? [0],
+      outputPadding: outputPadding.map { [$0] } ?? [0],
+      groups: groups,
+      bias: bias,
+      dilation: dilation.map { [$0] } ?? [1],
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
+  /// Makes a transposed convolution over two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
+  ///
+  /// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `paddingMode` must be "zeros". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func ConvTranspose2d(
+    _ inChannels: Int,
+    _ outChannels: Int,
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    outputPadding: Int? = nil,
+    groups: Int = 1,
+    bias: Bool = true,
+    dilation: Int? = nil,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.ConvTranspose2d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [1],
+      padding: padding.map { [$0] } ?? [0],
+      outputPadding: outputPadding.map { [$0] } ?? [0],
+      groups: groups,
+      bias: bias,
+      dilation: dilation.map { [$0] } ?? [1],
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
   }
 
   /// Makes a transposed convolution over three dimensions.
@@ -1358,6 +2050,138 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a transposed convolution over three dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
+  ///
+  /// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `paddingMode` must be "zeros". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func ConvTranspose3d(
+    _ inChannels: Int,
+    _ outChannels: Int,
+    kernelSize: [Int],
+    stride: [Int] = [1],
+    padding: [Int] = [0],
+    outputPadding: [Int] = [0],
+    groups: Int = 1,
+    bias: Bool = true,
+    dilation: [Int] = [1],
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.ConvTranspose3d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: kernelSize,
+      stride: stride,
+      padding: padding,
+      outputPadding: outputPadding,
+      groups: groups,
+      bias: bias,
+      dilation: dilation,
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
+  /// Makes a transposed convolution over three dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
+  ///
+  /// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `paddingMode` must be "zeros". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func ConvTranspose3d(
+    inChannels: Int,
+    outChannels: Int,
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    outputPadding: Int? = nil,
+    groups: Int = 1,
+    bias: Bool = true,
+    dilation: Int? = nil,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.ConvTranspose3d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [1],
+      padding: padding.map { [$0] } ?? [0],
+      outputPadding: outputPadding.map { [$0] } ?? [0],
+      groups: groups,
+      bias: bias,
+      dilation: dilation.map { [$0] } ?? [1],
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
+  /// Makes a transposed convolution over three dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
+  ///
+  /// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `paddingMode` must be "zeros". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func ConvTranspose3d(
+    _ inChannels: Int,
+    _ outChannels: Int,
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    outputPadding: Int? = nil,
+    groups: Int = 1,
+    bias: Bool = true,
+    dilation: Int? = nil,
+    paddingMode: String = "zeros",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.ConvTranspose3d(
+      inChannels: inChannels,
+      outChannels: outChannels,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [1],
+      padding: padding.map { [$0] } ?? [0],
+      outputPadding: outputPadding.map { [$0] } ?? [0],
+      groups: groups,
+      bias: bias,
+      dilation: dilation.map { [$0] } ?? [1],
+      paddingMode: paddingMode,
+      device: device,
+      dtype: dtype
+    )
+  }
+
   /// Makes a table of learned vectors, which its input indexes.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
@@ -1400,6 +2224,49 @@ extension NN {
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
       .run().takeModule()
+  }
+
+  /// Makes a table of learned vectors, which its input indexes.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
+  ///
+  /// - `paddingIdx` is a row that gets no gradient. The default is `nil`.
+  /// - `maxNorm` rescales, in place, each row used whose norm is above it. The default is `nil`.
+  /// - `normType` is the order of the norm. The default is `2.0`.
+  /// - `scaleGradByFreq` divides a row's gradient by its count in the batch. The default is
+  ///   `false`.
+  /// - `sparse` makes the table's gradient sparse. The default is `false`.
+  /// - `weight` is the table to start from, in place of a random one. The default is `nil`.
+  /// - `freeze` keeps the table out of training. The default is `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func Embedding(
+    _ numEmbeddings: Int,
+    _ embeddingDim: Int,
+    paddingIdx: Int? = nil,
+    maxNorm: Double? = nil,
+    normType: Double = 2.0,
+    scaleGradByFreq: Bool = false,
+    sparse: Bool = false,
+    weight: Tensor? = nil,
+    freeze: Bool = false,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.Embedding(
+      numEmbeddings: numEmbeddings,
+      embeddingDim: embeddingDim,
+      paddingIdx: paddingIdx,
+      maxNorm: maxNorm,
+      normType: normType,
+      scaleGradByFreq: scaleGradByFreq,
+      sparse: sparse,
+      weight: weight,
+      freeze: freeze,
+      device: device,
+      dtype: dtype
+    )
   }
 
   /// Makes a table of learned vectors that gives the "sum", "mean" or "max" of each bag of indices,
@@ -1449,6 +2316,54 @@ extension NN {
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
       .run().takeModule()
+  }
+
+  /// Makes a table of learned vectors that gives the "sum", "mean" or "max" of each bag of indices,
+  /// for forward\_bags.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
+  ///
+  /// - `maxNorm` rescales, in place, each row used whose norm is above it. The default is `nil`.
+  /// - `normType` is the order of the norm. The default is `2.0`.
+  /// - `scaleGradByFreq` divides a row's gradient by its count in the batch. The default is
+  ///   `false`.
+  /// - `mode` is "sum", "mean" or "max", the reduction of a bag. The default is `"mean"`.
+  /// - `sparse` makes the table's gradient sparse. The default is `false`.
+  /// - `weight` is the table to start from, in place of a random one. The default is `nil`.
+  /// - `includeLastOffset` says that the offsets end with the number of indices. The default is
+  ///   `false`.
+  /// - `paddingIdx` is a row that gets no gradient. The default is `nil`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func EmbeddingBag(
+    _ numEmbeddings: Int,
+    _ embeddingDim: Int,
+    maxNorm: Double? = nil,
+    normType: Double = 2.0,
+    scaleGradByFreq: Bool = false,
+    mode: String = "mean",
+    sparse: Bool = false,
+    weight: Tensor? = nil,
+    includeLastOffset: Bool = false,
+    paddingIdx: Int? = nil,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.EmbeddingBag(
+      numEmbeddings: numEmbeddings,
+      embeddingDim: embeddingDim,
+      maxNorm: maxNorm,
+      normType: normType,
+      scaleGradByFreq: scaleGradByFreq,
+      mode: mode,
+      sparse: sparse,
+      weight: weight,
+      includeLastOffset: includeLastOffset,
+      paddingIdx: paddingIdx,
+      device: device,
+      dtype: dtype
+    )
   }
 
   /// Makes a layer that normalises each channel over the batch and one dimension. With no momentum,
@@ -1698,6 +2613,36 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that normalises each sample over groups of its channels.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GroupNorm.html>.
+  ///
+  /// - `eps` keeps the divisor from zero. The default is `1e-05`.
+  /// - `affine` learns a scale and a shift for each channel. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  @_disfavoredOverload
+  public static func GroupNorm(
+    _ numGroups: Int,
+    _ numChannels: Int,
+    eps: Double = 1e-05,
+    affine: Bool = true,
+    device: Device? = nil,
+    dtype: ScalarType? = nil,
+    bias: Bool = true
+  ) throws -> NN.Module {
+    try NN.GroupNorm(
+      numGroups: numGroups,
+      numChannels: numChannels,
+      eps: eps,
+      affine: affine,
+      device: device,
+      dtype: dtype,
+      bias: bias
+    )
+  }
+
   /// Makes a layer that normalises over the last dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LayerNorm.html>.
@@ -1727,6 +2672,34 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that normalises over the last dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LayerNorm.html>.
+  ///
+  /// - `eps` keeps the divisor from zero. The default is `1e-05`.
+  /// - `elementwiseAffine` learns a scale for each element. The default is `true`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func LayerNorm(
+    _ normalizedShape: Int,
+    eps: Double = 1e-05,
+    elementwiseAffine: Bool = true,
+    bias: Bool = true,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.LayerNorm(
+      [normalizedShape],
+      eps: eps,
+      elementwiseAffine: elementwiseAffine,
+      bias: bias,
+      device: device,
+      dtype: dtype
+    )
+  }
+
   /// Makes a layer that divides by the root mean square of the last dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RMSNorm.html>.
@@ -1751,6 +2724,31 @@ extension NN {
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
       .run().takeModule()
+  }
+
+  /// Makes a layer that divides by the root mean square of the last dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RMSNorm.html>.
+  ///
+  /// - `eps` keeps the divisor from zero. The default is `nil`.
+  /// - `elementwiseAffine` learns a scale for each element. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func RMSNorm(
+    _ normalizedShape: Int,
+    eps: Double? = nil,
+    elementwiseAffine: Bool = true,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.RMSNorm(
+      [normalizedShape],
+      eps: eps,
+      elementwiseAffine: elementwiseAffine,
+      device: device,
+      dtype: dtype
+    )
   }
 
   /// Makes a layer that damps each value by the squares in the channels around it.
@@ -1784,10 +2782,10 @@ extension NN {
   ///
   /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
   ///   `"mean"`.
-  public static func L1Loss(reduction: String = "mean") throws -> NN.Module {
+  public static func L1Loss(reduction: String = "mean") throws -> NN.LossModule {
     try Call(0x7dfdc242e92a6e19, arguments: 1, results: 1)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes the loss of squared differences, for forward\_loss.
@@ -1798,10 +2796,10 @@ extension NN {
   ///
   /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
   ///   `"mean"`.
-  public static func MSELoss(reduction: String = "mean") throws -> NN.Module {
+  public static func MSELoss(reduction: String = "mean") throws -> NN.LossModule {
     try Call(0x4cb144c855547723, arguments: 1, results: 1)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes an L1 loss that is quadratic below beta, for forward\_loss.
@@ -1816,11 +2814,11 @@ extension NN {
   public static func SmoothL1Loss(
     reduction: String = "mean",
     beta: Double = 1.0
-  ) throws -> NN.Module {
+  ) throws -> NN.LossModule {
     try Call(0xf7563bc190e10a5f, arguments: 2, results: 1)
       .putString(reduction)
       .putFloat(beta)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes a squared loss that is linear above delta, for forward\_loss.
@@ -1835,11 +2833,11 @@ extension NN {
   public static func HuberLoss(
     reduction: String = "mean",
     delta: Double = 1.0
-  ) throws -> NN.Module {
+  ) throws -> NN.LossModule {
     try Call(0x325755d0170c2588, arguments: 2, results: 1)
       .putString(reduction)
       .putFloat(delta)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes the cross entropy of logits with classes or their probabilities, for forward\_loss.
@@ -1859,13 +2857,13 @@ extension NN {
     ignoreIndex: Int = -100,
     reduction: String = "mean",
     labelSmoothing: Double = 0.0
-  ) throws -> NN.Module {
+  ) throws -> NN.LossModule {
     try Call(0xebc3e8546c41b080, arguments: 4, results: 1)
       .putOptionalTensor(weight)
       .putInt(ignoreIndex)
       .putString(reduction)
       .putFloat(labelSmoothing)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes the loss of log-probabilities against classes, for forward\_loss.
@@ -1882,12 +2880,12 @@ extension NN {
     weight: Tensor? = nil,
     ignoreIndex: Int = -100,
     reduction: String = "mean"
-  ) throws -> NN.Module {
+  ) throws -> NN.LossModule {
     try Call(0x91c8c408d44c16b4, arguments: 3, results: 1)
       .putOptionalTensor(weight)
       .putInt(ignoreIndex)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes the binary cross entropy of probabilities, for forward\_loss.
@@ -1902,11 +2900,11 @@ extension NN {
   public static func BCELoss(
     weight: Tensor? = nil,
     reduction: String = "mean"
-  ) throws -> NN.Module {
+  ) throws -> NN.LossModule {
     try Call(0xa48ce71d0f83394a, arguments: 2, results: 1)
       .putOptionalTensor(weight)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes the binary cross entropy of logits, for forward\_loss.
@@ -1923,12 +2921,12 @@ extension NN {
     weight: Tensor? = nil,
     reduction: String = "mean",
     posWeight: Tensor? = nil
-  ) throws -> NN.Module {
+  ) throws -> NN.LossModule {
     try Call(0x63b682cf629147cf, arguments: 3, results: 1)
       .putOptionalTensor(weight)
       .putString(reduction)
       .putOptionalTensor(posWeight)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes the Kullback-Leibler divergence of log-probabilities, whose reduction may be
@@ -1944,11 +2942,11 @@ extension NN {
   public static func KLDivLoss(
     reduction: String = "mean",
     logTarget: Bool = false
-  ) throws -> NN.Module {
+  ) throws -> NN.LossModule {
     try Call(0xf42c281fe41e9b74, arguments: 2, results: 1)
       .putString(reduction)
       .putBool(logTarget)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes the negative log-likelihood of counts under Poisson rates, for forward\_loss.
@@ -1967,13 +2965,13 @@ extension NN {
     full: Bool = false,
     eps: Double = 1e-08,
     reduction: String = "mean"
-  ) throws -> NN.Module {
+  ) throws -> NN.LossModule {
     try Call(0xbf56fa1c75ac138d, arguments: 4, results: 1)
       .putBool(logInput)
       .putBool(full)
       .putFloat(eps)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes the negative log-likelihood under means and variances, for forward\_gaussian.
@@ -1990,12 +2988,12 @@ extension NN {
     full: Bool = false,
     eps: Double = 1e-06,
     reduction: String = "mean"
-  ) throws -> NN.Module {
+  ) throws -> NN.GaussianModule {
     try Call(0xb628b715f4b2fc26, arguments: 3, results: 1)
       .putBool(full)
       .putFloat(eps)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.GaussianModule.self)
   }
 
   /// Makes the loss of a sequence over all its alignments with a target, for forward\_ctc.
@@ -2013,12 +3011,12 @@ extension NN {
     blank: Int = 0,
     reduction: String = "mean",
     zeroInfinity: Bool = false
-  ) throws -> NN.Module {
+  ) throws -> NN.CtcModule {
     try Call(0x24c2a6bec8e3d350, arguments: 3, results: 1)
       .putInt(blank)
       .putString(reduction)
       .putBool(zeroInfinity)
-      .run().takeModule()
+      .run().takeObject(NN.CtcModule.self)
   }
 
   /// Makes the hinge loss of distances whose targets are 1 or -1, for forward\_loss.
@@ -2033,11 +3031,11 @@ extension NN {
   public static func HingeEmbeddingLoss(
     margin: Double = 1.0,
     reduction: String = "mean"
-  ) throws -> NN.Module {
+  ) throws -> NN.LossModule {
     try Call(0x638c53f3bd5873b6, arguments: 2, results: 1)
       .putFloat(margin)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes the logistic loss of scores whose targets are 1 or -1, for forward\_loss.
@@ -2048,10 +3046,10 @@ extension NN {
   ///
   /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
   ///   `"mean"`.
-  public static func SoftMarginLoss(reduction: String = "mean") throws -> NN.Module {
+  public static func SoftMarginLoss(reduction: String = "mean") throws -> NN.LossModule {
     try Call(0xa41b90ba7f36d5ca, arguments: 1, results: 1)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes the hinge loss of scores against one right class, for forward\_loss.
@@ -2070,13 +3068,13 @@ extension NN {
     margin: Double = 1.0,
     weight: Tensor? = nil,
     reduction: String = "mean"
-  ) throws -> NN.Module {
+  ) throws -> NN.LossModule {
     try Call(0x733dab5adf3c9aaa, arguments: 4, results: 1)
       .putInt(p)
       .putFloat(margin)
       .putOptionalTensor(weight)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes the hinge loss of scores against several right classes, for forward\_loss.
@@ -2087,10 +3085,10 @@ extension NN {
   ///
   /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
   ///   `"mean"`.
-  public static func MultiLabelMarginLoss(reduction: String = "mean") throws -> NN.Module {
+  public static func MultiLabelMarginLoss(reduction: String = "mean") throws -> NN.LossModule {
     try Call(0x657d48ff4b5e24e9, arguments: 1, results: 1)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes the logistic loss of each class apart, for forward\_loss.
@@ -2105,11 +3103,11 @@ extension NN {
   public static func MultiLabelSoftMarginLoss(
     weight: Tensor? = nil,
     reduction: String = "mean"
-  ) throws -> NN.Module {
+  ) throws -> NN.LossModule {
     try Call(0x8be7240318021c81, arguments: 2, results: 1)
       .putOptionalTensor(weight)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.LossModule.self)
   }
 
   /// Makes a loss on the angle between two inputs, for forward\_pair\_loss.
@@ -2124,11 +3122,11 @@ extension NN {
   public static func CosineEmbeddingLoss(
     margin: Double = 0.0,
     reduction: String = "mean"
-  ) throws -> NN.Module {
+  ) throws -> NN.PairLossModule {
     try Call(0x939f7557cd0dce64, arguments: 2, results: 1)
       .putFloat(margin)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.PairLossModule.self)
   }
 
   /// Makes a loss on which of two inputs is larger, for forward\_pair\_loss.
@@ -2143,11 +3141,11 @@ extension NN {
   public static func MarginRankingLoss(
     margin: Double = 0.0,
     reduction: String = "mean"
-  ) throws -> NN.Module {
+  ) throws -> NN.PairLossModule {
     try Call(0xfc6f07cdaf6d04a4, arguments: 2, results: 1)
       .putFloat(margin)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.PairLossModule.self)
   }
 
   /// Makes a loss that draws an anchor nearer to one input than to another, for forward\_triplet.
@@ -2168,14 +3166,14 @@ extension NN {
     eps: Double = 1e-06,
     swap: Bool = false,
     reduction: String = "mean"
-  ) throws -> NN.Module {
+  ) throws -> NN.TripletModule {
     try Call(0xff68d272fdf4d2e1, arguments: 5, results: 1)
       .putFloat(margin)
       .putFloat(p)
       .putFloat(eps)
       .putBool(swap)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.TripletModule.self)
   }
 
   /// Makes a triplet loss whose distance is a module's forward\_pair, for forward\_triplet.
@@ -2194,13 +3192,13 @@ extension NN {
     margin: Double = 1.0,
     swap: Bool = false,
     reduction: String = "mean"
-  ) throws -> NN.Module {
+  ) throws -> NN.TripletModule {
     try Call(0x0180b8055405f907, arguments: 4, results: 1)
       .putOptionalModule(distanceFunction)
       .putFloat(margin)
       .putBool(swap)
       .putString(reduction)
-      .run().takeModule()
+      .run().takeObject(NN.TripletModule.self)
   }
 
   /// Makes a softmax over many classes that spends less on the rare ones, for forward\_adaptive.
@@ -2221,7 +3219,7 @@ extension NN {
     headBias: Bool = false,
     device: Device? = nil,
     dtype: ScalarType? = nil
-  ) throws -> NN.Module {
+  ) throws -> NN.AdaptiveModule {
     try Call(0x4aac49db84f060f8, arguments: 7, results: 1)
       .putInt(inFeatures)
       .putInt(nClasses)
@@ -2230,7 +3228,94 @@ extension NN {
       .putBool(headBias)
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
-      .run().takeModule()
+      .run().takeObject(NN.AdaptiveModule.self)
+  }
+
+  /// Makes a softmax over many classes that spends less on the rare ones, for forward\_adaptive.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html>.
+  ///
+  /// - `divValue` divides the width from each cluster to the next. The default is `4.0`.
+  /// - `headBias` gives the head learned offsets. The default is `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func AdaptiveLogSoftmaxWithLoss(
+    _ inFeatures: Int,
+    _ nClasses: Int,
+    cutoffs: [Int],
+    divValue: Double = 4.0,
+    headBias: Bool = false,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.AdaptiveModule {
+    try NN.AdaptiveLogSoftmaxWithLoss(
+      inFeatures: inFeatures,
+      nClasses: nClasses,
+      cutoffs: cutoffs,
+      divValue: divValue,
+      headBias: headBias,
+      device: device,
+      dtype: dtype
+    )
+  }
+
+  /// Makes a softmax over many classes that spends less on the rare ones, for forward\_adaptive.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html>.
+  ///
+  /// - `divValue` divides the width from each cluster to the next. The default is `4.0`.
+  /// - `headBias` gives the head learned offsets. The default is `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func AdaptiveLogSoftmaxWithLoss(
+    inFeatures: Int,
+    nClasses: Int,
+    cutoffs: Int,
+    divValue: Double = 4.0,
+    headBias: Bool = false,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.AdaptiveModule {
+    try NN.AdaptiveLogSoftmaxWithLoss(
+      inFeatures: inFeatures,
+      nClasses: nClasses,
+      cutoffs: [cutoffs],
+      divValue: divValue,
+      headBias: headBias,
+      device: device,
+      dtype: dtype
+    )
+  }
+
+  /// Makes a softmax over many classes that spends less on the rare ones, for forward\_adaptive.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html>.
+  ///
+  /// - `divValue` divides the width from each cluster to the next. The default is `4.0`.
+  /// - `headBias` gives the head learned offsets. The default is `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func AdaptiveLogSoftmaxWithLoss(
+    _ inFeatures: Int,
+    _ nClasses: Int,
+    cutoffs: Int,
+    divValue: Double = 4.0,
+    headBias: Bool = false,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.AdaptiveModule {
+    try NN.AdaptiveLogSoftmaxWithLoss(
+      inFeatures: inFeatures,
+      nClasses: nClasses,
+      cutoffs: [cutoffs],
+      divValue: divValue,
+      headBias: headBias,
+      device: device,
+      dtype: dtype
+    )
   }
 
   /// Makes a layer that gives the cosine between two inputs, for forward\_pair.
@@ -2294,7 +3379,7 @@ extension NN {
     bidirectional: Bool = false,
     device: Device? = nil,
     dtype: ScalarType? = nil
-  ) throws -> NN.Module {
+  ) throws -> NN.RnnModule {
     try Call(0xf5a6d57148399d57, arguments: 10, results: 1)
       .putInt(inputSize)
       .putInt(hiddenSize)
@@ -2306,7 +3391,46 @@ extension NN {
       .putBool(bidirectional)
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
-      .run().takeModule()
+      .run().takeObject(NN.RnnModule.self)
+  }
+
+  /// Makes a plain recurrent network with "tanh" or "relu", for forward\_rnn.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
+  ///
+  /// - `numLayers` is how many layers are stacked. The default is `1`.
+  /// - `nonlinearity` is "tanh" or "relu", the activation of each step. The default is `"tanh"`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `batchFirst` puts the batch dimension before that of time. The default is `false`.
+  /// - `dropout` is the chance of zeroing an activation in training. The default is `0.0`.
+  /// - `bidirectional` also runs over each sequence backwards. The default is `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func RNN(
+    _ inputSize: Int,
+    _ hiddenSize: Int,
+    numLayers: Int = 1,
+    nonlinearity: String = "tanh",
+    bias: Bool = true,
+    batchFirst: Bool = false,
+    dropout: Double = 0.0,
+    bidirectional: Bool = false,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.RnnModule {
+    try NN.RNN(
+      inputSize: inputSize,
+      hiddenSize: hiddenSize,
+      numLayers: numLayers,
+      nonlinearity: nonlinearity,
+      bias: bias,
+      batchFirst: batchFirst,
+      dropout: dropout,
+      bidirectional: bidirectional,
+      device: device,
+      dtype: dtype
+    )
   }
 
   /// Makes a long short-term memory network, for forward\_lstm.
@@ -2334,7 +3458,7 @@ extension NN {
     projSize: Int = 0,
     device: Device? = nil,
     dtype: ScalarType? = nil
-  ) throws -> NN.Module {
+  ) throws -> NN.LstmModule {
     try Call(0xf70b694a433418ee, arguments: 10, results: 1)
       .putInt(inputSize)
       .putInt(hiddenSize)
@@ -2346,7 +3470,46 @@ extension NN {
       .putInt(projSize)
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
-      .run().takeModule()
+      .run().takeObject(NN.LstmModule.self)
+  }
+
+  /// Makes a long short-term memory network, for forward\_lstm.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
+  ///
+  /// - `numLayers` is how many layers are stacked. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `batchFirst` puts the batch dimension before that of time. The default is `false`.
+  /// - `dropout` is the chance of zeroing an activation in training. The default is `0.0`.
+  /// - `bidirectional` also runs over each sequence backwards. The default is `false`.
+  /// - `projSize` projects the hidden state to this size, unless it is 0. The default is `0`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func LSTM(
+    _ inputSize: Int,
+    _ hiddenSize: Int,
+    numLayers: Int = 1,
+    bias: Bool = true,
+    batchFirst: Bool = false,
+    dropout: Double = 0.0,
+    bidirectional: Bool = false,
+    projSize: Int = 0,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.LstmModule {
+    try NN.LSTM(
+      inputSize: inputSize,
+      hiddenSize: hiddenSize,
+      numLayers: numLayers,
+      bias: bias,
+      batchFirst: batchFirst,
+      dropout: dropout,
+      bidirectional: bidirectional,
+      projSize: projSize,
+      device: device,
+      dtype: dtype
+    )
   }
 
   /// Makes a network of gated recurrent units, for forward\_rnn.
@@ -2372,7 +3535,7 @@ extension NN {
     bidirectional: Bool = false,
     device: Device? = nil,
     dtype: ScalarType? = nil
-  ) throws -> NN.Module {
+  ) throws -> NN.RnnModule {
     try Call(0x55fc805d562177fc, arguments: 9, results: 1)
       .putInt(inputSize)
       .putInt(hiddenSize)
@@ -2383,7 +3546,43 @@ extension NN {
       .putBool(bidirectional)
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
-      .run().takeModule()
+      .run().takeObject(NN.RnnModule.self)
+  }
+
+  /// Makes a network of gated recurrent units, for forward\_rnn.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html>.
+  ///
+  /// - `numLayers` is how many layers are stacked. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `batchFirst` puts the batch dimension before that of time. The default is `false`.
+  /// - `dropout` is the chance of zeroing an activation in training. The default is `0.0`.
+  /// - `bidirectional` also runs over each sequence backwards. The default is `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func GRU(
+    _ inputSize: Int,
+    _ hiddenSize: Int,
+    numLayers: Int = 1,
+    bias: Bool = true,
+    batchFirst: Bool = false,
+    dropout: Double = 0.0,
+    bidirectional: Bool = false,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.RnnModule {
+    try NN.GRU(
+      inputSize: inputSize,
+      hiddenSize: hiddenSize,
+      numLayers: numLayers,
+      bias: bias,
+      batchFirst: batchFirst,
+      dropout: dropout,
+      bidirectional: bidirectional,
+      device: device,
+      dtype: dtype
+    )
   }
 
   /// Makes one step of an RNN, for forward\_cell.
@@ -2414,6 +3613,33 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes one step of an RNN, for forward\_cell.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNNCell.html>.
+  ///
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `nonlinearity` is "tanh" or "relu", the activation of each step. The default is `"tanh"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func RNNCell(
+    _ inputSize: Int,
+    _ hiddenSize: Int,
+    bias: Bool = true,
+    nonlinearity: String = "tanh",
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.RNNCell(
+      inputSize: inputSize,
+      hiddenSize: hiddenSize,
+      bias: bias,
+      nonlinearity: nonlinearity,
+      device: device,
+      dtype: dtype
+    )
+  }
+
   /// Makes one step of an LSTM, for forward\_lstm\_cell.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTMCell.html>.
@@ -2429,14 +3655,38 @@ extension NN {
     bias: Bool = true,
     device: Device? = nil,
     dtype: ScalarType? = nil
-  ) throws -> NN.Module {
+  ) throws -> NN.LstmCellModule {
     try Call(0x5a0c7dd8043856b7, arguments: 5, results: 1)
       .putInt(inputSize)
       .putInt(hiddenSize)
       .putBool(bias)
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
-      .run().takeModule()
+      .run().takeObject(NN.LstmCellModule.self)
+  }
+
+  /// Makes one step of an LSTM, for forward\_lstm\_cell.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTMCell.html>.
+  ///
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func LSTMCell(
+    _ inputSize: Int,
+    _ hiddenSize: Int,
+    bias: Bool = true,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.LstmCellModule {
+    try NN.LSTMCell(
+      inputSize: inputSize,
+      hiddenSize: hiddenSize,
+      bias: bias,
+      device: device,
+      dtype: dtype
+    )
   }
 
   /// Makes one step of a GRU, for forward\_cell.
@@ -2462,6 +3712,30 @@ extension NN {
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
       .run().takeModule()
+  }
+
+  /// Makes one step of a GRU, for forward\_cell.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRUCell.html>.
+  ///
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func GRUCell(
+    _ inputSize: Int,
+    _ hiddenSize: Int,
+    bias: Bool = true,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.GRUCell(
+      inputSize: inputSize,
+      hiddenSize: hiddenSize,
+      bias: bias,
+      device: device,
+      dtype: dtype
+    )
   }
 
   /// Makes attention of several heads with its projections, for forward\_attention.
@@ -2491,7 +3765,7 @@ extension NN {
     batchFirst: Bool = false,
     device: Device? = nil,
     dtype: ScalarType? = nil
-  ) throws -> NN.Module {
+  ) throws -> NN.AttentionModule {
     try Call(0xea15c6d154dac706, arguments: 11, results: 1)
       .putInt(embedDim)
       .putInt(numHeads)
@@ -2504,7 +3778,49 @@ extension NN {
       .putBool(batchFirst)
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
-      .run().takeModule()
+      .run().takeObject(NN.AttentionModule.self)
+  }
+
+  /// Makes attention of several heads with its projections, for forward\_attention.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
+  ///
+  /// - `dropout` is the chance of zeroing an activation in training. The default is `0.0`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `addBiasKv` appends a learned position to the keys and values. The default is `false`.
+  /// - `addZeroAttn` appends a position of zeros to the keys and values. The default is `false`.
+  /// - `kdim` is the number of features of a key, if not `embedDim`. The default is `nil`.
+  /// - `vdim` is the number of features of a value, if not `embedDim`. The default is `nil`.
+  /// - `batchFirst` puts the batch dimension before that of time. The default is `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func MultiheadAttention(
+    _ embedDim: Int,
+    _ numHeads: Int,
+    dropout: Double = 0.0,
+    bias: Bool = true,
+    addBiasKv: Bool = false,
+    addZeroAttn: Bool = false,
+    kdim: Int? = nil,
+    vdim: Int? = nil,
+    batchFirst: Bool = false,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.AttentionModule {
+    try NN.MultiheadAttention(
+      embedDim: embedDim,
+      numHeads: numHeads,
+      dropout: dropout,
+      bias: bias,
+      addBiasKv: addBiasKv,
+      addZeroAttn: addZeroAttn,
+      kdim: kdim,
+      vdim: vdim,
+      batchFirst: batchFirst,
+      device: device,
+      dtype: dtype
+    )
   }
 
   /// Makes a block of self-attention and a feed-forward network with "relu" or "gelu", for forward
@@ -2551,6 +3867,49 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a block of self-attention and a feed-forward network with "relu" or "gelu", for forward
+  /// or forward\_encoder.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html>.
+  ///
+  /// - `dimFeedforward` is the width of the feed-forward block. The default is `2048`.
+  /// - `dropout` is the chance of zeroing an activation in training. The default is `0.1`.
+  /// - `activation` is the nonlinearity of the feed-forward block. The default is `"relu"`.
+  /// - `layerNormEps` keeps the divisor of each LayerNorm from zero. The default is `1e-05`.
+  /// - `batchFirst` puts the batch dimension before that of time. The default is `false`.
+  /// - `normFirst` normalises before each block, not after it. The default is `false`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func TransformerEncoderLayer(
+    _ dModel: Int,
+    _ nhead: Int,
+    dimFeedforward: Int = 2048,
+    dropout: Double = 0.1,
+    activation: String = "relu",
+    layerNormEps: Double = 1e-05,
+    batchFirst: Bool = false,
+    normFirst: Bool = false,
+    bias: Bool = true,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.Module {
+    try NN.TransformerEncoderLayer(
+      dModel: dModel,
+      nhead: nhead,
+      dimFeedforward: dimFeedforward,
+      dropout: dropout,
+      activation: activation,
+      layerNormEps: layerNormEps,
+      batchFirst: batchFirst,
+      normFirst: normFirst,
+      bias: bias,
+      device: device,
+      dtype: dtype
+    )
+  }
+
   /// Makes a block of self-attention, attention to a memory and a feed-forward network, for
   /// forward\_decoder.
   ///
@@ -2579,7 +3938,7 @@ extension NN {
     bias: Bool = true,
     device: Device? = nil,
     dtype: ScalarType? = nil
-  ) throws -> NN.Module {
+  ) throws -> NN.DecoderModule {
     try Call(0xdf457b992982f87f, arguments: 11, results: 1)
       .putInt(dModel)
       .putInt(nhead)
@@ -2592,7 +3951,50 @@ extension NN {
       .putBool(bias)
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
-      .run().takeModule()
+      .run().takeObject(NN.DecoderModule.self)
+  }
+
+  /// Makes a block of self-attention, attention to a memory and a feed-forward network, for
+  /// forward\_decoder.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
+  ///
+  /// - `dimFeedforward` is the width of the feed-forward block. The default is `2048`.
+  /// - `dropout` is the chance of zeroing an activation in training. The default is `0.1`.
+  /// - `activation` is the nonlinearity of the feed-forward block. The default is `"relu"`.
+  /// - `layerNormEps` keeps the divisor of each LayerNorm from zero. The default is `1e-05`.
+  /// - `batchFirst` puts the batch dimension before that of time. The default is `false`.
+  /// - `normFirst` normalises before each block, not after it. The default is `false`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  @_disfavoredOverload
+  public static func TransformerDecoderLayer(
+    _ dModel: Int,
+    _ nhead: Int,
+    dimFeedforward: Int = 2048,
+    dropout: Double = 0.1,
+    activation: String = "relu",
+    layerNormEps: Double = 1e-05,
+    batchFirst: Bool = false,
+    normFirst: Bool = false,
+    bias: Bool = true,
+    device: Device? = nil,
+    dtype: ScalarType? = nil
+  ) throws -> NN.DecoderModule {
+    try NN.TransformerDecoderLayer(
+      dModel: dModel,
+      nhead: nhead,
+      dimFeedforward: dimFeedforward,
+      dropout: dropout,
+      activation: activation,
+      layerNormEps: layerNormEps,
+      batchFirst: batchFirst,
+      normFirst: normFirst,
+      bias: bias,
+      device: device,
+      dtype: dtype
+    )
   }
 
   /// Makes a stack of copies of a layer, for forward or forward\_encoder. It never uses nested
@@ -2607,7 +4009,7 @@ extension NN {
   ///   `true`.
   /// - `maskCheck` is only for parity with Python, and has no effect. The default is `true`.
   public static func TransformerEncoder(
-    _ encoderLayer: NN.Module,
+    _ encoderLayer: NN.AnyModule,
     numLayers: Int,
     norm: NN.Module? = nil,
     enableNestedTensor: Bool = true,
@@ -2622,6 +4024,32 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a stack of copies of a layer, for forward or forward\_encoder. It never uses nested
+  /// tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoder.html>.
+  ///
+  /// - `norm` is a module that is applied after the last layer. The default is `nil`.
+  /// - `enableNestedTensor` is only for parity with Python, and has no effect. The default is
+  ///   `true`.
+  /// - `maskCheck` is only for parity with Python, and has no effect. The default is `true`.
+  @_disfavoredOverload
+  public static func TransformerEncoder(
+    _ encoderLayer: NN.AnyModule,
+    _ numLayers: Int,
+    norm: NN.Module? = nil,
+    enableNestedTensor: Bool = true,
+    maskCheck: Bool = true
+  ) throws -> NN.Module {
+    try NN.TransformerEncoder(
+      encoderLayer,
+      numLayers: numLayers,
+      norm: norm,
+      enableNestedTensor: enableNestedTensor,
+      maskCheck: maskCheck
+    )
+  }
+
   /// Makes a stack of copies of a layer, for forward\_decoder.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoder.html>.
@@ -2630,15 +4058,29 @@ extension NN {
   ///
   /// - `norm` is a module that is applied after the last layer. The default is `nil`.
   public static func TransformerDecoder(
-    _ decoderLayer: NN.Module,
+    _ decoderLayer: NN.AnyModule,
     numLayers: Int,
     norm: NN.Module? = nil
-  ) throws -> NN.Module {
+  ) throws -> NN.DecoderModule {
     try Call(0xe2865a0eb32aadd7, arguments: 3, results: 1)
       .putModule(decoderLayer)
       .putInt(numLayers)
       .putOptionalModule(norm)
-      .run().takeModule()
+      .run().takeObject(NN.DecoderModule.self)
+  }
+
+  /// Makes a stack of copies of a layer, for forward\_decoder.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoder.html>.
+  ///
+  /// - `norm` is a module that is applied after the last layer. The default is `nil`.
+  @_disfavoredOverload
+  public static func TransformerDecoder(
+    _ decoderLayer: NN.AnyModule,
+    _ numLayers: Int,
+    norm: NN.Module? = nil
+  ) throws -> NN.DecoderModule {
+    try NN.TransformerDecoder(decoderLayer, numLayers: numLayers, norm: norm)
   }
 
   /// Makes an encoder and a decoder, for forward\_transformer.
@@ -2678,7 +4120,7 @@ extension NN {
     bias: Bool = true,
     device: Device? = nil,
     dtype: ScalarType? = nil
-  ) throws -> NN.Module {
+  ) throws -> NN.TransformerModule {
     try Call(0x5e4a952b2744692e, arguments: 15, results: 1)
       .putInt(dModel)
       .putInt(nhead)
@@ -2695,7 +4137,7 @@ extension NN {
       .putBool(bias)
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
-      .run().takeModule()
+      .run().takeObject(NN.TransformerModule.self)
   }
 
   /// Makes a layer that takes the maximum of each window of one dimension.
@@ -2727,6 +4169,34 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that takes the maximum of each window of one dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool1d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public static func MaxPool1d(
+    _ kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    returnIndices: Bool = false,
+    ceilMode: Bool = false
+  ) throws -> NN.Module {
+    try NN.MaxPool1d(
+      [kernelSize],
+      stride: stride.map { [$0] },
+      padding: padding.map { [$0] } ?? [0],
+      dilation: dilation.map { [$0] } ?? [1],
+      returnIndices: returnIndices,
+      ceilMode: ceilMode
+    )
+  }
+
   /// Makes a layer that takes the maximum of each window of two dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool2d.html>.
@@ -2754,6 +4224,34 @@ extension NN {
       .putBool(returnIndices)
       .putBool(ceilMode)
       .run().takeModule()
+  }
+
+  /// Makes a layer that takes the maximum of each window of two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public static func MaxPool2d(
+    _ kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    returnIndices: Bool = false,
+    ceilMode: Bool = false
+  ) throws -> NN.Module {
+    try NN.MaxPool2d(
+      [kernelSize],
+      stride: stride.map { [$0] },
+      padding: padding.map { [$0] } ?? [0],
+      dilation: dilation.map { [$0] } ?? [1],
+      returnIndices: returnIndices,
+      ceilMode: ceilMode
+    )
   }
 
   /// Makes a layer that takes the maximum of each window of three dimensions.
@@ -2785,6 +4283,34 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that takes the maximum of each window of three dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool3d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public static func MaxPool3d(
+    _ kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    returnIndices: Bool = false,
+    ceilMode: Bool = false
+  ) throws -> NN.Module {
+    try NN.MaxPool3d(
+      [kernelSize],
+      stride: stride.map { [$0] },
+      padding: padding.map { [$0] } ?? [0],
+      dilation: dilation.map { [$0] } ?? [1],
+      returnIndices: returnIndices,
+      ceilMode: ceilMode
+    )
+  }
+
   /// Makes a layer that puts the maxima of a MaxPool1d back among zeros, for forward\_unpool.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool1d.html>.
@@ -2803,6 +4329,25 @@ extension NN {
       .putOptionalIntList(stride)
       .putIntList(padding)
       .run().takeModule()
+  }
+
+  /// Makes a layer that puts the maxima of a MaxPool1d back among zeros, for forward\_unpool.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool1d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  @_disfavoredOverload
+  public static func MaxUnpool1d(
+    _ kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil
+  ) throws -> NN.Module {
+    try NN.MaxUnpool1d(
+      [kernelSize],
+      stride: stride.map { [$0] },
+      padding: padding.map { [$0] } ?? [0]
+    )
   }
 
   /// Makes a layer that puts the maxima of a MaxPool2d back among zeros, for forward\_unpool.
@@ -2825,6 +4370,25 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that puts the maxima of a MaxPool2d back among zeros, for forward\_unpool.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  @_disfavoredOverload
+  public static func MaxUnpool2d(
+    _ kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil
+  ) throws -> NN.Module {
+    try NN.MaxUnpool2d(
+      [kernelSize],
+      stride: stride.map { [$0] },
+      padding: padding.map { [$0] } ?? [0]
+    )
+  }
+
   /// Makes a layer that puts the maxima of a MaxPool3d back among zeros, for forward\_unpool.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool3d.html>.
@@ -2843,6 +4407,25 @@ extension NN {
       .putOptionalIntList(stride)
       .putIntList(padding)
       .run().takeModule()
+  }
+
+  /// Makes a layer that puts the maxima of a MaxPool3d back among zeros, for forward\_unpool.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool3d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  @_disfavoredOverload
+  public static func MaxUnpool3d(
+    _ kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil
+  ) throws -> NN.Module {
+    try NN.MaxUnpool3d(
+      [kernelSize],
+      stride: stride.map { [$0] },
+      padding: padding.map { [$0] } ?? [0]
+    )
   }
 
   /// Makes a layer that takes the mean of each window of one dimension.
@@ -2869,6 +4452,31 @@ extension NN {
       .putBool(ceilMode)
       .putBool(countIncludePad)
       .run().takeModule()
+  }
+
+  /// Makes a layer that takes the mean of each window of one dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool1d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
+  @_disfavoredOverload
+  public static func AvgPool1d(
+    _ kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    ceilMode: Bool = false,
+    countIncludePad: Bool = true
+  ) throws -> NN.Module {
+    try NN.AvgPool1d(
+      [kernelSize],
+      stride: stride.map { [$0] },
+      padding: padding.map { [$0] } ?? [0],
+      ceilMode: ceilMode,
+      countIncludePad: countIncludePad
+    )
   }
 
   /// Makes a layer that takes the mean of each window of two dimensions.
@@ -2900,6 +4508,34 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that takes the mean of each window of two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
+  /// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
+  @_disfavoredOverload
+  public static func AvgPool2d(
+    _ kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    ceilMode: Bool = false,
+    countIncludePad: Bool = true,
+    divisorOverride: Int? = nil
+  ) throws -> NN.Module {
+    try NN.AvgPool2d(
+      [kernelSize],
+      stride: stride.map { [$0] },
+      padding: padding.map { [$0] } ?? [0],
+      ceilMode: ceilMode,
+      countIncludePad: countIncludePad,
+      divisorOverride: divisorOverride
+    )
+  }
+
   /// Makes a layer that takes the mean of each window of three dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool3d.html>.
@@ -2929,6 +4565,34 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that takes the mean of each window of three dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool3d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
+  /// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
+  @_disfavoredOverload
+  public static func AvgPool3d(
+    _ kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    ceilMode: Bool = false,
+    countIncludePad: Bool = true,
+    divisorOverride: Int? = nil
+  ) throws -> NN.Module {
+    try NN.AvgPool3d(
+      [kernelSize],
+      stride: stride.map { [$0] },
+      padding: padding.map { [$0] } ?? [0],
+      ceilMode: ceilMode,
+      countIncludePad: countIncludePad,
+      divisorOverride: divisorOverride
+    )
+  }
+
   /// Makes a layer that takes a root of the sum of powers in each window of one dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool1d.html>.
@@ -2949,6 +4613,27 @@ extension NN {
       .putOptionalIntList(stride)
       .putBool(ceilMode)
       .run().takeModule()
+  }
+
+  /// Makes a layer that takes a root of the sum of powers in each window of one dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool1d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public static func LPPool1d(
+    normType: Double,
+    kernelSize: Int,
+    stride: Int? = nil,
+    ceilMode: Bool = false
+  ) throws -> NN.Module {
+    try NN.LPPool1d(
+      normType: normType,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] },
+      ceilMode: ceilMode
+    )
   }
 
   /// Makes a layer that takes a root of the sum of powers in each window of two dimensions.
@@ -2973,6 +4658,27 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that takes a root of the sum of powers in each window of two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public static func LPPool2d(
+    normType: Double,
+    kernelSize: Int,
+    stride: Int? = nil,
+    ceilMode: Bool = false
+  ) throws -> NN.Module {
+    try NN.LPPool2d(
+      normType: normType,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] },
+      ceilMode: ceilMode
+    )
+  }
+
   /// Makes a layer that takes a root of the sum of powers in each window of three dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool3d.html>.
@@ -2993,6 +4699,27 @@ extension NN {
       .putOptionalIntList(stride)
       .putBool(ceilMode)
       .run().takeModule()
+  }
+
+  /// Makes a layer that takes a root of the sum of powers in each window of three dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool3d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public static func LPPool3d(
+    normType: Double,
+    kernelSize: Int,
+    stride: Int? = nil,
+    ceilMode: Bool = false
+  ) throws -> NN.Module {
+    try NN.LPPool3d(
+      normType: normType,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] },
+      ceilMode: ceilMode
+    )
   }
 
   /// Makes a max-pooling of two dimensions whose windows lie at random steps.
@@ -3021,6 +4748,31 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a max-pooling of two dimensions whose windows lie at random steps.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool2d.html>.
+  ///
+  /// - `outputSize` is the size of the result. The default is `nil`.
+  /// - `outputRatio` is the result's size, as a share of the input's. The default is `nil`.
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
+  /// - `randomSamples` fixes the random offsets of the windows. The default is `nil`.
+  @_disfavoredOverload
+  public static func FractionalMaxPool2d(
+    _ kernelSize: Int,
+    outputSize: Int? = nil,
+    outputRatio: [Double]? = nil,
+    returnIndices: Bool = false,
+    randomSamples: Tensor? = nil
+  ) throws -> NN.Module {
+    try NN.FractionalMaxPool2d(
+      [kernelSize],
+      outputSize: outputSize.map { [$0] },
+      outputRatio: outputRatio,
+      returnIndices: returnIndices,
+      randomSamples: randomSamples
+    )
+  }
+
   /// Makes a max-pooling of three dimensions whose windows lie at random steps.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool3d.html>.
@@ -3047,6 +4799,31 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a max-pooling of three dimensions whose windows lie at random steps.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool3d.html>.
+  ///
+  /// - `outputSize` is the size of the result. The default is `nil`.
+  /// - `outputRatio` is the result's size, as a share of the input's. The default is `nil`.
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
+  /// - `randomSamples` fixes the random offsets of the windows. The default is `nil`.
+  @_disfavoredOverload
+  public static func FractionalMaxPool3d(
+    _ kernelSize: Int,
+    outputSize: Int? = nil,
+    outputRatio: [Double]? = nil,
+    returnIndices: Bool = false,
+    randomSamples: Tensor? = nil
+  ) throws -> NN.Module {
+    try NN.FractionalMaxPool3d(
+      [kernelSize],
+      outputSize: outputSize.map { [$0] },
+      outputRatio: outputRatio,
+      returnIndices: returnIndices,
+      randomSamples: randomSamples
+    )
+  }
+
   /// Makes a max-pooling of one dimension to a fixed size, in which -1 keeps that of the input.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool1d.html>.
@@ -3062,6 +4839,19 @@ extension NN {
       .putIntList(outputSize)
       .putBool(returnIndices)
       .run().takeModule()
+  }
+
+  /// Makes a max-pooling of one dimension to a fixed size, in which -1 keeps that of the input.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool1d.html>.
+  ///
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
+  @_disfavoredOverload
+  public static func AdaptiveMaxPool1d(
+    _ outputSize: Int,
+    returnIndices: Bool = false
+  ) throws -> NN.Module {
+    try NN.AdaptiveMaxPool1d([outputSize], returnIndices: returnIndices)
   }
 
   /// Makes a max-pooling of two dimensions to a fixed size, in which -1 keeps that of the input.
@@ -3081,6 +4871,19 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a max-pooling of two dimensions to a fixed size, in which -1 keeps that of the input.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool2d.html>.
+  ///
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
+  @_disfavoredOverload
+  public static func AdaptiveMaxPool2d(
+    _ outputSize: Int,
+    returnIndices: Bool = false
+  ) throws -> NN.Module {
+    try NN.AdaptiveMaxPool2d([outputSize], returnIndices: returnIndices)
+  }
+
   /// Makes a max-pooling of three dimensions to a fixed size, in which -1 keeps that of the input.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool3d.html>.
@@ -3098,6 +4901,19 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a max-pooling of three dimensions to a fixed size, in which -1 keeps that of the input.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool3d.html>.
+  ///
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
+  @_disfavoredOverload
+  public static func AdaptiveMaxPool3d(
+    _ outputSize: Int,
+    returnIndices: Bool = false
+  ) throws -> NN.Module {
+    try NN.AdaptiveMaxPool3d([outputSize], returnIndices: returnIndices)
+  }
+
   /// Makes an average pooling of one dimension to a fixed size, in which -1 keeps that of the
   /// input.
   ///
@@ -3108,6 +4924,15 @@ extension NN {
     try Call(0xff02b20ab168d759, arguments: 1, results: 1)
       .putIntList(outputSize)
       .run().takeModule()
+  }
+
+  /// Makes an average pooling of one dimension to a fixed size, in which -1 keeps that of the
+  /// input.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveAvgPool1d.html>.
+  @_disfavoredOverload
+  public static func AdaptiveAvgPool1d(_ outputSize: Int) throws -> NN.Module {
+    try NN.AdaptiveAvgPool1d([outputSize])
   }
 
   /// Makes an average pooling of two dimensions to a fixed size, in which -1 keeps that of the
@@ -3122,6 +4947,15 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes an average pooling of two dimensions to a fixed size, in which -1 keeps that of the
+  /// input.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveAvgPool2d.html>.
+  @_disfavoredOverload
+  public static func AdaptiveAvgPool2d(_ outputSize: Int) throws -> NN.Module {
+    try NN.AdaptiveAvgPool2d([outputSize])
+  }
+
   /// Makes an average pooling of three dimensions to a fixed size, in which -1 keeps that of the
   /// input.
   ///
@@ -3132,6 +4966,15 @@ extension NN {
     try Call(0xcfa7c375b7af0ad3, arguments: 1, results: 1)
       .putIntList(outputSize)
       .run().takeModule()
+  }
+
+  /// Makes an average pooling of three dimensions to a fixed size, in which -1 keeps that of the
+  /// input.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveAvgPool3d.html>.
+  @_disfavoredOverload
+  public static func AdaptiveAvgPool3d(_ outputSize: Int) throws -> NN.Module {
+    try NN.AdaptiveAvgPool3d([outputSize])
   }
 
   /// Makes a layer that pads one dimension with zeros.
@@ -3145,6 +4988,14 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that pads one dimension with zeros.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ZeroPad1d.html>.
+  @_disfavoredOverload
+  public static func ZeroPad1d(_ padding: Int) throws -> NN.Module {
+    try NN.ZeroPad1d([padding])
+  }
+
   /// Makes a layer that pads two dimensions with zeros.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ZeroPad2d.html>.
@@ -3156,6 +5007,14 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that pads two dimensions with zeros.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ZeroPad2d.html>.
+  @_disfavoredOverload
+  public static func ZeroPad2d(_ padding: Int) throws -> NN.Module {
+    try NN.ZeroPad2d([padding])
+  }
+
   /// Makes a layer that pads three dimensions with zeros.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ZeroPad3d.html>.
@@ -3165,6 +5024,14 @@ extension NN {
     try Call(0x3364bb0ea7df8158, arguments: 1, results: 1)
       .putIntList(padding)
       .run().takeModule()
+  }
+
+  /// Makes a layer that pads three dimensions with zeros.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ZeroPad3d.html>.
+  @_disfavoredOverload
+  public static func ZeroPad3d(_ padding: Int) throws -> NN.Module {
+    try NN.ZeroPad3d([padding])
   }
 
   /// Makes a layer that pads one dimension with a value.
@@ -3179,6 +5046,14 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that pads one dimension with a value.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConstantPad1d.html>.
+  @_disfavoredOverload
+  public static func ConstantPad1d(padding: Int, value: Double) throws -> NN.Module {
+    try NN.ConstantPad1d(padding: [padding], value: value)
+  }
+
   /// Makes a layer that pads two dimensions with a value.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConstantPad2d.html>.
@@ -3189,6 +5064,14 @@ extension NN {
       .putIntList(padding)
       .putFloat(value)
       .run().takeModule()
+  }
+
+  /// Makes a layer that pads two dimensions with a value.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConstantPad2d.html>.
+  @_disfavoredOverload
+  public static func ConstantPad2d(padding: Int, value: Double) throws -> NN.Module {
+    try NN.ConstantPad2d(padding: [padding], value: value)
   }
 
   /// Makes a layer that pads three dimensions with a value.
@@ -3203,6 +5086,14 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that pads three dimensions with a value.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConstantPad3d.html>.
+  @_disfavoredOverload
+  public static func ConstantPad3d(padding: Int, value: Double) throws -> NN.Module {
+    try NN.ConstantPad3d(padding: [padding], value: value)
+  }
+
   /// Makes a layer that pads one dimension with the mirror image of the input.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReflectionPad1d.html>.
@@ -3212,6 +5103,14 @@ extension NN {
     try Call(0x8a43ad66bd520ef5, arguments: 1, results: 1)
       .putIntList(padding)
       .run().takeModule()
+  }
+
+  /// Makes a layer that pads one dimension with the mirror image of the input.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReflectionPad1d.html>.
+  @_disfavoredOverload
+  public static func ReflectionPad1d(_ padding: Int) throws -> NN.Module {
+    try NN.ReflectionPad1d([padding])
   }
 
   /// Makes a layer that pads two dimensions with the mirror image of the input.
@@ -3225,6 +5124,14 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that pads two dimensions with the mirror image of the input.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReflectionPad2d.html>.
+  @_disfavoredOverload
+  public static func ReflectionPad2d(_ padding: Int) throws -> NN.Module {
+    try NN.ReflectionPad2d([padding])
+  }
+
   /// Makes a layer that pads three dimensions with the mirror image of the input.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReflectionPad3d.html>.
@@ -3234,6 +5141,14 @@ extension NN {
     try Call(0xcc066e0b1b7ca603, arguments: 1, results: 1)
       .putIntList(padding)
       .run().takeModule()
+  }
+
+  /// Makes a layer that pads three dimensions with the mirror image of the input.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReflectionPad3d.html>.
+  @_disfavoredOverload
+  public static func ReflectionPad3d(_ padding: Int) throws -> NN.Module {
+    try NN.ReflectionPad3d([padding])
   }
 
   /// Makes a layer that pads one dimension by repeating the edges.
@@ -3247,6 +5162,14 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that pads one dimension by repeating the edges.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReplicationPad1d.html>.
+  @_disfavoredOverload
+  public static func ReplicationPad1d(_ padding: Int) throws -> NN.Module {
+    try NN.ReplicationPad1d([padding])
+  }
+
   /// Makes a layer that pads two dimensions by repeating the edges.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReplicationPad2d.html>.
@@ -3256,6 +5179,14 @@ extension NN {
     try Call(0xc18fa0fc09d32861, arguments: 1, results: 1)
       .putIntList(padding)
       .run().takeModule()
+  }
+
+  /// Makes a layer that pads two dimensions by repeating the edges.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReplicationPad2d.html>.
+  @_disfavoredOverload
+  public static func ReplicationPad2d(_ padding: Int) throws -> NN.Module {
+    try NN.ReplicationPad2d([padding])
   }
 
   /// Makes a layer that pads three dimensions by repeating the edges.
@@ -3269,6 +5200,14 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that pads three dimensions by repeating the edges.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReplicationPad3d.html>.
+  @_disfavoredOverload
+  public static func ReplicationPad3d(_ padding: Int) throws -> NN.Module {
+    try NN.ReplicationPad3d([padding])
+  }
+
   /// Makes a layer that pads one dimension by wrapping around.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CircularPad1d.html>.
@@ -3278,6 +5217,14 @@ extension NN {
     try Call(0x78a5c48e34aadc59, arguments: 1, results: 1)
       .putIntList(padding)
       .run().takeModule()
+  }
+
+  /// Makes a layer that pads one dimension by wrapping around.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CircularPad1d.html>.
+  @_disfavoredOverload
+  public static func CircularPad1d(_ padding: Int) throws -> NN.Module {
+    try NN.CircularPad1d([padding])
   }
 
   /// Makes a layer that pads two dimensions by wrapping around.
@@ -3291,6 +5238,14 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that pads two dimensions by wrapping around.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CircularPad2d.html>.
+  @_disfavoredOverload
+  public static func CircularPad2d(_ padding: Int) throws -> NN.Module {
+    try NN.CircularPad2d([padding])
+  }
+
   /// Makes a layer that pads three dimensions by wrapping around.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CircularPad3d.html>.
@@ -3300,6 +5255,14 @@ extension NN {
     try Call(0x4fa8f76b324b8257, arguments: 1, results: 1)
       .putIntList(padding)
       .run().takeModule()
+  }
+
+  /// Makes a layer that pads three dimensions by wrapping around.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CircularPad3d.html>.
+  @_disfavoredOverload
+  public static func CircularPad3d(_ padding: Int) throws -> NN.Module {
+    try NN.CircularPad3d([padding])
   }
 
   /// Makes a layer that merges a run of dimensions.
@@ -3329,6 +5292,30 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that splits a dimension into several.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Unflatten.html>.
+  @_disfavoredOverload
+  public static func Unflatten(_ dim: Int, unflattenedSize: [Int]) throws -> NN.Module {
+    try NN.Unflatten(dim: dim, unflattenedSize: unflattenedSize)
+  }
+
+  /// Makes a layer that splits a dimension into several.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Unflatten.html>.
+  @_disfavoredOverload
+  public static func Unflatten(dim: Int, unflattenedSize: Int) throws -> NN.Module {
+    try NN.Unflatten(dim: dim, unflattenedSize: [unflattenedSize])
+  }
+
+  /// Makes a layer that splits a dimension into several.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Unflatten.html>.
+  @_disfavoredOverload
+  public static func Unflatten(_ dim: Int, unflattenedSize: Int) throws -> NN.Module {
+    try NN.Unflatten(dim: dim, unflattenedSize: [unflattenedSize])
+  }
+
   /// Makes a layer that adds up columns of patches into an image.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Fold.html>.
@@ -3354,6 +5341,30 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that adds up columns of patches into an image.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Fold.html>.
+  ///
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  @_disfavoredOverload
+  public static func Fold(
+    outputSize: Int,
+    kernelSize: Int,
+    dilation: Int? = nil,
+    padding: Int? = nil,
+    stride: Int? = nil
+  ) throws -> NN.Module {
+    try NN.Fold(
+      outputSize: [outputSize],
+      kernelSize: [kernelSize],
+      dilation: dilation.map { [$0] } ?? [1],
+      padding: padding.map { [$0] } ?? [0],
+      stride: stride.map { [$0] } ?? [1]
+    )
+  }
+
   /// Makes a layer that lays out the patches of an image as columns.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Unfold.html>.
@@ -3375,6 +5386,28 @@ extension NN {
       .putIntList(padding)
       .putIntList(stride)
       .run().takeModule()
+  }
+
+  /// Makes a layer that lays out the patches of an image as columns.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Unfold.html>.
+  ///
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  @_disfavoredOverload
+  public static func Unfold(
+    _ kernelSize: Int,
+    dilation: Int? = nil,
+    padding: Int? = nil,
+    stride: Int? = nil
+  ) throws -> NN.Module {
+    try NN.Unfold(
+      [kernelSize],
+      dilation: dilation.map { [$0] } ?? [1],
+      padding: padding.map { [$0] } ?? [0],
+      stride: stride.map { [$0] } ?? [1]
+    )
   }
 
   /// Makes a layer that trades channels for height and width.
@@ -3437,6 +5470,32 @@ extension NN {
       .run().takeModule()
   }
 
+  /// Makes a layer that resizes to a size or by a factor.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Upsample.html>.
+  ///
+  /// - `size` is the spatial size of the result. The default is `nil`.
+  /// - `scaleFactor` multiplies the spatial sizes. The default is `nil`.
+  /// - `mode` names the interpolation, such as "nearest" or "bilinear". The default is `"nearest"`.
+  /// - `alignCorners` lines up the centres of the corner pixels. The default is `nil`.
+  /// - `recomputeScaleFactor` interpolates by the ratio of the rounded sizes. The default is `nil`.
+  @_disfavoredOverload
+  public static func Upsample(
+    size: Int? = nil,
+    scaleFactor: [Double]? = nil,
+    mode: String = "nearest",
+    alignCorners: Bool? = nil,
+    recomputeScaleFactor: Bool? = nil
+  ) throws -> NN.Module {
+    try NN.Upsample(
+      size: size.map { [$0] },
+      scaleFactor: scaleFactor,
+      mode: mode,
+      alignCorners: alignCorners,
+      recomputeScaleFactor: recomputeScaleFactor
+    )
+  }
+
   /// Makes an Upsample of images that takes the nearest pixel.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingNearest2d.html>.
@@ -3453,6 +5512,20 @@ extension NN {
       .putOptionalIntList(size)
       .putOptionalFloatList(scaleFactor)
       .run().takeModule()
+  }
+
+  /// Makes an Upsample of images that takes the nearest pixel.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingNearest2d.html>.
+  ///
+  /// - `size` is the spatial size of the result. The default is `nil`.
+  /// - `scaleFactor` multiplies the spatial sizes. The default is `nil`.
+  @_disfavoredOverload
+  public static func UpsamplingNearest2d(
+    size: Int? = nil,
+    scaleFactor: [Double]? = nil
+  ) throws -> NN.Module {
+    try NN.UpsamplingNearest2d(size: size.map { [$0] }, scaleFactor: scaleFactor)
   }
 
   /// Makes an Upsample of images that is bilinear, with the corners aligned.
@@ -3472,47 +5545,210 @@ extension NN {
       .putOptionalFloatList(scaleFactor)
       .run().takeModule()
   }
+
+  /// Makes an Upsample of images that is bilinear, with the corners aligned.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingBilinear2d.html>.
+  ///
+  /// - `size` is the spatial size of the result. The default is `nil`.
+  /// - `scaleFactor` multiplies the spatial sizes. The default is `nil`.
+  @_disfavoredOverload
+  public static func UpsamplingBilinear2d(
+    size: Int? = nil,
+    scaleFactor: [Double]? = nil
+  ) throws -> NN.Module {
+    try NN.UpsamplingBilinear2d(size: size.map { [$0] }, scaleFactor: scaleFactor)
+  }
+
+  /// Returns a layer of any type as a Module, for a list or an option that takes those.
+  ///
+  ///     nn.as_module(Module layer) -> Module
+  public static func asModule(_ layer: NN.AnyModule) throws -> NN.Module {
+    try Call(0x0fc08be58b192c25, arguments: 1, results: 1)
+      .putModule(layer)
+      .run().takeModule()
+  }
+
+  /// Returns a module that was found by name as a loss of an input and a target, or fails if it is
+  /// none.
+  ///
+  ///     nn.as_loss(Module layer) -> Module
+  public static func asLoss(_ layer: NN.AnyModule) throws -> NN.LossModule {
+    try Call(0x9c8f97f75e5ba5d0, arguments: 1, results: 1)
+      .putModule(layer)
+      .run().takeObject(NN.LossModule.self)
+  }
+
+  /// Returns a module that was found by name as a CosineEmbeddingLoss or a MarginRankingLoss, or
+  /// fails if it is none.
+  ///
+  ///     nn.as_pair_loss(Module layer) -> Module
+  public static func asPairLoss(_ layer: NN.AnyModule) throws -> NN.PairLossModule {
+    try Call(0xd9027d0195c9e48f, arguments: 1, results: 1)
+      .putModule(layer)
+      .run().takeObject(NN.PairLossModule.self)
+  }
+
+  /// Returns a module that was found by name as a TripletMarginLoss or a
+  /// TripletMarginWithDistanceLoss, or fails if it is none.
+  ///
+  ///     nn.as_triplet(Module layer) -> Module
+  public static func asTriplet(_ layer: NN.AnyModule) throws -> NN.TripletModule {
+    try Call(0x2a18da0e8a1e704d, arguments: 1, results: 1)
+      .putModule(layer)
+      .run().takeObject(NN.TripletModule.self)
+  }
+
+  /// Returns a module that was found by name as a GaussianNLLLoss, or fails if it is none.
+  ///
+  ///     nn.as_gaussian(Module layer) -> Module
+  public static func asGaussian(_ layer: NN.AnyModule) throws -> NN.GaussianModule {
+    try Call(0x820cbba15d4889dc, arguments: 1, results: 1)
+      .putModule(layer)
+      .run().takeObject(NN.GaussianModule.self)
+  }
+
+  /// Returns a module that was found by name as a CTCLoss, or fails if it is none.
+  ///
+  ///     nn.as_ctc(Module layer) -> Module
+  public static func asCtc(_ layer: NN.AnyModule) throws -> NN.CtcModule {
+    try Call(0x608d4692f39513c9, arguments: 1, results: 1)
+      .putModule(layer)
+      .run().takeObject(NN.CtcModule.self)
+  }
+
+  /// Returns a module that was found by name as an AdaptiveLogSoftmaxWithLoss, or fails if it is
+  /// none.
+  ///
+  ///     nn.as_adaptive(Module layer) -> Module
+  public static func asAdaptive(_ layer: NN.AnyModule) throws -> NN.AdaptiveModule {
+    try Call(0xe6a40e981e236e13, arguments: 1, results: 1)
+      .putModule(layer)
+      .run().takeObject(NN.AdaptiveModule.self)
+  }
+
+  /// Returns a module that was found by name as an RNN or a GRU, or fails if it is none.
+  ///
+  ///     nn.as_rnn(Module layer) -> Module
+  public static func asRnn(_ layer: NN.AnyModule) throws -> NN.RnnModule {
+    try Call(0xa3a94ec6a95633a3, arguments: 1, results: 1)
+      .putModule(layer)
+      .run().takeObject(NN.RnnModule.self)
+  }
+
+  /// Returns a module that was found by name as an LSTM, or fails if it is none.
+  ///
+  ///     nn.as_lstm(Module layer) -> Module
+  public static func asLstm(_ layer: NN.AnyModule) throws -> NN.LstmModule {
+    try Call(0x343dd28df6fe5dc7, arguments: 1, results: 1)
+      .putModule(layer)
+      .run().takeObject(NN.LstmModule.self)
+  }
+
+  /// Returns a module that was found by name as an LSTMCell, or fails if it is none.
+  ///
+  ///     nn.as_lstm_cell(Module layer) -> Module
+  public static func asLstmCell(_ layer: NN.AnyModule) throws -> NN.LstmCellModule {
+    try Call(0xc6f2676d9036c9f8, arguments: 1, results: 1)
+      .putModule(layer)
+      .run().takeObject(NN.LstmCellModule.self)
+  }
+
+  /// Returns a module that was found by name as a MultiheadAttention, or fails if it is none.
+  ///
+  ///     nn.as_attention(Module layer) -> Module
+  public static func asAttention(_ layer: NN.AnyModule) throws -> NN.AttentionModule {
+    try Call(0xb66a7eeecd05bb57, arguments: 1, results: 1)
+      .putModule(layer)
+      .run().takeObject(NN.AttentionModule.self)
+  }
+
+  /// Returns a module that was found by name as a TransformerDecoder or a TransformerDecoderLayer,
+  /// or fails if it is none.
+  ///
+  ///     nn.as_decoder(Module layer) -> Module
+  public static func asDecoder(_ layer: NN.AnyModule) throws -> NN.DecoderModule {
+    try Call(0xd47ed567c776ff49, arguments: 1, results: 1)
+      .putModule(layer)
+      .run().takeObject(NN.DecoderModule.self)
+  }
+
+  /// Returns a module that was found by name as a Transformer, or fails if it is none.
+  ///
+  ///     nn.as_transformer(Module layer) -> Module
+  public static func asTransformer(_ layer: NN.AnyModule) throws -> NN.TransformerModule {
+    try Call(0xcefb896f431ab068, arguments: 1, results: 1)
+      .putModule(layer)
+      .run().takeObject(NN.TransformerModule.self)
+  }
 }
 
-extension NN.Module {
-  /// Returns an empty module, to which a model adds its layers. The name is what it prints as.
+extension NN.AdaptiveModule {
+  /// Applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and the
+  /// mean loss.
   ///
-  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html>.
-  ///
-  ///     nn.new_module(str name="Module") -> Module
-  ///
-  /// - `name` is what the module prints as. The default is `"Module"`.
-  public convenience init(name: String = "Module") throws {
-    let made = try Call(0x9b0d5032a925107e, arguments: 1, results: 1)
-      .putString(name)
-      .run().takeModule()
-    self.init(owning: made.disown())
-  }
-
-  /// Gives a module its forward. It takes only the handle that define\_module gave its builder.
-  ///
-  ///     nn.module_set_forward(Module self, ModuleForward forward) -> ()
-  ///
-  /// - `forward` computes the output of a module of one's own.
-  public func setForward(_ forward: @escaping @Sendable (_ input: Tensor) throws -> Tensor) throws {
-    try Call(0x827c52df71422107, arguments: 2, results: 0)
+  ///     nn.module_forward_adaptive(Module self, Tensor input, Tensor target) -> (Tensor output, Tensor loss)
+  public func forwardAdaptive(
+    _ input: Tensor,
+    _ target: Tensor
+  ) throws -> (output: Tensor, loss: Tensor) {
+    let call = try Call(0x6acba9fc3cd8d995, arguments: 3, results: 2)
       .putModule(self)
-      .putModuleForward(forward)
+      .putTensor(input)
+      .putTensor(target)
       .run()
+    return (call.takeTensor(), call.takeTensor())
   }
 
+  /// Applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and the
+  /// mean loss.
+  public func forward(_ input: Tensor, _ target: Tensor) throws -> (output: Tensor, loss: Tensor) {
+    try self.forwardAdaptive(input, target)
+  }
+
+  /// Applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and the
+  /// mean loss.
+  public func callAsFunction(
+    _ input: Tensor,
+    _ target: Tensor
+  ) throws -> (output: Tensor, loss: Tensor) {
+    try self.forwardAdaptive(input, target)
+  }
+
+  /// Returns the log-probability that an AdaptiveLogSoftmaxWithLoss gives every class.
+  ///
+  ///     nn.module_log_prob(Module self, Tensor input) -> Tensor
+  public func logProb(_ input: Tensor) throws -> Tensor {
+    try Call(0x14dc5292d72e2d42, arguments: 2, results: 1)
+      .putModule(self)
+      .putTensor(input)
+      .runForTensor()
+  }
+
+  /// Returns the class that an AdaptiveLogSoftmaxWithLoss finds likeliest.
+  ///
+  ///     nn.module_predict(Module self, Tensor input) -> Tensor
+  public func predict(_ input: Tensor) throws -> Tensor {
+    try Call(0x2a4c69d9abb536c9, arguments: 2, results: 1)
+      .putModule(self)
+      .putTensor(input)
+      .runForTensor()
+  }
+}
+
+extension NN.AnyModule {
   /// Adds a child under a new name, and returns the child.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.add_module>.
   ///
   ///     nn.module_add(Module self, str name, Module child) -> Module
   @discardableResult
-  public func add(_ name: String, _ child: NN.Module) throws -> NN.Module {
+  public func add<Child: NN.AnyModule>(_ name: String, _ child: Child) throws -> Child {
     try Call(0xe06af5ba57141353, arguments: 3, results: 1)
       .putModule(self)
       .putString(name)
       .putModule(child)
-      .run().takeModule()
+      .run().takeObject(type(of: child))
   }
 
   /// Adds a child whose name is its index, as in a Sequential or a ModuleList, and returns the
@@ -3520,11 +5756,11 @@ extension NN.Module {
   ///
   ///     nn.module_append(Module self, Module child) -> Module
   @discardableResult
-  public func append(_ child: NN.Module) throws -> NN.Module {
+  public func append<Child: NN.AnyModule>(_ child: Child) throws -> Child {
     try Call(0x0e5bf9039f1f12a8, arguments: 2, results: 1)
       .putModule(self)
       .putModule(child)
-      .run().takeModule()
+      .run().takeObject(type(of: child))
   }
 
   /// Adds a parameter that shares the memory of a tensor, and returns it. A tensor that is a
@@ -3572,16 +5808,28 @@ extension NN.Module {
       .runForTensor()
   }
 
+  /// Adds the very tensor, as a parameter if it requires a gradient or is a frozen parameter, and
+  /// otherwise as a buffer.
+  ///
+  ///     nn.module_add_tensor(Module self, str name, Tensor tensor) -> ()
+  public func addTensor(_ name: String, _ tensor: Tensor) throws {
+    try Call(0xf70341359e141f9d, arguments: 3, results: 0)
+      .putModule(self)
+      .putString(name)
+      .putTensor(tensor)
+      .run()
+  }
+
   /// Replaces the child at a dotted name, and returns the new one.
   ///
   ///     nn.module_set_child(Module self, str name, Module child) -> Module
   @discardableResult
-  public func setChild(_ name: String, _ child: NN.Module) throws -> NN.Module {
+  public func setChild<Child: NN.AnyModule>(_ name: String, _ child: Child) throws -> Child {
     try Call(0x552b94e63e9e1fd9, arguments: 3, results: 1)
       .putModule(self)
       .putString(name)
       .putModule(child)
-      .run().takeModule()
+      .run().takeObject(type(of: child))
   }
 
   /// Replaces the parameter at a dotted name, as add\_parameter would make it, and returns the new
@@ -3673,7 +5921,7 @@ extension NN.Module {
   ///
   ///     nn.module_class_name(Module self) -> str
   public var className: String {
-    get throws {
+    orStop {
       try Call(0xad14278a3b680d3f, arguments: 1, results: 1)
         .putModule(self)
         .run().takeString()
@@ -3713,7 +5961,7 @@ extension NN.Module {
   ///
   ///     nn.module_child_count(Module self) -> int
   public var childCount: Int {
-    get throws {
+    orStop {
       try Call(0xcff879f825890fbf, arguments: 1, results: 1)
         .putModule(self)
         .run().takeInt()
@@ -3833,7 +6081,7 @@ extension NN.Module {
   ///
   ///     nn.module_training(Module self) -> bool
   public var training: Bool {
-    get throws {
+    orStop {
       try Call(0xd40ca399ceb2a26e, arguments: 1, results: 1)
         .putModule(self)
         .run().takeBool()
@@ -4004,6 +6252,576 @@ extension NN.Module {
       .run()
   }
 
+  /// Runs a block in which other tensors stand for the module's parameters, as in functional\_call.
+  /// Other tasks see the module's own.
+  ///
+  ///     nn.module_with_parameters(Module self, Tensor[] parameters, Block block, str[]? names=None) -> ()
+  ///
+  /// - `names` chooses the parameters and buffers that the tensors stand for. The default is `nil`.
+  /// - `block` is code that runs before the call which takes it returns, in the caller's scope.
+  public func withParameters(
+    _ parameters: [Tensor],
+    names: [String]? = nil,
+    block: () throws -> Void
+  ) throws {
+    try lending(block) { block in
+      try Call(0x699179b40204de16, arguments: 4, results: 0)
+        .putModule(self)
+        .putTensorList(parameters)
+        .putBlock(block)
+        .putOptionalStringList(names)
+        .run()
+    }
+  }
+}
+
+extension NN.AttentionModule {
+  /// Applies MultiheadAttention. It is faster with `needWeights` off.
+  ///
+  ///     nn.module_forward_attention(Module self, Tensor query, Tensor key, Tensor value, Tensor? key_padding_mask=None, bool need_weights=True, Tensor? attn_mask=None, bool average_attn_weights=True, bool is_causal=False) -> (Tensor output, Tensor? weights)
+  ///
+  /// - `keyPaddingMask` is true for the keys to ignore. The default is `nil`.
+  /// - `needWeights` also returns the attention weights. The default is `true`.
+  /// - `attnMask` is true where attention is barred, or is added to the scores. The default is
+  ///   `nil`.
+  /// - `averageAttnWeights` averages the returned weights over the heads. The default is `true`.
+  /// - `isCausal` promises that the mask is the causal one. The default is `false`.
+  public func forwardAttention(
+    _ query: Tensor,
+    _ key: Tensor,
+    _ value: Tensor,
+    keyPaddingMask: Tensor? = nil,
+    needWeights: Bool = true,
+    attnMask: Tensor? = nil,
+    averageAttnWeights: Bool = true,
+    isCausal: Bool = false
+  ) throws -> (output: Tensor, weights: Tensor?) {
+    let call = try Call(0x313011dafed4a267, arguments: 9, results: 2)
+      .putModule(self)
+      .putTensor(query)
+      .putTensor(key)
+      .putTensor(value)
+      .putOptionalTensor(keyPaddingMask)
+      .putBool(needWeights)
+      .putOptionalTensor(attnMask)
+      .putBool(averageAttnWeights)
+      .putBool(isCausal)
+      .run()
+    return (call.takeTensor(), call.takeOptionalTensor())
+  }
+
+  /// Applies MultiheadAttention. It is faster with `needWeights` off.
+  ///
+  /// - `keyPaddingMask` is true for the keys to ignore. The default is `nil`.
+  /// - `needWeights` also returns the attention weights. The default is `true`.
+  /// - `attnMask` is true where attention is barred, or is added to the scores. The default is
+  ///   `nil`.
+  /// - `averageAttnWeights` averages the returned weights over the heads. The default is `true`.
+  /// - `isCausal` promises that the mask is the causal one. The default is `false`.
+  public func forward(
+    _ query: Tensor,
+    _ key: Tensor,
+    _ value: Tensor,
+    keyPaddingMask: Tensor? = nil,
+    needWeights: Bool = true,
+    attnMask: Tensor? = nil,
+    averageAttnWeights: Bool = true,
+    isCausal: Bool = false
+  ) throws -> (output: Tensor, weights: Tensor?) {
+    try self.forwardAttention(
+      query,
+      key,
+      value,
+      keyPaddingMask: keyPaddingMask,
+      needWeights: needWeights,
+      attnMask: attnMask,
+      averageAttnWeights: averageAttnWeights,
+      isCausal: isCausal
+    )
+  }
+
+  /// Applies MultiheadAttention. It is faster with `needWeights` off.
+  ///
+  /// - `keyPaddingMask` is true for the keys to ignore. The default is `nil`.
+  /// - `needWeights` also returns the attention weights. The default is `true`.
+  /// - `attnMask` is true where attention is barred, or is added to the scores. The default is
+  ///   `nil`.
+  /// - `averageAttnWeights` averages the returned weights over the heads. The default is `true`.
+  /// - `isCausal` promises that the mask is the causal one. The default is `false`.
+  public func callAsFunction(
+    _ query: Tensor,
+    _ key: Tensor,
+    _ value: Tensor,
+    keyPaddingMask: Tensor? = nil,
+    needWeights: Bool = true,
+    attnMask: Tensor? = nil,
+    averageAttnWeights: Bool = true,
+    isCausal: Bool = false
+  ) throws -> (output: Tensor, weights: Tensor?) {
+    try self.forwardAttention(
+      query,
+      key,
+      value,
+      keyPaddingMask: keyPaddingMask,
+      needWeights: needWeights,
+      attnMask: attnMask,
+      averageAttnWeights: averageAttnWeights,
+      isCausal: isCausal
+    )
+  }
+}
+
+extension NN.CtcModule {
+  /// Applies CTCLoss.
+  ///
+  ///     nn.module_forward_ctc(Module self, Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths) -> Tensor
+  public func forwardCtc(
+    _ logProbs: Tensor,
+    _ targets: Tensor,
+    _ inputLengths: Tensor,
+    _ targetLengths: Tensor
+  ) throws -> Tensor {
+    try Call(0xb28691b0aa703087, arguments: 5, results: 1)
+      .putModule(self)
+      .putTensor(logProbs)
+      .putTensor(targets)
+      .putTensor(inputLengths)
+      .putTensor(targetLengths)
+      .runForTensor()
+  }
+
+  /// Applies CTCLoss.
+  public func forward(
+    _ logProbs: Tensor,
+    _ targets: Tensor,
+    _ inputLengths: Tensor,
+    _ targetLengths: Tensor
+  ) throws -> Tensor {
+    try self.forwardCtc(logProbs, targets, inputLengths, targetLengths)
+  }
+
+  /// Applies CTCLoss.
+  public func callAsFunction(
+    _ logProbs: Tensor,
+    _ targets: Tensor,
+    _ inputLengths: Tensor,
+    _ targetLengths: Tensor
+  ) throws -> Tensor {
+    try self.forwardCtc(logProbs, targets, inputLengths, targetLengths)
+  }
+}
+
+extension NN.DecoderModule {
+  /// Applies a TransformerDecoder or a TransformerDecoderLayer.
+  ///
+  ///     nn.module_forward_decoder(Module self, Tensor tgt, Tensor memory, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
+  ///
+  /// - `tgtMask` limits attention within the target. The default is `nil`.
+  /// - `memoryMask` limits attention to the encoder's outputs. The default is `nil`.
+  /// - `tgtKeyPaddingMask` is true for the target's positions to ignore. The default is `nil`.
+  /// - `memoryKeyPaddingMask` is true for the encoder's outputs to ignore. The default is `nil`.
+  /// - `tgtIsCausal` promises that `tgtMask` is the causal one. The default is `nil`.
+  /// - `memoryIsCausal` promises that `memoryMask` is the causal one. The default is `false`.
+  public func forwardDecoder(
+    _ tgt: Tensor,
+    _ memory: Tensor,
+    tgtMask: Tensor? = nil,
+    memoryMask: Tensor? = nil,
+    tgtKeyPaddingMask: Tensor? = nil,
+    memoryKeyPaddingMask: Tensor? = nil,
+    tgtIsCausal: Bool? = nil,
+    memoryIsCausal: Bool = false
+  ) throws -> Tensor {
+    try Call(0x0adee402cce9eade, arguments: 9, results: 1)
+      .putModule(self)
+      .putTensor(tgt)
+      .putTensor(memory)
+      .putOptionalTensor(tgtMask)
+      .putOptionalTensor(memoryMask)
+      .putOptionalTensor(tgtKeyPaddingMask)
+      .putOptionalTensor(memoryKeyPaddingMask)
+      .putOptionalBool(tgtIsCausal)
+      .putBool(memoryIsCausal)
+      .runForTensor()
+  }
+
+  /// Applies a TransformerDecoder or a TransformerDecoderLayer.
+  ///
+  /// - `tgtMask` limits attention within the target. The default is `nil`.
+  /// - `memoryMask` limits attention to the encoder's outputs. The default is `nil`.
+  /// - `tgtKeyPaddingMask` is true for the target's positions to ignore. The default is `nil`.
+  /// - `memoryKeyPaddingMask` is true for the encoder's outputs to ignore. The default is `nil`.
+  /// - `tgtIsCausal` promises that `tgtMask` is the causal one. The default is `nil`.
+  /// - `memoryIsCausal` promises that `memoryMask` is the causal one. The default is `false`.
+  public func forward(
+    _ tgt: Tensor,
+    _ memory: Tensor,
+    tgtMask: Tensor? = nil,
+    memoryMask: Tensor? = nil,
+    tgtKeyPaddingMask: Tensor? = nil,
+    memoryKeyPaddingMask: Tensor? = nil,
+    tgtIsCausal: Bool? = nil,
+    memoryIsCausal: Bool = false
+  ) throws -> Tensor {
+    try self.forwardDecoder(
+      tgt,
+      memory,
+      tgtMask: tgtMask,
+      memoryMask: memoryMask,
+      tgtKeyPaddingMask: tgtKeyPaddingMask,
+      memoryKeyPaddingMask: memoryKeyPaddingMask,
+      tgtIsCausal: tgtIsCausal,
+      memoryIsCausal: memoryIsCausal
+    )
+  }
+
+  /// Applies a TransformerDecoder or a TransformerDecoderLayer.
+  ///
+  /// - `tgtMask` limits attention within the target. The default is `nil`.
+  /// - `memoryMask` limits attention to the encoder's outputs. The default is `nil`.
+  /// - `tgtKeyPaddingMask` is true for the target's positions to ignore. The default is `nil`.
+  /// - `memoryKeyPaddingMask` is true for the encoder's outputs to ignore. The default is `nil`.
+  /// - `tgtIsCausal` promises that `tgtMask` is the causal one. The default is `nil`.
+  /// - `memoryIsCausal` promises that `memoryMask` is the causal one. The default is `false`.
+  public func callAsFunction(
+    _ tgt: Tensor,
+    _ memory: Tensor,
+    tgtMask: Tensor? = nil,
+    memoryMask: Tensor? = nil,
+    tgtKeyPaddingMask: Tensor? = nil,
+    memoryKeyPaddingMask: Tensor? = nil,
+    tgtIsCausal: Bool? = nil,
+    memoryIsCausal: Bool = false
+  ) throws -> Tensor {
+    try self.forwardDecoder(
+      tgt,
+      memory,
+      tgtMask: tgtMask,
+      memoryMask: memoryMask,
+      tgtKeyPaddingMask: tgtKeyPaddingMask,
+      memoryKeyPaddingMask: memoryKeyPaddingMask,
+      tgtIsCausal: tgtIsCausal,
+      memoryIsCausal: memoryIsCausal
+    )
+  }
+}
+
+extension NN.GaussianModule {
+  /// Applies GaussianNLLLoss.
+  ///
+  ///     nn.module_forward_gaussian(Module self, Tensor input, Tensor target, Tensor variance) -> Tensor
+  public func forwardGaussian(
+    _ input: Tensor,
+    _ target: Tensor,
+    _ variance: Tensor
+  ) throws -> Tensor {
+    try Call(0xe8f7f2d2ec6b46f3, arguments: 4, results: 1)
+      .putModule(self)
+      .putTensor(input)
+      .putTensor(target)
+      .putTensor(variance)
+      .runForTensor()
+  }
+
+  /// Applies GaussianNLLLoss.
+  public func forward(_ input: Tensor, _ target: Tensor, _ variance: Tensor) throws -> Tensor {
+    try self.forwardGaussian(input, target, variance)
+  }
+
+  /// Applies GaussianNLLLoss.
+  public func callAsFunction(
+    _ input: Tensor,
+    _ target: Tensor,
+    _ variance: Tensor
+  ) throws -> Tensor {
+    try self.forwardGaussian(input, target, variance)
+  }
+}
+
+extension NN.LossModule {
+  /// Applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.
+  ///
+  ///     nn.module_forward_loss(Module self, Tensor input, Tensor target) -> Tensor
+  public func forwardLoss(_ input: Tensor, _ target: Tensor) throws -> Tensor {
+    try Call(0xae3548f17dbf9aa1, arguments: 3, results: 1)
+      .putModule(self)
+      .putTensor(input)
+      .putTensor(target)
+      .runForTensor()
+  }
+
+  /// Applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.
+  public func forward(_ input: Tensor, _ target: Tensor) throws -> Tensor {
+    try self.forwardLoss(input, target)
+  }
+
+  /// Applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.
+  public func callAsFunction(_ input: Tensor, _ target: Tensor) throws -> Tensor {
+    try self.forwardLoss(input, target)
+  }
+}
+
+extension NN.LstmCellModule {
+  /// Takes one step of an LSTMCell.
+  ///
+  ///     nn.module_forward_lstm_cell(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None) -> (Tensor next_hidden, Tensor next_cell)
+  ///
+  /// - `hidden` is the hidden state to start from. The default is `nil`.
+  /// - `cell` is the cell state to start from. The default is `nil`.
+  public func forwardLstmCell(
+    _ input: Tensor,
+    hidden: Tensor? = nil,
+    cell: Tensor? = nil
+  ) throws -> (nextHidden: Tensor, nextCell: Tensor) {
+    let call = try Call(0xc59e197f72aad82e, arguments: 4, results: 2)
+      .putModule(self)
+      .putTensor(input)
+      .putOptionalTensor(hidden)
+      .putOptionalTensor(cell)
+      .run()
+    return (call.takeTensor(), call.takeTensor())
+  }
+
+  /// Takes one step of an LSTMCell.
+  ///
+  /// - `hidden` is the hidden state to start from. The default is `nil`.
+  /// - `cell` is the cell state to start from. The default is `nil`.
+  public func forward(
+    _ input: Tensor,
+    hidden: Tensor? = nil,
+    cell: Tensor? = nil
+  ) throws -> (nextHidden: Tensor, nextCell: Tensor) {
+    try self.forwardLstmCell(input, hidden: hidden, cell: cell)
+  }
+
+  /// Takes one step of an LSTMCell.
+  ///
+  /// - `hidden` is the hidden state to start from. The default is `nil`.
+  /// - `cell` is the cell state to start from. The default is `nil`.
+  public func callAsFunction(
+    _ input: Tensor,
+    hidden: Tensor? = nil,
+    cell: Tensor? = nil
+  ) throws -> (nextHidden: Tensor, nextCell: Tensor) {
+    try self.forwardLstmCell(input, hidden: hidden, cell: cell)
+  }
+}
+
+extension NN.LstmModule {
+  /// Runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence
+  /// stops at its own.
+  ///
+  ///     nn.module_forward_lstm(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden, Tensor last_cell)
+  ///
+  /// - `hidden` is the hidden state to start from. The default is `nil`.
+  /// - `cell` is the cell state to start from. The default is `nil`.
+  /// - `lengths` has the number of steps in each sequence. The default is `nil`.
+  public func forwardLstm(
+    _ input: Tensor,
+    hidden: Tensor? = nil,
+    cell: Tensor? = nil,
+    lengths: [Int]? = nil
+  ) throws -> (output: Tensor, lastHidden: Tensor, lastCell: Tensor) {
+    let call = try Call(0xd2320c2d8554f7da, arguments: 5, results: 3)
+      .putModule(self)
+      .putTensor(input)
+      .putOptionalTensor(hidden)
+      .putOptionalTensor(cell)
+      .putOptionalIntList(lengths)
+      .run()
+    return (call.takeTensor(), call.takeTensor(), call.takeTensor())
+  }
+
+  /// Runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence
+  /// stops at its own.
+  ///
+  /// - `hidden` is the hidden state to start from. The default is `nil`.
+  /// - `cell` is the cell state to start from. The default is `nil`.
+  /// - `lengths` has the number of steps in each sequence. The default is `nil`.
+  public func forward(
+    _ input: Tensor,
+    hidden: Tensor? = nil,
+    cell: Tensor? = nil,
+    lengths: [Int]? = nil
+  ) throws -> (output: Tensor, lastHidden: Tensor, lastCell: Tensor) {
+    try self.forwardLstm(input, hidden: hidden, cell: cell, lengths: lengths)
+  }
+
+  /// Runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence
+  /// stops at its own.
+  ///
+  /// - `hidden` is the hidden state to start from. The default is `nil`.
+  /// - `cell` is the cell state to start from. The default is `nil`.
+  /// - `lengths` has the number of steps in each sequence. The default is `nil`.
+  public func callAsFunction(
+    _ input: Tensor,
+    hidden: Tensor? = nil,
+    cell: Tensor? = nil,
+    lengths: [Int]? = nil
+  ) throws -> (output: Tensor, lastHidden: Tensor, lastCell: Tensor) {
+    try self.forwardLstm(input, hidden: hidden, cell: cell, lengths: lengths)
+  }
+}
+
+extension NN.Model {
+  /// Prints a module and its children as Python does.
+  public func toText() throws -> String {
+    try module.toText()
+  }
+
+  /// Lists the parameters in order, a tied one once.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.parameters>.
+  ///
+  /// - `recurse` includes those of the modules below. The default is `true`.
+  public func parameters(recurse: Bool = true) throws -> [Tensor] {
+    try module.parameters(recurse: recurse)
+  }
+
+  /// Lists the parameters with their dotted names, a tied one under its first name only.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_parameters>.
+  ///
+  /// - `recurse` includes those of the modules below. The default is `true`.
+  public func namedParameters(recurse: Bool = true) throws -> [(String, Tensor)] {
+    try module.namedParameters(recurse: recurse)
+  }
+
+  /// Puts the module and all below it in training, or with mode off in evaluation.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.train>.
+  ///
+  /// - `mode` is true for training, and false for evaluation. The default is `true`.
+  public func train(mode: Bool = true) throws {
+    try module.train(mode: mode)
+  }
+
+  /// Puts the module and all below it in evaluation, where dropout is off and running statistics
+  /// are used.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.eval>.
+  public func eval() throws {
+    try module.eval()
+  }
+
+  /// Stops autograd from computing gradients for the parameters.
+  public func freeze() throws {
+    try module.freeze()
+  }
+
+  /// Has autograd compute gradients for the parameters again.
+  public func unfreeze() throws {
+    try module.unfreeze()
+  }
+
+  /// Drops the gradients of the parameters, or with `setToNone` off fills them with zeros.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.zero_grad>.
+  ///
+  /// - `setToNone` drops the gradients, instead of zeroing them. The default is `true`.
+  public func zeroGrad(setToNone: Bool = true) throws {
+    try module.zeroGrad(setToNone: setToNone)
+  }
+
+  /// Moves the parameters, their gradients and the buffers. Parameters stay the same tensors, so
+  /// ties and optimisers hold.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.to>.
+  public func toDevice(_ device: Device) throws {
+    try module.toDevice(device)
+  }
+
+  /// Converts the floating-point parameters, their gradients and the buffers. Parameters stay the
+  /// same tensors.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.to>.
+  public func toDtype(_ dtype: ScalarType) throws {
+    try module.toDtype(dtype)
+  }
+
+  /// Returns the parameters and persistent buffers under Python's keys. They share the module's
+  /// memory.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.state_dict>.
+  public func stateDict() throws -> Dict<String, Tensor> {
+    try module.stateDict()
+  }
+
+  /// Copies a state into the module, or fails and changes nothing. With strict off, keys may be
+  /// missing or unexpected. A tensor on meta takes the state's device.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict>.
+  ///
+  /// - `strict` fails if a name is missing or unexpected. The default is `true`.
+  @discardableResult
+  public func loadStateDict(
+    _ state: Dict<String, Tensor>,
+    strict: Bool = true
+  ) throws -> (missingKeys: [String], unexpectedKeys: [String]) {
+    try module.loadStateDict(state, strict: strict)
+  }
+
+  /// Copies the state in any file that load\_tensors reads into the module, strictly, or fails and
+  /// changes nothing.
+  public func load(_ path: String) throws {
+    try module.load(path)
+  }
+
+  /// Is load for a file whose keys may differ from the module's. A module on meta takes the file's
+  /// tensors, with no second copy.
+  ///
+  /// - `strict` fails if a name is missing or unexpected. The default is `true`.
+  /// - `stripPrefix` is taken off the start of each key in the file that has it. The default is
+  ///   `""`.
+  /// - `addPrefix` is then put before each key. The default is `""`.
+  @discardableResult
+  public func loadPretrained(
+    _ path: String,
+    strict: Bool = true,
+    stripPrefix: String = "",
+    addPrefix: String = ""
+  ) throws -> (missingKeys: [String], unexpectedKeys: [String]) {
+    try module.loadPretrained(
+      path,
+      strict: strict,
+      stripPrefix: stripPrefix,
+      addPrefix: addPrefix
+    )
+  }
+
+  /// Writes the state as torch.save does, or as safetensors if the path ends in .safetensors.
+  public func save(_ path: String) throws {
+    try module.save(path)
+  }
+}
+
+extension NN.Module {
+  /// Returns an empty module, to which a model adds its layers. The name is what it prints as.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html>.
+  ///
+  ///     nn.new_module(str name="Module") -> Module
+  ///
+  /// - `name` is what the module prints as. The default is `"Module"`.
+  public convenience init(name: String = "Module") throws {
+    let made = try Call(0x9b0d5032a925107e, arguments: 1, results: 1)
+      .putString(name)
+      .run().takeModule()
+    self.init(owning: made.disown())
+  }
+
+  /// Gives a module its forward. It takes only the handle that define\_module gave its builder.
+  ///
+  ///     nn.module_set_forward(Module self, ModuleForward forward) -> ()
+  ///
+  /// - `forward` computes the output of a module of one's own.
+  public func setForward(_ forward: @escaping @Sendable (_ input: Tensor) throws -> Tensor) throws {
+    try Call(0x827c52df71422107, arguments: 2, results: 0)
+      .putModule(self)
+      .putModuleForward(forward)
+      .run()
+  }
+
   /// Applies a layer of one input and one output, or a Sequential of them.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.forward>.
@@ -4044,28 +6862,6 @@ extension NN.Module {
       .runForTensor()
   }
 
-  /// Runs a block in which other tensors stand for the module's parameters, as in functional\_call.
-  /// Other tasks see the module's own.
-  ///
-  ///     nn.module_with_parameters(Module self, Tensor[] parameters, Block block, str[]? names=None) -> ()
-  ///
-  /// - `names` chooses the parameters and buffers that the tensors stand for. The default is `nil`.
-  /// - `block` is code that runs before the call which takes it returns, in the caller's scope.
-  public func withParameters(
-    _ parameters: [Tensor],
-    names: [String]? = nil,
-    block: () throws -> Void
-  ) throws {
-    try lending(block) { block in
-      try Call(0x699179b40204de16, arguments: 4, results: 0)
-        .putModule(self)
-        .putTensorList(parameters)
-        .putBlock(block)
-        .putOptionalStringList(names)
-        .run()
-    }
-  }
-
   /// Applies Bilinear, CosineSimilarity or PairwiseDistance.
   ///
   ///     nn.module_forward_pair(Module self, Tensor input1, Tensor input2) -> Tensor
@@ -4075,128 +6871,6 @@ extension NN.Module {
       .putTensor(input1)
       .putTensor(input2)
       .runForTensor()
-  }
-
-  /// Applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.
-  ///
-  ///     nn.module_forward_loss(Module self, Tensor input, Tensor target) -> Tensor
-  public func forwardLoss(_ input: Tensor, _ target: Tensor) throws -> Tensor {
-    try Call(0xae3548f17dbf9aa1, arguments: 3, results: 1)
-      .putModule(self)
-      .putTensor(input)
-      .putTensor(target)
-      .runForTensor()
-  }
-
-  /// Applies CosineEmbeddingLoss or MarginRankingLoss.
-  ///
-  ///     nn.module_forward_pair_loss(Module self, Tensor input1, Tensor input2, Tensor target) -> Tensor
-  public func forwardPairLoss(
-    _ input1: Tensor,
-    _ input2: Tensor,
-    _ target: Tensor
-  ) throws -> Tensor {
-    try Call(0x2b5b21ca01f46a86, arguments: 4, results: 1)
-      .putModule(self)
-      .putTensor(input1)
-      .putTensor(input2)
-      .putTensor(target)
-      .runForTensor()
-  }
-
-  /// Applies TripletMarginLoss or TripletMarginWithDistanceLoss.
-  ///
-  ///     nn.module_forward_triplet(Module self, Tensor anchor, Tensor positive, Tensor negative) -> Tensor
-  public func forwardTriplet(
-    _ anchor: Tensor,
-    _ positive: Tensor,
-    _ negative: Tensor
-  ) throws -> Tensor {
-    try Call(0xa90b5782b2f2e367, arguments: 4, results: 1)
-      .putModule(self)
-      .putTensor(anchor)
-      .putTensor(positive)
-      .putTensor(negative)
-      .runForTensor()
-  }
-
-  /// Applies GaussianNLLLoss.
-  ///
-  ///     nn.module_forward_gaussian(Module self, Tensor input, Tensor target, Tensor variance) -> Tensor
-  public func forwardGaussian(
-    _ input: Tensor,
-    _ target: Tensor,
-    _ variance: Tensor
-  ) throws -> Tensor {
-    try Call(0xe8f7f2d2ec6b46f3, arguments: 4, results: 1)
-      .putModule(self)
-      .putTensor(input)
-      .putTensor(target)
-      .putTensor(variance)
-      .runForTensor()
-  }
-
-  /// Applies CTCLoss.
-  ///
-  ///     nn.module_forward_ctc(Module self, Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths) -> Tensor
-  public func forwardCtc(
-    _ logProbs: Tensor,
-    _ targets: Tensor,
-    _ inputLengths: Tensor,
-    _ targetLengths: Tensor
-  ) throws -> Tensor {
-    try Call(0xb28691b0aa703087, arguments: 5, results: 1)
-      .putModule(self)
-      .putTensor(logProbs)
-      .putTensor(targets)
-      .putTensor(inputLengths)
-      .putTensor(targetLengths)
-      .runForTensor()
-  }
-
-  /// Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each
-  /// sequence stops at its own.
-  ///
-  ///     nn.module_forward_rnn(Module self, Tensor input, Tensor? hidden=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden)
-  ///
-  /// - `hidden` is the hidden state to start from. The default is `nil`.
-  /// - `lengths` has the number of steps in each sequence. The default is `nil`.
-  public func forwardRnn(
-    _ input: Tensor,
-    hidden: Tensor? = nil,
-    lengths: [Int]? = nil
-  ) throws -> (output: Tensor, lastHidden: Tensor) {
-    let call = try Call(0xaf235ae35893c3ed, arguments: 4, results: 2)
-      .putModule(self)
-      .putTensor(input)
-      .putOptionalTensor(hidden)
-      .putOptionalIntList(lengths)
-      .run()
-    return (call.takeTensor(), call.takeTensor())
-  }
-
-  /// Runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence
-  /// stops at its own.
-  ///
-  ///     nn.module_forward_lstm(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden, Tensor last_cell)
-  ///
-  /// - `hidden` is the hidden state to start from. The default is `nil`.
-  /// - `cell` is the cell state to start from. The default is `nil`.
-  /// - `lengths` has the number of steps in each sequence. The default is `nil`.
-  public func forwardLstm(
-    _ input: Tensor,
-    hidden: Tensor? = nil,
-    cell: Tensor? = nil,
-    lengths: [Int]? = nil
-  ) throws -> (output: Tensor, lastHidden: Tensor, lastCell: Tensor) {
-    let call = try Call(0xd2320c2d8554f7da, arguments: 5, results: 3)
-      .putModule(self)
-      .putTensor(input)
-      .putOptionalTensor(hidden)
-      .putOptionalTensor(cell)
-      .putOptionalIntList(lengths)
-      .run()
-    return (call.takeTensor(), call.takeTensor(), call.takeTensor())
   }
 
   /// Takes one step of an RNNCell or a GRUCell, and returns the next state.
@@ -4210,60 +6884,6 @@ extension NN.Module {
       .putTensor(input)
       .putOptionalTensor(hidden)
       .runForTensor()
-  }
-
-  /// Takes one step of an LSTMCell.
-  ///
-  ///     nn.module_forward_lstm_cell(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None) -> (Tensor next_hidden, Tensor next_cell)
-  ///
-  /// - `hidden` is the hidden state to start from. The default is `nil`.
-  /// - `cell` is the cell state to start from. The default is `nil`.
-  public func forwardLstmCell(
-    _ input: Tensor,
-    hidden: Tensor? = nil,
-    cell: Tensor? = nil
-  ) throws -> (nextHidden: Tensor, nextCell: Tensor) {
-    let call = try Call(0xc59e197f72aad82e, arguments: 4, results: 2)
-      .putModule(self)
-      .putTensor(input)
-      .putOptionalTensor(hidden)
-      .putOptionalTensor(cell)
-      .run()
-    return (call.takeTensor(), call.takeTensor())
-  }
-
-  /// Applies MultiheadAttention. It is faster with `needWeights` off.
-  ///
-  ///     nn.module_forward_attention(Module self, Tensor query, Tensor key, Tensor value, Tensor? key_padding_mask=None, bool need_weights=True, Tensor? attn_mask=None, bool average_attn_weights=True, bool is_causal=False) -> (Tensor output, Tensor? weights)
-  ///
-  /// - `keyPaddingMask` is true for the keys to ignore. The default is `nil`.
-  /// - `needWeights` also returns the attention weights. The default is `true`.
-  /// - `attnMask` is true where attention is barred, or is added to the scores. The default is
-  ///   `nil`.
-  /// - `averageAttnWeights` averages the returned weights over the heads. The default is `true`.
-  /// - `isCausal` promises that the mask is the causal one. The default is `false`.
-  public func forwardAttention(
-    _ query: Tensor,
-    _ key: Tensor,
-    _ value: Tensor,
-    keyPaddingMask: Tensor? = nil,
-    needWeights: Bool = true,
-    attnMask: Tensor? = nil,
-    averageAttnWeights: Bool = true,
-    isCausal: Bool = false
-  ) throws -> (output: Tensor, weights: Tensor?) {
-    let call = try Call(0x313011dafed4a267, arguments: 9, results: 2)
-      .putModule(self)
-      .putTensor(query)
-      .putTensor(key)
-      .putTensor(value)
-      .putOptionalTensor(keyPaddingMask)
-      .putBool(needWeights)
-      .putOptionalTensor(attnMask)
-      .putBool(averageAttnWeights)
-      .putBool(isCausal)
-      .run()
-    return (call.takeTensor(), call.takeOptionalTensor())
   }
 
   /// Applies a TransformerEncoder or a TransformerEncoderLayer, with masks.
@@ -4285,81 +6905,6 @@ extension NN.Module {
       .putOptionalTensor(mask)
       .putOptionalTensor(srcKeyPaddingMask)
       .putOptionalBool(isCausal)
-      .runForTensor()
-  }
-
-  /// Applies a TransformerDecoder or a TransformerDecoderLayer.
-  ///
-  ///     nn.module_forward_decoder(Module self, Tensor tgt, Tensor memory, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
-  ///
-  /// - `tgtMask` limits attention within the target. The default is `nil`.
-  /// - `memoryMask` limits attention to the encoder's outputs. The default is `nil`.
-  /// - `tgtKeyPaddingMask` is true for the target's positions to ignore. The default is `nil`.
-  /// - `memoryKeyPaddingMask` is true for the encoder's outputs to ignore. The default is `nil`.
-  /// - `tgtIsCausal` promises that `tgtMask` is the causal one. The default is `nil`.
-  /// - `memoryIsCausal` promises that `memoryMask` is the causal one. The default is `false`.
-  public func forwardDecoder(
-    _ tgt: Tensor,
-    _ memory: Tensor,
-    tgtMask: Tensor? = nil,
-    memoryMask: Tensor? = nil,
-    tgtKeyPaddingMask: Tensor? = nil,
-    memoryKeyPaddingMask: Tensor? = nil,
-    tgtIsCausal: Bool? = nil,
-    memoryIsCausal: Bool = false
-  ) throws -> Tensor {
-    try Call(0x0adee402cce9eade, arguments: 9, results: 1)
-      .putModule(self)
-      .putTensor(tgt)
-      .putTensor(memory)
-      .putOptionalTensor(tgtMask)
-      .putOptionalTensor(memoryMask)
-      .putOptionalTensor(tgtKeyPaddingMask)
-      .putOptionalTensor(memoryKeyPaddingMask)
-      .putOptionalBool(tgtIsCausal)
-      .putBool(memoryIsCausal)
-      .runForTensor()
-  }
-
-  /// Applies a Transformer.
-  ///
-  ///     nn.module_forward_transformer(Module self, Tensor src, Tensor tgt, Tensor? src_mask=None, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? src_key_padding_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? src_is_causal=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
-  ///
-  /// - `srcMask` limits attention within the source. The default is `nil`.
-  /// - `tgtMask` limits attention within the target. The default is `nil`.
-  /// - `memoryMask` limits attention to the encoder's outputs. The default is `nil`.
-  /// - `srcKeyPaddingMask` is true for the source's positions to ignore. The default is `nil`.
-  /// - `tgtKeyPaddingMask` is true for the target's positions to ignore. The default is `nil`.
-  /// - `memoryKeyPaddingMask` is true for the encoder's outputs to ignore. The default is `nil`.
-  /// - `srcIsCausal` promises that `srcMask` is the causal one. The default is `nil`.
-  /// - `tgtIsCausal` promises that `tgtMask` is the causal one. The default is `nil`.
-  /// - `memoryIsCausal` promises that `memoryMask` is the causal one. The default is `false`.
-  public func forwardTransformer(
-    _ src: Tensor,
-    _ tgt: Tensor,
-    srcMask: Tensor? = nil,
-    tgtMask: Tensor? = nil,
-    memoryMask: Tensor? = nil,
-    srcKeyPaddingMask: Tensor? = nil,
-    tgtKeyPaddingMask: Tensor? = nil,
-    memoryKeyPaddingMask: Tensor? = nil,
-    srcIsCausal: Bool? = nil,
-    tgtIsCausal: Bool? = nil,
-    memoryIsCausal: Bool = false
-  ) throws -> Tensor {
-    try Call(0x2a3e508212ae8cb8, arguments: 12, results: 1)
-      .putModule(self)
-      .putTensor(src)
-      .putTensor(tgt)
-      .putOptionalTensor(srcMask)
-      .putOptionalTensor(tgtMask)
-      .putOptionalTensor(memoryMask)
-      .putOptionalTensor(srcKeyPaddingMask)
-      .putOptionalTensor(tgtKeyPaddingMask)
-      .putOptionalTensor(memoryKeyPaddingMask)
-      .putOptionalBool(srcIsCausal)
-      .putOptionalBool(tgtIsCausal)
-      .putBool(memoryIsCausal)
       .runForTensor()
   }
 
@@ -4422,40 +6967,239 @@ extension NN.Module {
       .putIntList(outputSize)
       .runForTensor()
   }
+}
 
-  /// Applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and the
-  /// mean loss.
+extension NN.PairLossModule {
+  /// Applies CosineEmbeddingLoss or MarginRankingLoss.
   ///
-  ///     nn.module_forward_adaptive(Module self, Tensor input, Tensor target) -> (Tensor output, Tensor loss)
-  public func forwardAdaptive(
-    _ input: Tensor,
+  ///     nn.module_forward_pair_loss(Module self, Tensor input1, Tensor input2, Tensor target) -> Tensor
+  public func forwardPairLoss(
+    _ input1: Tensor,
+    _ input2: Tensor,
     _ target: Tensor
-  ) throws -> (output: Tensor, loss: Tensor) {
-    let call = try Call(0x6acba9fc3cd8d995, arguments: 3, results: 2)
+  ) throws -> Tensor {
+    try Call(0x2b5b21ca01f46a86, arguments: 4, results: 1)
+      .putModule(self)
+      .putTensor(input1)
+      .putTensor(input2)
+      .putTensor(target)
+      .runForTensor()
+  }
+
+  /// Applies CosineEmbeddingLoss or MarginRankingLoss.
+  public func forward(_ input1: Tensor, _ input2: Tensor, _ target: Tensor) throws -> Tensor {
+    try self.forwardPairLoss(input1, input2, target)
+  }
+
+  /// Applies CosineEmbeddingLoss or MarginRankingLoss.
+  public func callAsFunction(
+    _ input1: Tensor,
+    _ input2: Tensor,
+    _ target: Tensor
+  ) throws -> Tensor {
+    try self.forwardPairLoss(input1, input2, target)
+  }
+}
+
+extension NN.RnnModule {
+  /// Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each
+  /// sequence stops at its own.
+  ///
+  ///     nn.module_forward_rnn(Module self, Tensor input, Tensor? hidden=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden)
+  ///
+  /// - `hidden` is the hidden state to start from. The default is `nil`.
+  /// - `lengths` has the number of steps in each sequence. The default is `nil`.
+  public func forwardRnn(
+    _ input: Tensor,
+    hidden: Tensor? = nil,
+    lengths: [Int]? = nil
+  ) throws -> (output: Tensor, lastHidden: Tensor) {
+    let call = try Call(0xaf235ae35893c3ed, arguments: 4, results: 2)
       .putModule(self)
       .putTensor(input)
-      .putTensor(target)
+      .putOptionalTensor(hidden)
+      .putOptionalIntList(lengths)
       .run()
     return (call.takeTensor(), call.takeTensor())
   }
 
-  /// Returns the log-probability that an AdaptiveLogSoftmaxWithLoss gives every class.
+  /// Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each
+  /// sequence stops at its own.
   ///
-  ///     nn.module_log_prob(Module self, Tensor input) -> Tensor
-  public func logProb(_ input: Tensor) throws -> Tensor {
-    try Call(0x14dc5292d72e2d42, arguments: 2, results: 1)
+  /// - `hidden` is the hidden state to start from. The default is `nil`.
+  /// - `lengths` has the number of steps in each sequence. The default is `nil`.
+  public func forward(
+    _ input: Tensor,
+    hidden: Tensor? = nil,
+    lengths: [Int]? = nil
+  ) throws -> (output: Tensor, lastHidden: Tensor) {
+    try self.forwardRnn(input, hidden: hidden, lengths: lengths)
+  }
+
+  /// Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each
+  /// sequence stops at its own.
+  ///
+  /// - `hidden` is the hidden state to start from. The default is `nil`.
+  /// - `lengths` has the number of steps in each sequence. The default is `nil`.
+  public func callAsFunction(
+    _ input: Tensor,
+    hidden: Tensor? = nil,
+    lengths: [Int]? = nil
+  ) throws -> (output: Tensor, lastHidden: Tensor) {
+    try self.forwardRnn(input, hidden: hidden, lengths: lengths)
+  }
+}
+
+extension NN.TransformerModule {
+  /// Applies a Transformer.
+  ///
+  ///     nn.module_forward_transformer(Module self, Tensor src, Tensor tgt, Tensor? src_mask=None, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? src_key_padding_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? src_is_causal=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
+  ///
+  /// - `srcMask` limits attention within the source. The default is `nil`.
+  /// - `tgtMask` limits attention within the target. The default is `nil`.
+  /// - `memoryMask` limits attention to the encoder's outputs. The default is `nil`.
+  /// - `srcKeyPaddingMask` is true for the source's positions to ignore. The default is `nil`.
+  /// - `tgtKeyPaddingMask` is true for the target's positions to ignore. The default is `nil`.
+  /// - `memoryKeyPaddingMask` is true for the encoder's outputs to ignore. The default is `nil`.
+  /// - `srcIsCausal` promises that `srcMask` is the causal one. The default is `nil`.
+  /// - `tgtIsCausal` promises that `tgtMask` is the causal one. The default is `nil`.
+  /// - `memoryIsCausal` promises that `memoryMask` is the causal one. The default is `false`.
+  public func forwardTransformer(
+    _ src: Tensor,
+    _ tgt: Tensor,
+    srcMask: Tensor? = nil,
+    tgtMask: Tensor? = nil,
+    memoryMask: Tensor? = nil,
+    srcKeyPaddingMask: Tensor? = nil,
+    tgtKeyPaddingMask: Tensor? = nil,
+    memoryKeyPaddingMask: Tensor? = nil,
+    srcIsCausal: Bool? = nil,
+    tgtIsCausal: Bool? = nil,
+    memoryIsCausal: Bool = false
+  ) throws -> Tensor {
+    try Call(0x2a3e508212ae8cb8, arguments: 12, results: 1)
       .putModule(self)
-      .putTensor(input)
+      .putTensor(src)
+      .putTensor(tgt)
+      .putOptionalTensor(srcMask)
+      .putOptionalTensor(tgtMask)
+      .putOptionalTensor(memoryMask)
+      .putOptionalTensor(srcKeyPaddingMask)
+      .putOptionalTensor(tgtKeyPaddingMask)
+      .putOptionalTensor(memoryKeyPaddingMask)
+      .putOptionalBool(srcIsCausal)
+      .putOptionalBool(tgtIsCausal)
+      .putBool(memoryIsCausal)
       .runForTensor()
   }
 
-  /// Returns the class that an AdaptiveLogSoftmaxWithLoss finds likeliest.
+  /// Applies a Transformer.
   ///
-  ///     nn.module_predict(Module self, Tensor input) -> Tensor
-  public func predict(_ input: Tensor) throws -> Tensor {
-    try Call(0x2a4c69d9abb536c9, arguments: 2, results: 1)
+  /// - `srcMask` limits attention within the source. The default is `nil`.
+  /// - `tgtMask` limits attention within the target. The default is `nil`.
+  /// - `memoryMask` limits attention to the encoder's outputs. The default is `nil`.
+  /// - `srcKeyPaddingMask` is true for the source's positions to ignore. The default is `nil`.
+  /// - `tgtKeyPaddingMask` is true for the target's positions to ignore. The default is `nil`.
+  /// - `memoryKeyPaddingMask` is true for the encoder's outputs to ignore. The default is `nil`.
+  /// - `srcIsCausal` promises that `srcMask` is the causal one. The default is `nil`.
+  /// - `tgtIsCausal` promises that `tgtMask` is the causal one. The default is `nil`.
+  /// - `memoryIsCausal` promises that `memoryMask` is the causal one. The default is `false`.
+  public func forward(
+    _ src: Tensor,
+    _ tgt: Tensor,
+    srcMask: Tensor? = nil,
+    tgtMask: Tensor? = nil,
+    memoryMask: Tensor? = nil,
+    srcKeyPaddingMask: Tensor? = nil,
+    tgtKeyPaddingMask: Tensor? = nil,
+    memoryKeyPaddingMask: Tensor? = nil,
+    srcIsCausal: Bool? = nil,
+    tgtIsCausal: Bool? = nil,
+    memoryIsCausal: Bool = false
+  ) throws -> Tensor {
+    try self.forwardTransformer(
+      src,
+      tgt,
+      srcMask: srcMask,
+      tgtMask: tgtMask,
+      memoryMask: memoryMask,
+      srcKeyPaddingMask: srcKeyPaddingMask,
+      tgtKeyPaddingMask: tgtKeyPaddingMask,
+      memoryKeyPaddingMask: memoryKeyPaddingMask,
+      srcIsCausal: srcIsCausal,
+      tgtIsCausal: tgtIsCausal,
+      memoryIsCausal: memoryIsCausal
+    )
+  }
+
+  /// Applies a Transformer.
+  ///
+  /// - `srcMask` limits attention within the source. The default is `nil`.
+  /// - `tgtMask` limits attention within the target. The default is `nil`.
+  /// - `memoryMask` limits attention to the encoder's outputs. The default is `nil`.
+  /// - `srcKeyPaddingMask` is true for the source's positions to ignore. The default is `nil`.
+  /// - `tgtKeyPaddingMask` is true for the target's positions to ignore. The default is `nil`.
+  /// - `memoryKeyPaddingMask` is true for the encoder's outputs to ignore. The default is `nil`.
+  /// - `srcIsCausal` promises that `srcMask` is the causal one. The default is `nil`.
+  /// - `tgtIsCausal` promises that `tgtMask` is the causal one. The default is `nil`.
+  /// - `memoryIsCausal` promises that `memoryMask` is the causal one. The default is `false`.
+  public func callAsFunction(
+    _ src: Tensor,
+    _ tgt: Tensor,
+    srcMask: Tensor? = nil,
+    tgtMask: Tensor? = nil,
+    memoryMask: Tensor? = nil,
+    srcKeyPaddingMask: Tensor? = nil,
+    tgtKeyPaddingMask: Tensor? = nil,
+    memoryKeyPaddingMask: Tensor? = nil,
+    srcIsCausal: Bool? = nil,
+    tgtIsCausal: Bool? = nil,
+    memoryIsCausal: Bool = false
+  ) throws -> Tensor {
+    try self.forwardTransformer(
+      src,
+      tgt,
+      srcMask: srcMask,
+      tgtMask: tgtMask,
+      memoryMask: memoryMask,
+      srcKeyPaddingMask: srcKeyPaddingMask,
+      tgtKeyPaddingMask: tgtKeyPaddingMask,
+      memoryKeyPaddingMask: memoryKeyPaddingMask,
+      srcIsCausal: srcIsCausal,
+      tgtIsCausal: tgtIsCausal,
+      memoryIsCausal: memoryIsCausal
+    )
+  }
+}
+
+extension NN.TripletModule {
+  /// Applies TripletMarginLoss or TripletMarginWithDistanceLoss.
+  ///
+  ///     nn.module_forward_triplet(Module self, Tensor anchor, Tensor positive, Tensor negative) -> Tensor
+  public func forwardTriplet(
+    _ anchor: Tensor,
+    _ positive: Tensor,
+    _ negative: Tensor
+  ) throws -> Tensor {
+    try Call(0xa90b5782b2f2e367, arguments: 4, results: 1)
       .putModule(self)
-      .putTensor(input)
+      .putTensor(anchor)
+      .putTensor(positive)
+      .putTensor(negative)
       .runForTensor()
+  }
+
+  /// Applies TripletMarginLoss or TripletMarginWithDistanceLoss.
+  public func forward(_ anchor: Tensor, _ positive: Tensor, _ negative: Tensor) throws -> Tensor {
+    try self.forwardTriplet(anchor, positive, negative)
+  }
+
+  /// Applies TripletMarginLoss or TripletMarginWithDistanceLoss.
+  public func callAsFunction(
+    _ anchor: Tensor,
+    _ positive: Tensor,
+    _ negative: Tensor
+  ) throws -> Tensor {
+    try self.forwardTriplet(anchor, positive, negative)
   }
 }

@@ -81,7 +81,7 @@ extension Tensor {
   /// match the number of dimensions, and their elements the dtype.
   public func toList<List: NestedElements>(of _: List.Type = List.self) throws -> List {
     try naming("toList") {
-      let shape = try shape
+      let shape = try shapeOrError(self)
       guard shape.count == List._rank else {
         throw TorchError(.value, "a tensor of shape \(shape) cannot be read as \(List.self)")
       }
@@ -100,3 +100,6 @@ extension Tensor {
     get throws { try naming("rows") { try Internal.rowsOf(self) } }
   }
 }
+
+/// Inside `Tensor`, the name is that of the property, which cannot throw.
+private func shapeOrError(_ tensor: Tensor) throws -> [Int] { try shape(tensor) }

@@ -172,6 +172,102 @@ extension Tensor {
   public static func .>= (left: some ScalarConvertible, right: Tensor) throws -> Tensor {
     try naming(".>=") { try Internal.compare(symbol: ">=", Value(left), Value(right)) }
   }
+
+  /// Python's `+=`, which writes to the tensor itself, and so to its views.
+  public static func += (left: inout Tensor, right: Tensor) throws {
+    try left.addInPlace(right)
+  }
+
+  /// Python's `+=`, which writes to the tensor itself, and so to its views.
+  public static func += (left: inout Tensor, right: some ScalarConvertible) throws {
+    try left.addScalarInPlace(right)
+  }
+
+  /// Python's `-=`, which writes to the tensor itself, and so to its views.
+  public static func -= (left: inout Tensor, right: Tensor) throws {
+    try left.subInPlace(right)
+  }
+
+  /// Python's `-=`, which writes to the tensor itself, and so to its views.
+  public static func -= (left: inout Tensor, right: some ScalarConvertible) throws {
+    try left.subScalarInPlace(right)
+  }
+
+  /// Python's `*=`, which writes to the tensor itself, and so to its views.
+  public static func *= (left: inout Tensor, right: Tensor) throws {
+    try left.mulInPlace(right)
+  }
+
+  /// Python's `*=`, which writes to the tensor itself, and so to its views.
+  public static func *= (left: inout Tensor, right: some ScalarConvertible) throws {
+    try left.mulScalarInPlace(right)
+  }
+
+  /// Python's `/=`, which writes to the tensor itself, and so to its views.
+  public static func /= (left: inout Tensor, right: Tensor) throws {
+    try left.divInPlace(right)
+  }
+
+  /// Python's `/=`, which writes to the tensor itself, and so to its views.
+  public static func /= (left: inout Tensor, right: some ScalarConvertible) throws {
+    try left.divScalarInPlace(right)
+  }
+
+  /// Python's `T`, a view of a matrix with its rows and columns swapped.
+  public var T: Tensor {
+    get throws { try numpyT() }
+  }
+}
+
+// `...` is a function, which can conform to no protocol, so it has subscripts for each of its places.
+extension Tensor {
+  /// Python's `self[indices]`, in which `...` stands for all the dimensions that no other index names.
+  public subscript(_: UnboundedRange, rest: any TensorIndex...) -> Tensor {
+    get throws { try read(at: [.ellipsis] + rest) }
+  }
+
+  /// Python's `self[indices] = value`. An error stops the program.
+  @_disfavoredOverload
+  public subscript(_: UnboundedRange, rest: any TensorIndex...) -> any TensorOrNumber {
+    @available(*, unavailable) get { self }
+    set { setItem(newValue, at: [.ellipsis] + rest) }
+  }
+
+  /// Python's `self[indices]`, in which `...` stands for all the dimensions that no other index names.
+  public subscript(first: any TensorIndex, _: UnboundedRange, rest: any TensorIndex...) -> Tensor {
+    get throws { try read(at: [first, .ellipsis] + rest) }
+  }
+
+  /// Python's `self[indices] = value`. An error stops the program.
+  @_disfavoredOverload
+  public subscript(first: any TensorIndex, _: UnboundedRange, rest: any TensorIndex...) -> any TensorOrNumber {
+    @available(*, unavailable) get { self }
+    set { setItem(newValue, at: [first, .ellipsis] + rest) }
+  }
+
+  /// Python's `self[indices]`, in which `...` stands for all the dimensions that no other index names.
+  public subscript(first: any TensorIndex, second: any TensorIndex, _: UnboundedRange, rest: any TensorIndex...) -> Tensor {
+    get throws { try read(at: [first, second, .ellipsis] + rest) }
+  }
+
+  /// Python's `self[indices] = value`. An error stops the program.
+  @_disfavoredOverload
+  public subscript(first: any TensorIndex, second: any TensorIndex, _: UnboundedRange, rest: any TensorIndex...) -> any TensorOrNumber {
+    @available(*, unavailable) get { self }
+    set { setItem(newValue, at: [first, second, .ellipsis] + rest) }
+  }
+
+  /// Python's `self[indices]`, in which `...` stands for all the dimensions that no other index names.
+  public subscript(first: any TensorIndex, second: any TensorIndex, third: any TensorIndex, _: UnboundedRange, rest: any TensorIndex...) -> Tensor {
+    get throws { try read(at: [first, second, third, .ellipsis] + rest) }
+  }
+
+  /// Python's `self[indices] = value`. An error stops the program.
+  @_disfavoredOverload
+  public subscript(first: any TensorIndex, second: any TensorIndex, third: any TensorIndex, _: UnboundedRange, rest: any TensorIndex...) -> any TensorOrNumber {
+    @available(*, unavailable) get { self }
+    set { setItem(newValue, at: [first, second, third, .ellipsis] + rest) }
+  }
 }
 
 // Swift would take `0.5` for a Double, and so make a `float64` tensor that no layer accepts. These

@@ -164,6 +164,14 @@ public func adaptiveAvgPool1d(_ input: Tensor, outputSize: [Int]) throws -> Tens
     .runForTensor()
 }
 
+/// Averages over 1-d windows that are sized to give `outputSize`.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html>.
+@_disfavoredOverload
+public func adaptiveAvgPool1d(_ input: Tensor, outputSize: Int) throws -> Tensor {
+  try Torch.adaptiveAvgPool1d(input, outputSize: [outputSize])
+}
+
 /// Averages over 1-d windows that are sized to give `outputSize`. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html>.
@@ -191,6 +199,14 @@ public func adaptiveAvgPool2d(_ input: Tensor, outputSize: [Int]) throws -> Tens
     .runForTensor()
 }
 
+/// Averages over 2-d windows that are sized to give `outputSize`.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html>.
+@_disfavoredOverload
+public func adaptiveAvgPool2d(_ input: Tensor, outputSize: Int) throws -> Tensor {
+  try Torch.adaptiveAvgPool2d(input, outputSize: [outputSize, outputSize])
+}
+
 /// Averages over 2-d windows that are sized to give `outputSize`. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html>.
@@ -216,6 +232,14 @@ public func adaptiveAvgPool3d(_ input: Tensor, outputSize: [Int]) throws -> Tens
     .putTensor(input)
     .putIntList(outputSize)
     .runForTensor()
+}
+
+/// Averages over 3-d windows that are sized to give `outputSize`.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html>.
+@_disfavoredOverload
+public func adaptiveAvgPool3d(_ input: Tensor, outputSize: Int) throws -> Tensor {
+  try Torch.adaptiveAvgPool3d(input, outputSize: [outputSize, outputSize, outputSize])
 }
 
 /// Averages over 3-d windows that are sized to give `outputSize`. It writes into given tensors.
@@ -263,6 +287,14 @@ public func adaptiveMaxPool1d(_ input: Tensor, outputSize: [Int]) throws -> (Ten
   return (call.takeTensor(), call.takeTensor())
 }
 
+/// Finds the maxima, and their places, in 1-d windows that are sized to give `outputSize`.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool1d.html>.
+@_disfavoredOverload
+public func adaptiveMaxPool1d(_ input: Tensor, outputSize: Int) throws -> (Tensor, Tensor) {
+  try Torch.adaptiveMaxPool1d(input, outputSize: [outputSize])
+}
+
 /// Finds the maxima, and their places, in 2-d windows that are sized to give `outputSize`.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html>.
@@ -274,6 +306,14 @@ public func adaptiveMaxPool2d(_ input: Tensor, outputSize: [Int]) throws -> (Ten
     .putIntList(outputSize)
     .run()
   return (call.takeTensor(), call.takeTensor())
+}
+
+/// Finds the maxima, and their places, in 2-d windows that are sized to give `outputSize`.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html>.
+@_disfavoredOverload
+public func adaptiveMaxPool2d(_ input: Tensor, outputSize: Int) throws -> (Tensor, Tensor) {
+  try Torch.adaptiveMaxPool2d(input, outputSize: [outputSize, outputSize])
 }
 
 /// Finds the maxima, and their places, in 2-d windows that are sized to give `outputSize`. It
@@ -343,6 +383,14 @@ public func adaptiveMaxPool3d(_ input: Tensor, outputSize: [Int]) throws -> (Ten
     .putIntList(outputSize)
     .run()
   return (call.takeTensor(), call.takeTensor())
+}
+
+/// Finds the maxima, and their places, in 3-d windows that are sized to give `outputSize`.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html>.
+@_disfavoredOverload
+public func adaptiveMaxPool3d(_ input: Tensor, outputSize: Int) throws -> (Tensor, Tensor) {
+  try Torch.adaptiveMaxPool3d(input, outputSize: [outputSize, outputSize, outputSize])
 }
 
 /// Finds the maxima, and their places, in 3-d windows that are sized to give `outputSize`. It
@@ -1230,6 +1278,16 @@ public func all(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tens
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 ///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func all(_ input: Tensor, _ dim: Int, keepdim: Bool = false) throws -> Tensor {
+  try Torch.allDim(input, dim: dim, keepdim: keepdim)
+}
+
+/// Tells whether every element is true, overall or along dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
+///
 ///     all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
 ///
 /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
@@ -1362,6 +1420,17 @@ public func amax(_ input: Tensor, dim: [Int] = [], keepdim: Bool = false) throws
     .runForTensor()
 }
 
+/// Finds the largest values along dimensions, without their indices.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func amax(_ input: Tensor, dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
+  try Torch.amax(input, dim: dim.map { [$0] } ?? [], keepdim: keepdim)
+}
+
 /// Finds the largest values along dimensions, without their indices. It writes into given
 /// tensors.
 ///
@@ -1401,6 +1470,17 @@ public func amin(_ input: Tensor, dim: [Int] = [], keepdim: Bool = false) throws
     .putIntList(dim)
     .putBool(keepdim)
     .runForTensor()
+}
+
+/// Finds the smallest values along dimensions, without their indices.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func amin(_ input: Tensor, dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
+  try Torch.amin(input, dim: dim.map { [$0] } ?? [], keepdim: keepdim)
 }
 
 /// Finds the smallest values along dimensions, without their indices. It writes into given
@@ -1546,6 +1626,16 @@ public func anyDim(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> T
 ///
 /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func any(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tensor {
+  try Torch.anyDim(input, dim: dim, keepdim: keepdim)
+}
+
+/// Tells whether some element is true, overall or along dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func any(_ input: Tensor, _ dim: Int, keepdim: Bool = false) throws -> Tensor {
   try Torch.anyDim(input, dim: dim, keepdim: keepdim)
 }
 
@@ -2653,6 +2743,33 @@ public func avgPool1d(
     .runForTensor()
 }
 
+/// Averages over a sliding 1-d window.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+/// - `countIncludePad` counts the padding in each average. The default is `true`.
+@_disfavoredOverload
+public func avgPool1d(
+  _ input: Tensor,
+  kernelSize: Int,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  ceilMode: Bool = false,
+  countIncludePad: Bool = true
+) throws -> Tensor {
+  try Torch.avgPool1d(
+    input,
+    kernelSize: [kernelSize],
+    stride: stride.map { [$0] } ?? [],
+    padding: padding.map { [$0] } ?? [0],
+    ceilMode: ceilMode,
+    countIncludePad: countIncludePad
+  )
+}
+
 /// Averages over a sliding 1-d window. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
@@ -2714,6 +2831,36 @@ public func avgPool2d(
     .putBool(countIncludePad)
     .putOptionalInt(divisorOverride)
     .runForTensor()
+}
+
+/// Averages over a sliding 2-d window.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+/// - `countIncludePad` counts the padding in each average. The default is `true`.
+/// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
+@_disfavoredOverload
+public func avgPool2d(
+  _ input: Tensor,
+  kernelSize: Int,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  ceilMode: Bool = false,
+  countIncludePad: Bool = true,
+  divisorOverride: Int? = nil
+) throws -> Tensor {
+  try Torch.avgPool2d(
+    input,
+    kernelSize: [kernelSize, kernelSize],
+    stride: stride.map { [$0, $0] } ?? [],
+    padding: padding.map { [$0, $0] } ?? [0, 0],
+    ceilMode: ceilMode,
+    countIncludePad: countIncludePad,
+    divisorOverride: divisorOverride
+  )
 }
 
 /// Averages over a sliding 2-d window. It writes into given tensors.
@@ -2834,6 +2981,36 @@ public func avgPool3d(
     .putBool(countIncludePad)
     .putOptionalInt(divisorOverride)
     .runForTensor()
+}
+
+/// Averages over a sliding 3-d window.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+/// - `countIncludePad` counts the padding in each average. The default is `true`.
+/// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
+@_disfavoredOverload
+public func avgPool3d(
+  _ input: Tensor,
+  kernelSize: Int,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  ceilMode: Bool = false,
+  countIncludePad: Bool = true,
+  divisorOverride: Int? = nil
+) throws -> Tensor {
+  try Torch.avgPool3d(
+    input,
+    kernelSize: [kernelSize, kernelSize, kernelSize],
+    stride: stride.map { [$0, $0, $0] } ?? [],
+    padding: padding.map { [$0, $0, $0] } ?? [0, 0, 0],
+    ceilMode: ceilMode,
+    countIncludePad: countIncludePad,
+    divisorOverride: divisorOverride
+  )
 }
 
 /// Averages over a sliding 3-d window. It writes into given tensors.
@@ -3156,6 +3333,33 @@ public func bartlettWindowPeriodic(
 /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func bartlettWindow(
   windowLength: Int,
+  periodic: Bool,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.bartlettWindowPeriodic(
+    windowLength: windowLength,
+    periodic: periodic,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Makes a triangular window for signal processing.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func bartlettWindow(
+  _ windowLength: Int,
   periodic: Bool,
   dtype: ScalarType? = nil,
   layout: Layout? = nil,
@@ -4917,6 +5121,33 @@ public func blackmanWindow(
   )
 }
 
+/// Makes a Blackman window, a taper of three cosine terms.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func blackmanWindow(
+  _ windowLength: Int,
+  periodic: Bool,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.blackmanWindowPeriodic(
+    windowLength: windowLength,
+    periodic: periodic,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
 /// Makes a Blackman window, a taper of three cosine terms. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
@@ -5265,6 +5496,14 @@ extension Tensor {
     try Torch.adaptiveAvgPool1d(self, outputSize: outputSize)
   }
 
+  /// Averages over 1-d windows that are sized to give `outputSize`.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html>.
+  @_disfavoredOverload
+  public func adaptiveAvgPool1d(outputSize: Int) throws -> Tensor {
+    try Torch.adaptiveAvgPool1d(self, outputSize: [outputSize])
+  }
+
   /// Averages over 1-d windows that are sized to give `outputSize`. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html>.
@@ -5280,6 +5519,14 @@ extension Tensor {
     try Torch.adaptiveAvgPool2d(self, outputSize: outputSize)
   }
 
+  /// Averages over 2-d windows that are sized to give `outputSize`.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html>.
+  @_disfavoredOverload
+  public func adaptiveAvgPool2d(outputSize: Int) throws -> Tensor {
+    try Torch.adaptiveAvgPool2d(self, outputSize: [outputSize, outputSize])
+  }
+
   /// Averages over 2-d windows that are sized to give `outputSize`. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html>.
@@ -5293,6 +5540,14 @@ extension Tensor {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html>.
   public func adaptiveAvgPool3d(outputSize: [Int]) throws -> Tensor {
     try Torch.adaptiveAvgPool3d(self, outputSize: outputSize)
+  }
+
+  /// Averages over 3-d windows that are sized to give `outputSize`.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html>.
+  @_disfavoredOverload
+  public func adaptiveAvgPool3d(outputSize: Int) throws -> Tensor {
+    try Torch.adaptiveAvgPool3d(self, outputSize: [outputSize, outputSize, outputSize])
   }
 
   /// Averages over 3-d windows that are sized to give `outputSize`. It writes into given tensors.
@@ -5319,11 +5574,27 @@ extension Tensor {
     try Torch.adaptiveMaxPool1d(self, outputSize: outputSize)
   }
 
+  /// Finds the maxima, and their places, in 1-d windows that are sized to give `outputSize`.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool1d.html>.
+  @_disfavoredOverload
+  public func adaptiveMaxPool1d(outputSize: Int) throws -> (Tensor, Tensor) {
+    try Torch.adaptiveMaxPool1d(self, outputSize: [outputSize])
+  }
+
   /// Finds the maxima, and their places, in 2-d windows that are sized to give `outputSize`.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html>.
   public func adaptiveMaxPool2d(outputSize: [Int]) throws -> (Tensor, Tensor) {
     try Torch.adaptiveMaxPool2d(self, outputSize: outputSize)
+  }
+
+  /// Finds the maxima, and their places, in 2-d windows that are sized to give `outputSize`.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html>.
+  @_disfavoredOverload
+  public func adaptiveMaxPool2d(outputSize: Int) throws -> (Tensor, Tensor) {
+    try Torch.adaptiveMaxPool2d(self, outputSize: [outputSize, outputSize])
   }
 
   /// Finds the maxima, and their places, in 2-d windows that are sized to give `outputSize`. It
@@ -5359,6 +5630,14 @@ extension Tensor {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html>.
   public func adaptiveMaxPool3d(outputSize: [Int]) throws -> (Tensor, Tensor) {
     try Torch.adaptiveMaxPool3d(self, outputSize: outputSize)
+  }
+
+  /// Finds the maxima, and their places, in 3-d windows that are sized to give `outputSize`.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html>.
+  @_disfavoredOverload
+  public func adaptiveMaxPool3d(outputSize: Int) throws -> (Tensor, Tensor) {
+    try Torch.adaptiveMaxPool3d(self, outputSize: [outputSize, outputSize, outputSize])
   }
 
   /// Finds the maxima, and their places, in 3-d windows that are sized to give `outputSize`. It
@@ -5910,6 +6189,16 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
   ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func all(_ dim: Int, keepdim: Bool = false) throws -> Tensor {
+    try Torch.allDim(self, dim: dim, keepdim: keepdim)
+  }
+
+  /// Tells whether every element is true, overall or along dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
+  ///
   /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func allDims(dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
@@ -5982,6 +6271,17 @@ extension Tensor {
     try Torch.amax(self, dim: dim, keepdim: keepdim)
   }
 
+  /// Finds the largest values along dimensions, without their indices.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func amax(dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
+    try Torch.amax(self, dim: dim.map { [$0] } ?? [], keepdim: keepdim)
+  }
+
   /// Finds the largest values along dimensions, without their indices. It writes into given
   /// tensors.
   ///
@@ -6002,6 +6302,17 @@ extension Tensor {
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func amin(dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
     try Torch.amin(self, dim: dim, keepdim: keepdim)
+  }
+
+  /// Finds the smallest values along dimensions, without their indices.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func amin(dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
+    try Torch.amin(self, dim: dim.map { [$0] } ?? [], keepdim: keepdim)
   }
 
   /// Finds the smallest values along dimensions, without their indices. It writes into given
@@ -6087,6 +6398,16 @@ extension Tensor {
   ///
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func any(dim: Int, keepdim: Bool = false) throws -> Tensor {
+    try Torch.anyDim(self, dim: dim, keepdim: keepdim)
+  }
+
+  /// Tells whether some element is true, overall or along dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func any(_ dim: Int, keepdim: Bool = false) throws -> Tensor {
     try Torch.anyDim(self, dim: dim, keepdim: keepdim)
   }
 
@@ -6639,6 +6960,32 @@ extension Tensor {
     )
   }
 
+  /// Averages over a sliding 1-d window.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
+  @_disfavoredOverload
+  public func avgPool1d(
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    ceilMode: Bool = false,
+    countIncludePad: Bool = true
+  ) throws -> Tensor {
+    try Torch.avgPool1d(
+      self,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [],
+      padding: padding.map { [$0] } ?? [0],
+      ceilMode: ceilMode,
+      countIncludePad: countIncludePad
+    )
+  }
+
   /// Averages over a sliding 1-d window. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
@@ -6689,6 +7036,35 @@ extension Tensor {
       kernelSize: kernelSize,
       stride: stride,
       padding: padding,
+      ceilMode: ceilMode,
+      countIncludePad: countIncludePad,
+      divisorOverride: divisorOverride
+    )
+  }
+
+  /// Averages over a sliding 2-d window.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
+  /// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
+  @_disfavoredOverload
+  public func avgPool2d(
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    ceilMode: Bool = false,
+    countIncludePad: Bool = true,
+    divisorOverride: Int? = nil
+  ) throws -> Tensor {
+    try Torch.avgPool2d(
+      self,
+      kernelSize: [kernelSize, kernelSize],
+      stride: stride.map { [$0, $0] } ?? [],
+      padding: padding.map { [$0, $0] } ?? [0, 0],
       ceilMode: ceilMode,
       countIncludePad: countIncludePad,
       divisorOverride: divisorOverride
@@ -6795,6 +7171,35 @@ extension Tensor {
       kernelSize: kernelSize,
       stride: stride,
       padding: padding,
+      ceilMode: ceilMode,
+      countIncludePad: countIncludePad,
+      divisorOverride: divisorOverride
+    )
+  }
+
+  /// Averages over a sliding 3-d window.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
+  /// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
+  @_disfavoredOverload
+  public func avgPool3d(
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    ceilMode: Bool = false,
+    countIncludePad: Bool = true,
+    divisorOverride: Int? = nil
+  ) throws -> Tensor {
+    try Torch.avgPool3d(
+      self,
+      kernelSize: [kernelSize, kernelSize, kernelSize],
+      stride: stride.map { [$0, $0, $0] } ?? [],
+      padding: padding.map { [$0, $0, $0] } ?? [0, 0, 0],
       ceilMode: ceilMode,
       countIncludePad: countIncludePad,
       divisorOverride: divisorOverride

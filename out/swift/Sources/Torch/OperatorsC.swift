@@ -279,6 +279,7 @@ public func celuInPlace(_ input: Tensor, alpha: any ScalarConvertible = 1.0) thr
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.chain_matmul.html>.
 ///
 ///     chain_matmul(Tensor[] matrices) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use linalg_multi_dot.")
 public func chainMatmul(_ matrices: [Tensor]) throws -> Tensor {
   try Call(0x19357f44fa098b36, arguments: 1, results: 1)
     .putTensorList(matrices)
@@ -292,6 +293,7 @@ public func chainMatmul(_ matrices: [Tensor]) throws -> Tensor {
 ///
 ///     chain_matmul.out(Tensor[] matrices, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
+@available(*, deprecated, message: "PyTorch will remove it. Use linalg_multi_dot.")
 public func chainMatmulOut(_ matrices: [Tensor], out: Tensor) throws -> Tensor {
   try Call(0xe9236610785ac350, arguments: 2, results: 0)
     .putTensorList(matrices)
@@ -322,6 +324,12 @@ public func channelShuffle(_ input: Tensor, groups: Int) throws -> Tensor {
     .putTensor(input)
     .putInt(groups)
     .runForTensor()
+}
+
+/// Splits the channels into groups and interleaves them.
+@_disfavoredOverload
+public func channelShuffle(_ input: Tensor, _ groups: Int) throws -> Tensor {
+  try Torch.channelShuffle(input, groups: groups)
 }
 
 /// Splits the channels into groups and interleaves them. It writes into given tensors.
@@ -441,6 +449,16 @@ public func chunk(_ input: Tensor, chunks: Int, dim: Int = 0) throws -> [Tensor]
     .putInt(chunks)
     .putInt(dim)
     .run().takeTensorList()
+}
+
+/// Cuts a dimension into at most chunks views, all equal but the last.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.chunk.html>.
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
+@_disfavoredOverload
+public func chunk(_ input: Tensor, _ chunks: Int, dim: Int = 0) throws -> [Tensor] {
+  try Torch.chunk(input, chunks: chunks, dim: dim)
 }
 
 /// Limits each element to lie between min and max.
@@ -938,6 +956,28 @@ public func col2im(
     .runForTensor()
 }
 
+/// Sums columns of flattened patches back into images.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fold.html>.
+@_disfavoredOverload
+public func col2im(
+  _ input: Tensor,
+  outputSize: Int,
+  kernelSize: Int,
+  dilation: Int,
+  padding: Int,
+  stride: Int
+) throws -> Tensor {
+  try Torch.col2im(
+    input,
+    outputSize: [outputSize, outputSize],
+    kernelSize: [kernelSize, kernelSize],
+    dilation: [dilation, dilation],
+    padding: [padding, padding],
+    stride: [stride, stride]
+  )
+}
+
 /// Sums columns of flattened patches back into images. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fold.html>.
@@ -1274,6 +1314,36 @@ public func conv1d(
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
 ///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1]`.
+/// - `padding` is added to each side of the input. The default is `[0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
+@_disfavoredOverload
+public func conv1d(
+  _ input: Tensor,
+  _ weight: Tensor,
+  bias: Tensor? = nil,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  dilation: Int? = nil,
+  groups: Int = 1
+) throws -> Tensor {
+  try Torch.conv1d(
+    input,
+    weight,
+    bias: bias,
+    stride: stride.map { [$0] } ?? [1],
+    padding: padding.map { [$0] } ?? [0],
+    dilation: dilation.map { [$0] } ?? [1],
+    groups: groups
+  )
+}
+
+/// Slides 1-d filters over the input's channels, and adds a bias.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
+///
 ///     conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, str padding="valid", int[1] dilation=1, int groups=1) -> Tensor
 ///
 /// - `bias` is added to each channel of the result. The default is `nil`.
@@ -1336,6 +1406,36 @@ public func conv2d(
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
 ///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1, 1]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
+@_disfavoredOverload
+public func conv2d(
+  _ input: Tensor,
+  _ weight: Tensor,
+  bias: Tensor? = nil,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  dilation: Int? = nil,
+  groups: Int = 1
+) throws -> Tensor {
+  try Torch.conv2d(
+    input,
+    weight,
+    bias: bias,
+    stride: stride.map { [$0, $0] } ?? [1, 1],
+    padding: padding.map { [$0, $0] } ?? [0, 0],
+    dilation: dilation.map { [$0, $0] } ?? [1, 1],
+    groups: groups
+  )
+}
+
+/// Slides 2-d filters over the input's channels, and adds a bias.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
+///
 ///     conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, str padding="valid", int[2] dilation=1, int groups=1) -> Tensor
 ///
 /// - `bias` is added to each channel of the result. The default is `nil`.
@@ -1392,6 +1492,36 @@ public func conv3d(
     .putIntList(dilation)
     .putInt(groups)
     .runForTensor()
+}
+
+/// Slides 3-d filters over the input's channels, and adds a bias.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
+@_disfavoredOverload
+public func conv3d(
+  _ input: Tensor,
+  _ weight: Tensor,
+  bias: Tensor? = nil,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  dilation: Int? = nil,
+  groups: Int = 1
+) throws -> Tensor {
+  try Torch.conv3d(
+    input,
+    weight,
+    bias: bias,
+    stride: stride.map { [$0, $0, $0] } ?? [1, 1, 1],
+    padding: padding.map { [$0, $0, $0] } ?? [0, 0, 0],
+    dilation: dilation.map { [$0, $0, $0] } ?? [1, 1, 1],
+    groups: groups
+  )
 }
 
 /// Slides 3-d filters over the input's channels, and adds a bias.
@@ -1572,6 +1702,39 @@ public func convTranspose1d(
     .runForTensor()
 }
 
+/// Spreads each input element through 1-d filters, as the gradient of conv1d does.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+/// - `padding` is taken off each side of the result. The default is `[0]`.
+/// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
+/// - `dilation` is the distance between a window's elements. The default is `[1]`.
+@_disfavoredOverload
+public func convTranspose1d(
+  _ input: Tensor,
+  _ weight: Tensor,
+  bias: Tensor? = nil,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  outputPadding: Int? = nil,
+  groups: Int = 1,
+  dilation: Int? = nil
+) throws -> Tensor {
+  try Torch.convTranspose1d(
+    input,
+    weight,
+    bias: bias,
+    stride: stride.map { [$0] } ?? [1],
+    padding: padding.map { [$0] } ?? [0],
+    outputPadding: outputPadding.map { [$0] } ?? [0],
+    groups: groups,
+    dilation: dilation.map { [$0] } ?? [1]
+  )
+}
+
 /// Spreads each input element through 2-d filters, as the gradient of conv2d does.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
@@ -1604,6 +1767,39 @@ public func convTranspose2d(
     .putInt(groups)
     .putIntList(dilation)
     .runForTensor()
+}
+
+/// Spreads each input element through 2-d filters, as the gradient of conv2d does.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is the factor by which the input is spread out. The default is `[1, 1]`.
+/// - `padding` is taken off each side of the result. The default is `[0, 0]`.
+/// - `outputPadding` lengthens one side of the result. The default is `[0, 0]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+@_disfavoredOverload
+public func convTranspose2d(
+  _ input: Tensor,
+  _ weight: Tensor,
+  bias: Tensor? = nil,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  outputPadding: Int? = nil,
+  groups: Int = 1,
+  dilation: Int? = nil
+) throws -> Tensor {
+  try Torch.convTranspose2d(
+    input,
+    weight,
+    bias: bias,
+    stride: stride.map { [$0, $0] } ?? [1, 1],
+    padding: padding.map { [$0, $0] } ?? [0, 0],
+    outputPadding: outputPadding.map { [$0, $0] } ?? [0, 0],
+    groups: groups,
+    dilation: dilation.map { [$0, $0] } ?? [1, 1]
+  )
 }
 
 /// Spreads each input element through 3-d filters, as the gradient of conv3d does.
@@ -1640,6 +1836,39 @@ public func convTranspose3d(
     .runForTensor()
 }
 
+/// Spreads each input element through 3-d filters, as the gradient of conv3d does.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is the factor by which the input is spread out. The default is `[1, 1, 1]`.
+/// - `padding` is taken off each side of the result. The default is `[0, 0, 0]`.
+/// - `outputPadding` lengthens one side of the result. The default is `[0, 0, 0]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+@_disfavoredOverload
+public func convTranspose3d(
+  _ input: Tensor,
+  _ weight: Tensor,
+  bias: Tensor? = nil,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  outputPadding: Int? = nil,
+  groups: Int = 1,
+  dilation: Int? = nil
+) throws -> Tensor {
+  try Torch.convTranspose3d(
+    input,
+    weight,
+    bias: bias,
+    stride: stride.map { [$0, $0, $0] } ?? [1, 1, 1],
+    padding: padding.map { [$0, $0, $0] } ?? [0, 0, 0],
+    outputPadding: outputPadding.map { [$0, $0, $0] } ?? [0, 0, 0],
+    groups: groups,
+    dilation: dilation.map { [$0, $0, $0] } ?? [1, 1, 1]
+  )
+}
+
 /// Is the general convolution, plain or transposed, in one to three dimensions.
 ///
 ///     convolution(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor
@@ -1665,6 +1894,32 @@ public func convolution(
     .putIntList(outputPadding)
     .putInt(groups)
     .runForTensor()
+}
+
+/// Is the general convolution, plain or transposed, in one to three dimensions.
+@_disfavoredOverload
+public func convolution(
+  _ input: Tensor,
+  _ weight: Tensor,
+  bias: Tensor?,
+  stride: [Int],
+  padding: [Int],
+  dilation: [Int],
+  transposed: Bool,
+  outputPadding: [Int],
+  _ groups: Int
+) throws -> Tensor {
+  try Torch.convolution(
+    input,
+    weight,
+    bias: bias,
+    stride: stride,
+    padding: padding,
+    dilation: dilation,
+    transposed: transposed,
+    outputPadding: outputPadding,
+    groups: groups
+  )
 }
 
 /// Is the general convolution, plain or transposed, in one to three dimensions. It writes into
@@ -3057,6 +3312,14 @@ public func cummax(_ input: Tensor, dim: Int) throws -> (values: Tensor, indices
   return (call.takeTensor(), call.takeTensor())
 }
 
+/// Finds the running maximum along a dimension, and where it came from.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.cummax.html>.
+@_disfavoredOverload
+public func cummax(_ input: Tensor, _ dim: Int) throws -> (values: Tensor, indices: Tensor) {
+  try Torch.cummax(input, dim: dim)
+}
+
 /// Finds the running maximum along a dimension, and where it came from. It writes into given
 /// tensors.
 ///
@@ -3109,6 +3372,14 @@ public func cummin(_ input: Tensor, dim: Int) throws -> (values: Tensor, indices
   return (call.takeTensor(), call.takeTensor())
 }
 
+/// Finds the running minimum along a dimension, and where it came from.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.cummin.html>.
+@_disfavoredOverload
+public func cummin(_ input: Tensor, _ dim: Int) throws -> (values: Tensor, indices: Tensor) {
+  try Torch.cummin(input, dim: dim)
+}
+
 /// Finds the running minimum along a dimension, and where it came from. It writes into given
 /// tensors.
 ///
@@ -3144,6 +3415,16 @@ public func cumprod(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws 
     .putInt(dim)
     .putOptionalScalarType(dtype)
     .runForTensor()
+}
+
+/// Finds the running product along a dimension.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@_disfavoredOverload
+public func cumprod(_ input: Tensor, _ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+  try Torch.cumprod(input, dim: dim, dtype: dtype)
 }
 
 /// Finds the running product along a dimension. It writes into given tensors.
@@ -3186,6 +3467,17 @@ public func cumprodInPlace(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) 
   return input
 }
 
+/// Finds the running product along a dimension. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@discardableResult
+@_disfavoredOverload
+public func cumprodInPlace(_ input: Tensor, _ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+  try Torch.cumprodInPlace(input, dim: dim, dtype: dtype)
+}
+
 /// The operator `cumprod_backward`.
 ///
 ///     cumprod_backward(Tensor grad, Tensor input, int dim, Tensor output) -> Tensor
@@ -3216,6 +3508,16 @@ public func cumsum(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -
     .putInt(dim)
     .putOptionalScalarType(dtype)
     .runForTensor()
+}
+
+/// Finds the running total along a dimension.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@_disfavoredOverload
+public func cumsum(_ input: Tensor, _ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+  try Torch.cumsum(input, dim: dim, dtype: dtype)
 }
 
 /// Finds the running total along a dimension. It writes into given tensors.
@@ -3256,6 +3558,17 @@ public func cumsumInPlace(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) t
     .putOptionalScalarType(dtype)
     .run()
   return input
+}
+
+/// Finds the running total along a dimension. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@discardableResult
+@_disfavoredOverload
+public func cumsumInPlace(_ input: Tensor, _ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+  try Torch.cumsumInPlace(input, dim: dim, dtype: dtype)
 }
 
 /// Finds the running integral of samples by the trapezoid rule.
@@ -3446,6 +3759,12 @@ extension Tensor {
     try Torch.channelShuffle(self, groups: groups)
   }
 
+  /// Splits the channels into groups and interleaves them.
+  @_disfavoredOverload
+  public func channelShuffle(_ groups: Int) throws -> Tensor {
+    try Torch.channelShuffle(self, groups: groups)
+  }
+
   /// Splits the channels into groups and interleaves them. It writes into given tensors.
   @discardableResult
   public func channelShuffleOut(groups: Int, out: Tensor) throws -> Tensor {
@@ -3518,6 +3837,16 @@ extension Tensor {
   ///
   /// - `dim` is the dimension to cut along. The default is `0`.
   public func chunk(chunks: Int, dim: Int = 0) throws -> [Tensor] {
+    try Torch.chunk(self, chunks: chunks, dim: dim)
+  }
+
+  /// Cuts a dimension into at most chunks views, all equal but the last.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.chunk.html>.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
+  @_disfavoredOverload
+  public func chunk(_ chunks: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.chunk(self, chunks: chunks, dim: dim)
   }
 
@@ -3805,6 +4134,27 @@ extension Tensor {
     )
   }
 
+  /// Sums columns of flattened patches back into images.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fold.html>.
+  @_disfavoredOverload
+  public func col2im(
+    outputSize: Int,
+    kernelSize: Int,
+    dilation: Int,
+    padding: Int,
+    stride: Int
+  ) throws -> Tensor {
+    try Torch.col2im(
+      self,
+      outputSize: [outputSize, outputSize],
+      kernelSize: [kernelSize, kernelSize],
+      dilation: [dilation, dilation],
+      padding: [padding, padding],
+      stride: [stride, stride]
+    )
+  }
+
   /// Sums columns of flattened patches back into images. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fold.html>.
@@ -3978,6 +4328,35 @@ extension Tensor {
   ///
   /// - `bias` is added to each channel of the result. The default is `nil`.
   /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  @_disfavoredOverload
+  public func conv1d(
+    _ weight: Tensor,
+    bias: Tensor? = nil,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    groups: Int = 1
+  ) throws -> Tensor {
+    try Torch.conv1d(
+      self,
+      weight,
+      bias: bias,
+      stride: stride.map { [$0] } ?? [1],
+      padding: padding.map { [$0] } ?? [0],
+      dilation: dilation.map { [$0] } ?? [1],
+      groups: groups
+    )
+  }
+
+  /// Slides 1-d filters over the input's channels, and adds a bias.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1]`.
   /// - `padding` is added to each side of the input. The default is `"valid"`.
   /// - `dilation` is the distance between a window's elements. The default is `[1]`.
   /// - `groups` splits the channels into this many separate sets. The default is `1`.
@@ -4034,6 +4413,35 @@ extension Tensor {
   ///
   /// - `bias` is added to each channel of the result. The default is `nil`.
   /// - `stride` is how far the window moves. The default is `[1, 1]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  @_disfavoredOverload
+  public func conv2d(
+    _ weight: Tensor,
+    bias: Tensor? = nil,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    groups: Int = 1
+  ) throws -> Tensor {
+    try Torch.conv2d(
+      self,
+      weight,
+      bias: bias,
+      stride: stride.map { [$0, $0] } ?? [1, 1],
+      padding: padding.map { [$0, $0] } ?? [0, 0],
+      dilation: dilation.map { [$0, $0] } ?? [1, 1],
+      groups: groups
+    )
+  }
+
+  /// Slides 2-d filters over the input's channels, and adds a bias.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1, 1]`.
   /// - `padding` is added to each side of the input. The default is `"valid"`.
   /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
   /// - `groups` splits the channels into this many separate sets. The default is `1`.
@@ -4080,6 +4488,35 @@ extension Tensor {
       stride: stride,
       padding: padding,
       dilation: dilation,
+      groups: groups
+    )
+  }
+
+  /// Slides 3-d filters over the input's channels, and adds a bias.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  @_disfavoredOverload
+  public func conv3d(
+    _ weight: Tensor,
+    bias: Tensor? = nil,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    groups: Int = 1
+  ) throws -> Tensor {
+    try Torch.conv3d(
+      self,
+      weight,
+      bias: bias,
+      stride: stride.map { [$0, $0, $0] } ?? [1, 1, 1],
+      padding: padding.map { [$0, $0, $0] } ?? [0, 0, 0],
+      dilation: dilation.map { [$0, $0, $0] } ?? [1, 1, 1],
       groups: groups
     )
   }
@@ -4217,6 +4654,38 @@ extension Tensor {
     )
   }
 
+  /// Spreads each input element through 1-d filters, as the gradient of conv1d does.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  @_disfavoredOverload
+  public func convTranspose1d(
+    _ weight: Tensor,
+    bias: Tensor? = nil,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    outputPadding: Int? = nil,
+    groups: Int = 1,
+    dilation: Int? = nil
+  ) throws -> Tensor {
+    try Torch.convTranspose1d(
+      self,
+      weight,
+      bias: bias,
+      stride: stride.map { [$0] } ?? [1],
+      padding: padding.map { [$0] } ?? [0],
+      outputPadding: outputPadding.map { [$0] } ?? [0],
+      groups: groups,
+      dilation: dilation.map { [$0] } ?? [1]
+    )
+  }
+
   /// Spreads each input element through 2-d filters, as the gradient of conv2d does.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
@@ -4245,6 +4714,38 @@ extension Tensor {
       outputPadding: outputPadding,
       groups: groups,
       dilation: dilation
+    )
+  }
+
+  /// Spreads each input element through 2-d filters, as the gradient of conv2d does.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is the factor by which the input is spread out. The default is `[1, 1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0, 0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0, 0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  @_disfavoredOverload
+  public func convTranspose2d(
+    _ weight: Tensor,
+    bias: Tensor? = nil,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    outputPadding: Int? = nil,
+    groups: Int = 1,
+    dilation: Int? = nil
+  ) throws -> Tensor {
+    try Torch.convTranspose2d(
+      self,
+      weight,
+      bias: bias,
+      stride: stride.map { [$0, $0] } ?? [1, 1],
+      padding: padding.map { [$0, $0] } ?? [0, 0],
+      outputPadding: outputPadding.map { [$0, $0] } ?? [0, 0],
+      groups: groups,
+      dilation: dilation.map { [$0, $0] } ?? [1, 1]
     )
   }
 
@@ -4279,6 +4780,38 @@ extension Tensor {
     )
   }
 
+  /// Spreads each input element through 3-d filters, as the gradient of conv3d does.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is the factor by which the input is spread out. The default is `[1, 1, 1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0, 0, 0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0, 0, 0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  @_disfavoredOverload
+  public func convTranspose3d(
+    _ weight: Tensor,
+    bias: Tensor? = nil,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    outputPadding: Int? = nil,
+    groups: Int = 1,
+    dilation: Int? = nil
+  ) throws -> Tensor {
+    try Torch.convTranspose3d(
+      self,
+      weight,
+      bias: bias,
+      stride: stride.map { [$0, $0, $0] } ?? [1, 1, 1],
+      padding: padding.map { [$0, $0, $0] } ?? [0, 0, 0],
+      outputPadding: outputPadding.map { [$0, $0, $0] } ?? [0, 0, 0],
+      groups: groups,
+      dilation: dilation.map { [$0, $0, $0] } ?? [1, 1, 1]
+    )
+  }
+
   /// Is the general convolution, plain or transposed, in one to three dimensions.
   public func convolution(
     _ weight: Tensor,
@@ -4289,6 +4822,31 @@ extension Tensor {
     transposed: Bool,
     outputPadding: [Int],
     groups: Int
+  ) throws -> Tensor {
+    try Torch.convolution(
+      self,
+      weight,
+      bias: bias,
+      stride: stride,
+      padding: padding,
+      dilation: dilation,
+      transposed: transposed,
+      outputPadding: outputPadding,
+      groups: groups
+    )
+  }
+
+  /// Is the general convolution, plain or transposed, in one to three dimensions.
+  @_disfavoredOverload
+  public func convolution(
+    _ weight: Tensor,
+    bias: Tensor?,
+    stride: [Int],
+    padding: [Int],
+    dilation: [Int],
+    transposed: Bool,
+    outputPadding: [Int],
+    _ groups: Int
   ) throws -> Tensor {
     try Torch.convolution(
       self,
@@ -5307,6 +5865,14 @@ extension Tensor {
     try Torch.cummax(self, dim: dim)
   }
 
+  /// Finds the running maximum along a dimension, and where it came from.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.cummax.html>.
+  @_disfavoredOverload
+  public func cummax(_ dim: Int) throws -> (values: Tensor, indices: Tensor) {
+    try Torch.cummax(self, dim: dim)
+  }
+
   /// Finds the running maximum along a dimension, and where it came from. It writes into given
   /// tensors.
   ///
@@ -5332,6 +5898,14 @@ extension Tensor {
     try Torch.cummin(self, dim: dim)
   }
 
+  /// Finds the running minimum along a dimension, and where it came from.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.cummin.html>.
+  @_disfavoredOverload
+  public func cummin(_ dim: Int) throws -> (values: Tensor, indices: Tensor) {
+    try Torch.cummin(self, dim: dim)
+  }
+
   /// Finds the running minimum along a dimension, and where it came from. It writes into given
   /// tensors.
   ///
@@ -5351,6 +5925,16 @@ extension Tensor {
   ///
   /// - `dtype` is the element type to compute in. The default is `nil`.
   public func cumprod(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+    try Torch.cumprod(self, dim: dim, dtype: dtype)
+  }
+
+  /// Finds the running product along a dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @_disfavoredOverload
+  public func cumprod(_ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumprod(self, dim: dim, dtype: dtype)
   }
 
@@ -5374,6 +5958,17 @@ extension Tensor {
     try Torch.cumprodInPlace(self, dim: dim, dtype: dtype)
   }
 
+  /// Finds the running product along a dimension. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @discardableResult
+  @_disfavoredOverload
+  public func cumprodInPlace(_ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+    try Torch.cumprodInPlace(self, dim: dim, dtype: dtype)
+  }
+
   /// The operator `cumprod_backward`.
   public func cumprodBackward(_ input: Tensor, dim: Int, _ output: Tensor) throws -> Tensor {
     try Torch.cumprodBackward(self, input, dim: dim, output)
@@ -5385,6 +5980,16 @@ extension Tensor {
   ///
   /// - `dtype` is the element type to compute in. The default is `nil`.
   public func cumsum(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+    try Torch.cumsum(self, dim: dim, dtype: dtype)
+  }
+
+  /// Finds the running total along a dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @_disfavoredOverload
+  public func cumsum(_ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumsum(self, dim: dim, dtype: dtype)
   }
 
@@ -5405,6 +6010,17 @@ extension Tensor {
   /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func cumsumInPlace(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+    try Torch.cumsumInPlace(self, dim: dim, dtype: dtype)
+  }
+
+  /// Finds the running total along a dimension. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @discardableResult
+  @_disfavoredOverload
+  public func cumsumInPlace(_ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumsumInPlace(self, dim: dim, dtype: dtype)
   }
 

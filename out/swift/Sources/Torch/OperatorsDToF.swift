@@ -1129,6 +1129,14 @@ public func dsplit(_ input: Tensor, sections: Int) throws -> [Tensor] {
     .run().takeTensorList()
 }
 
+/// Cuts the third dimension into views.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html>.
+@_disfavoredOverload
+public func dsplit(_ input: Tensor, _ sections: Int) throws -> [Tensor] {
+  try Torch.dsplit(input, sections: sections)
+}
+
 /// Joins tensors along the third dimension, making them 3-d first.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.dstack.html>.
@@ -1404,7 +1412,8 @@ public func embeddingBag(
   return (call.takeTensor(), call.takeTensor(), call.takeTensor(), call.takeTensor())
 }
 
-/// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+/// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. Its mode is
+/// 0 to sum each bag, 1 to average it, or 2 for its maximum.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
 ///
@@ -1434,7 +1443,8 @@ public func embeddingBagPaddingIdx(
   return (call.takeTensor(), call.takeTensor(), call.takeTensor(), call.takeTensor())
 }
 
-/// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+/// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. Its mode is
+/// 0 to sum each bag, 1 to average it, or 2 for its maximum.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
 public func embeddingBag(
@@ -1443,6 +1453,35 @@ public func embeddingBag(
   _ offsets: Tensor,
   scaleGradByFreq: Bool,
   mode: Int,
+  sparse: Bool,
+  perSampleWeights: Tensor?,
+  includeLastOffset: Bool,
+  paddingIdx: Int?
+) throws -> (Tensor, Tensor, Tensor, Tensor) {
+  try Torch.embeddingBagPaddingIdx(
+    weight,
+    indices,
+    offsets,
+    scaleGradByFreq: scaleGradByFreq,
+    mode: mode,
+    sparse: sparse,
+    perSampleWeights: perSampleWeights,
+    includeLastOffset: includeLastOffset,
+    paddingIdx: paddingIdx
+  )
+}
+
+/// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. Its mode is
+/// 0 to sum each bag, 1 to average it, or 2 for its maximum.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
+@_disfavoredOverload
+public func embeddingBag(
+  _ weight: Tensor,
+  _ indices: Tensor,
+  _ offsets: Tensor,
+  scaleGradByFreq: Bool,
+  _ mode: Int,
   sparse: Bool,
   perSampleWeights: Tensor?,
   includeLastOffset: Bool,
@@ -2386,6 +2425,26 @@ public func eye(
   try Torch.eyeM(n: n, m: m, dtype: dtype, layout: layout, device: device, pinMemory: pinMemory)
 }
 
+/// Makes an identity matrix, which need not be square.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func eye(
+  _ n: Int,
+  _ m: Int,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.eyeM(n: n, m: m, dtype: dtype, layout: layout, device: device, pinMemory: pinMemory)
+}
+
 /// Makes an identity matrix, which need not be square. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
@@ -2436,6 +2495,28 @@ public func fakeQuantizePerChannelAffine(
     .putInt(quantMin)
     .putInt(quantMax)
     .runForTensor()
+}
+
+/// Rounds floats as quantising and dequantising would, with a scale for each channel.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_channel_affine.html>.
+@_disfavoredOverload
+public func fakeQuantizePerChannelAffine(
+  _ input: Tensor,
+  _ scale: Tensor,
+  _ zeroPoint: Tensor,
+  _ axis: Int,
+  _ quantMin: Int,
+  _ quantMax: Int
+) throws -> Tensor {
+  try Torch.fakeQuantizePerChannelAffine(
+    input,
+    scale,
+    zeroPoint,
+    axis: axis,
+    quantMin: quantMin,
+    quantMax: quantMax
+  )
 }
 
 /// The operator `fake_quantize_per_channel_affine_cachemask`.
@@ -2524,6 +2605,26 @@ public func fakeQuantizePerTensorAffine(
 /// Rounds floats as quantising and dequantising would, with one scale.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html>.
+@_disfavoredOverload
+public func fakeQuantizePerTensorAffine(
+  _ input: Tensor,
+  scale: Double,
+  _ zeroPoint: Int,
+  _ quantMin: Int,
+  _ quantMax: Int
+) throws -> Tensor {
+  try Torch.fakeQuantizePerTensorAffine(
+    input,
+    scale: scale,
+    zeroPoint: zeroPoint,
+    quantMin: quantMin,
+    quantMax: quantMax
+  )
+}
+
+/// Rounds floats as quantising and dequantising would, with one scale.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html>.
 ///
 ///     fake_quantize_per_tensor_affine.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max) -> Tensor
 public func fakeQuantizePerTensorAffineTensorQparams(
@@ -2551,6 +2652,26 @@ public func fakeQuantizePerTensorAffine(
   _ zeroPoint: Tensor,
   quantMin: Int,
   quantMax: Int
+) throws -> Tensor {
+  try Torch.fakeQuantizePerTensorAffineTensorQparams(
+    input,
+    scale,
+    zeroPoint,
+    quantMin: quantMin,
+    quantMax: quantMax
+  )
+}
+
+/// Rounds floats as quantising and dequantising would, with one scale.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html>.
+@_disfavoredOverload
+public func fakeQuantizePerTensorAffine(
+  _ input: Tensor,
+  _ scale: Tensor,
+  _ zeroPoint: Tensor,
+  _ quantMin: Int,
+  _ quantMax: Int
 ) throws -> Tensor {
   try Torch.fakeQuantizePerTensorAffineTensorQparams(
     input,
@@ -2622,6 +2743,7 @@ public func fakeQuantizePerTensorAffineCachemaskBackward(
 /// The operator `fbgemm_linear_fp16_weight`.
 ///
 ///     fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
 public func fbgemmLinearFp16Weight(
   _ input: Tensor,
   _ packedWeight: Tensor,
@@ -2637,6 +2759,7 @@ public func fbgemmLinearFp16Weight(
 /// The operator `fbgemm_linear_fp16_weight.out`.
 ///
 ///     fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
 public func fbgemmLinearFp16WeightOut(
   _ input: Tensor,
   _ packedWeight: Tensor,
@@ -2652,6 +2775,7 @@ public func fbgemmLinearFp16WeightOut(
 }
 
 /// The operator `fbgemm_linear_fp16_weight.out`.
+@available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
 public func fbgemmLinearFp16Weight(
   _ input: Tensor,
   _ packedWeight: Tensor,
@@ -2664,6 +2788,7 @@ public func fbgemmLinearFp16Weight(
 /// The operator `fbgemm_linear_fp16_weight_fp32_activation`.
 ///
 ///     fbgemm_linear_fp16_weight_fp32_activation(Tensor input, Tensor packed_weight, Tensor? bias) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
 public func fbgemmLinearFp16WeightFp32Activation(
   _ input: Tensor,
   _ packedWeight: Tensor,
@@ -2679,6 +2804,7 @@ public func fbgemmLinearFp16WeightFp32Activation(
 /// The operator `fbgemm_linear_fp16_weight_fp32_activation.out`.
 ///
 ///     fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
 public func fbgemmLinearFp16WeightFp32ActivationOut(
   _ input: Tensor,
   _ packedWeight: Tensor,
@@ -2694,6 +2820,7 @@ public func fbgemmLinearFp16WeightFp32ActivationOut(
 }
 
 /// The operator `fbgemm_linear_fp16_weight_fp32_activation.out`.
+@available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
 public func fbgemmLinearFp16WeightFp32Activation(
   _ input: Tensor,
   _ packedWeight: Tensor,
@@ -2706,6 +2833,7 @@ public func fbgemmLinearFp16WeightFp32Activation(
 /// The operator `fbgemm_linear_int8_weight`.
 ///
 ///     fbgemm_linear_int8_weight(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
 public func fbgemmLinearInt8Weight(
   _ input: Tensor,
   _ weight: Tensor,
@@ -2729,6 +2857,7 @@ public func fbgemmLinearInt8Weight(
 /// The operator `fbgemm_linear_int8_weight_fp32_activation`.
 ///
 ///     fbgemm_linear_int8_weight_fp32_activation(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
 public func fbgemmLinearInt8WeightFp32Activation(
   _ input: Tensor,
   _ weight: Tensor,
@@ -2752,6 +2881,7 @@ public func fbgemmLinearInt8WeightFp32Activation(
 /// The operator `fbgemm_linear_quantize_weight`.
 ///
 ///     fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)
+@available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
 public func fbgemmLinearQuantizeWeight(_ input: Tensor) throws -> (Tensor, Tensor, Double, Int) {
   let call = try Call(0x1a099257bb19a546, arguments: 1, results: 4)
     .putTensor(input)
@@ -2762,6 +2892,7 @@ public func fbgemmLinearQuantizeWeight(_ input: Tensor) throws -> (Tensor, Tenso
 /// The operator `fbgemm_pack_gemm_matrix_fp16`.
 ///
 ///     fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
 public func fbgemmPackGemmMatrixFp16(_ input: Tensor) throws -> Tensor {
   try Call(0x754aaea2d6594d0c, arguments: 1, results: 1)
     .putTensor(input)
@@ -2771,6 +2902,7 @@ public func fbgemmPackGemmMatrixFp16(_ input: Tensor) throws -> Tensor {
 /// The operator `fbgemm_pack_quantized_matrix`.
 ///
 ///     fbgemm_pack_quantized_matrix(Tensor input) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
 public func fbgemmPackQuantizedMatrix(_ input: Tensor) throws -> Tensor {
   try Call(0xa4fe76848ea4d247, arguments: 1, results: 1)
     .putTensor(input)
@@ -2780,6 +2912,7 @@ public func fbgemmPackQuantizedMatrix(_ input: Tensor) throws -> Tensor {
 /// The operator `fbgemm_pack_quantized_matrix.KN`.
 ///
 ///     fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
 public func fbgemmPackQuantizedMatrixKn(_ input: Tensor, k: Int, n: Int) throws -> Tensor {
   try Call(0x890d8ea0adf4d9df, arguments: 3, results: 1)
     .putTensor(input)
@@ -2789,6 +2922,7 @@ public func fbgemmPackQuantizedMatrixKn(_ input: Tensor, k: Int, n: Int) throws 
 }
 
 /// The operator `fbgemm_pack_quantized_matrix.KN`.
+@available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
 public func fbgemmPackQuantizedMatrix(_ input: Tensor, k: Int, n: Int) throws -> Tensor {
   try Torch.fbgemmPackQuantizedMatrixKn(input, k: k, n: n)
 }
@@ -2927,6 +3061,24 @@ public func fftFft2(
     .runForTensor()
 }
 
+/// Takes a signal to its Fourier spectrum, along two dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
+@_disfavoredOverload
+public func fftFft2(
+  _ input: Tensor,
+  s: Int? = nil,
+  dim: Int? = nil,
+  norm: String? = nil
+) throws -> Tensor {
+  try Torch.fftFft2(input, s: s.map { [$0] }, dim: dim.map { [$0] } ?? [-2, -1], norm: norm)
+}
+
 /// Takes a signal to its Fourier spectrum, along two dimensions. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
@@ -3025,6 +3177,24 @@ public func fftFftn(
     .runForTensor()
 }
 
+/// Takes a signal to its Fourier spectrum, along any number of dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
+@_disfavoredOverload
+public func fftFftn(
+  _ input: Tensor,
+  s: Int? = nil,
+  dim: Int? = nil,
+  norm: String? = nil
+) throws -> Tensor {
+  try Torch.fftFftn(input, s: s.map { [$0] }, dim: dim.map { [$0] }, norm: norm)
+}
+
 /// Takes a signal to its Fourier spectrum, along any number of dimensions. It writes into given
 /// tensors.
 ///
@@ -3066,6 +3236,16 @@ public func fftFftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
     .putTensor(input)
     .putOptionalIntList(dim)
     .runForTensor()
+}
+
+/// Rolls a spectrum so that frequency zero is in the middle.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html>.
+///
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+@_disfavoredOverload
+public func fftFftshift(_ input: Tensor, dim: Int? = nil) throws -> Tensor {
+  try Torch.fftFftshift(input, dim: dim.map { [$0] })
 }
 
 /// Takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
@@ -3145,6 +3325,24 @@ public func fftHfft2(
     .runForTensor()
 }
 
+/// Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
+@_disfavoredOverload
+public func fftHfft2(
+  _ input: Tensor,
+  s: Int? = nil,
+  dim: Int? = nil,
+  norm: String? = nil
+) throws -> Tensor {
+  try Torch.fftHfft2(input, s: s.map { [$0] }, dim: dim.map { [$0] } ?? [-2, -1], norm: norm)
+}
+
 /// Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions. It writes
 /// into given tensors.
 ///
@@ -3196,6 +3394,24 @@ public func fftHfftn(
     .putOptionalIntList(dim)
     .putOptionalString(norm)
     .runForTensor()
+}
+
+/// Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
+@_disfavoredOverload
+public func fftHfftn(
+  _ input: Tensor,
+  s: Int? = nil,
+  dim: Int? = nil,
+  norm: String? = nil
+) throws -> Tensor {
+  try Torch.fftHfftn(input, s: s.map { [$0] }, dim: dim.map { [$0] }, norm: norm)
 }
 
 /// Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions.
@@ -3304,6 +3520,24 @@ public func fftIfft2(
     .runForTensor()
 }
 
+/// Takes a Fourier spectrum back to its signal, along two dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
+@_disfavoredOverload
+public func fftIfft2(
+  _ input: Tensor,
+  s: Int? = nil,
+  dim: Int? = nil,
+  norm: String? = nil
+) throws -> Tensor {
+  try Torch.fftIfft2(input, s: s.map { [$0] }, dim: dim.map { [$0] } ?? [-2, -1], norm: norm)
+}
+
 /// Takes a Fourier spectrum back to its signal, along two dimensions. It writes into given
 /// tensors.
 ///
@@ -3357,6 +3591,24 @@ public func fftIfftn(
     .runForTensor()
 }
 
+/// Takes a Fourier spectrum back to its signal, along any number of dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
+@_disfavoredOverload
+public func fftIfftn(
+  _ input: Tensor,
+  s: Int? = nil,
+  dim: Int? = nil,
+  norm: String? = nil
+) throws -> Tensor {
+  try Torch.fftIfftn(input, s: s.map { [$0] }, dim: dim.map { [$0] }, norm: norm)
+}
+
 /// Takes a Fourier spectrum back to its signal, along any number of dimensions. It writes into
 /// given tensors.
 ///
@@ -3398,6 +3650,16 @@ public func fftIfftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
     .putTensor(input)
     .putOptionalIntList(dim)
     .runForTensor()
+}
+
+/// Rolls a centred spectrum so that frequency zero comes first again.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html>.
+///
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+@_disfavoredOverload
+public func fftIfftshift(_ input: Tensor, dim: Int? = nil) throws -> Tensor {
+  try Torch.fftIfftshift(input, dim: dim.map { [$0] })
 }
 
 /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension.
@@ -3477,6 +3739,24 @@ public func fftIhfft2(
     .runForTensor()
 }
 
+/// Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
+@_disfavoredOverload
+public func fftIhfft2(
+  _ input: Tensor,
+  s: Int? = nil,
+  dim: Int? = nil,
+  norm: String? = nil
+) throws -> Tensor {
+  try Torch.fftIhfft2(input, s: s.map { [$0] }, dim: dim.map { [$0] } ?? [-2, -1], norm: norm)
+}
+
 /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions. It
 /// writes into given tensors.
 ///
@@ -3529,6 +3809,25 @@ public func fftIhfftn(
     .putOptionalIntList(dim)
     .putOptionalString(norm)
     .runForTensor()
+}
+
+/// Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
+/// dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
+@_disfavoredOverload
+public func fftIhfftn(
+  _ input: Tensor,
+  s: Int? = nil,
+  dim: Int? = nil,
+  norm: String? = nil
+) throws -> Tensor {
+  try Torch.fftIhfftn(input, s: s.map { [$0] }, dim: dim.map { [$0] }, norm: norm)
 }
 
 /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
@@ -3637,6 +3936,24 @@ public func fftIrfft2(
     .runForTensor()
 }
 
+/// Takes half a spectrum back to its real signal, along two dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
+@_disfavoredOverload
+public func fftIrfft2(
+  _ input: Tensor,
+  s: Int? = nil,
+  dim: Int? = nil,
+  norm: String? = nil
+) throws -> Tensor {
+  try Torch.fftIrfft2(input, s: s.map { [$0] }, dim: dim.map { [$0] } ?? [-2, -1], norm: norm)
+}
+
 /// Takes half a spectrum back to its real signal, along two dimensions. It writes into given
 /// tensors.
 ///
@@ -3688,6 +4005,24 @@ public func fftIrfftn(
     .putOptionalIntList(dim)
     .putOptionalString(norm)
     .runForTensor()
+}
+
+/// Takes half a spectrum back to its real signal, along any number of dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
+@_disfavoredOverload
+public func fftIrfftn(
+  _ input: Tensor,
+  s: Int? = nil,
+  dim: Int? = nil,
+  norm: String? = nil
+) throws -> Tensor {
+  try Torch.fftIrfftn(input, s: s.map { [$0] }, dim: dim.map { [$0] }, norm: norm)
 }
 
 /// Takes half a spectrum back to its real signal, along any number of dimensions. It writes into
@@ -3797,6 +4132,24 @@ public func fftRfft2(
 }
 
 /// Takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
+@_disfavoredOverload
+public func fftRfft2(
+  _ input: Tensor,
+  s: Int? = nil,
+  dim: Int? = nil,
+  norm: String? = nil
+) throws -> Tensor {
+  try Torch.fftRfft2(input, s: s.map { [$0] }, dim: dim.map { [$0] } ?? [-2, -1], norm: norm)
+}
+
+/// Takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
 /// It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
@@ -3894,6 +4247,25 @@ public func fftRfftn(
     .putOptionalIntList(dim)
     .putOptionalString(norm)
     .runForTensor()
+}
+
+/// Takes a real signal to the half of its spectrum that is not redundant, along any number of
+/// dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
+@_disfavoredOverload
+public func fftRfftn(
+  _ input: Tensor,
+  s: Int? = nil,
+  dim: Int? = nil,
+  norm: String? = nil
+) throws -> Tensor {
+  try Torch.fftRfftn(input, s: s.map { [$0] }, dim: dim.map { [$0] }, norm: norm)
 }
 
 /// Takes a real signal to the half of its spectrum that is not redundant, along any number of
@@ -4657,6 +5029,24 @@ public func fractionalMaxPool2d(
   return (call.takeTensor(), call.takeTensor())
 }
 
+/// Finds the maxima, and their places, in 2-d windows at randomly varied steps.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html>.
+@_disfavoredOverload
+public func fractionalMaxPool2d(
+  _ input: Tensor,
+  kernelSize: Int,
+  outputSize: Int,
+  _ randomSamples: Tensor
+) throws -> (Tensor, Tensor) {
+  try Torch.fractionalMaxPool2d(
+    input,
+    kernelSize: [kernelSize, kernelSize],
+    outputSize: [outputSize, outputSize],
+    randomSamples
+  )
+}
+
 /// Finds the maxima, and their places, in 2-d windows at randomly varied steps. It writes into
 /// given tensors.
 ///
@@ -4743,6 +5133,24 @@ public func fractionalMaxPool3d(
     .putTensor(randomSamples)
     .run()
   return (call.takeTensor(), call.takeTensor())
+}
+
+/// Finds the maxima, and their places, in 3-d windows at randomly varied steps.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html>.
+@_disfavoredOverload
+public func fractionalMaxPool3d(
+  _ input: Tensor,
+  kernelSize: Int,
+  outputSize: Int,
+  _ randomSamples: Tensor
+) throws -> (Tensor, Tensor) {
+  try Torch.fractionalMaxPool3d(
+    input,
+    kernelSize: [kernelSize, kernelSize, kernelSize],
+    outputSize: [outputSize, outputSize, outputSize],
+    randomSamples
+  )
 }
 
 /// Finds the maxima, and their places, in 3-d windows at randomly varied steps. It writes into
@@ -4849,6 +5257,7 @@ public func frexpOut(
 ///     frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 ///
 /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@available(*, deprecated, message: "PyTorch will remove it. Use linalg_vector_norm.")
 public func frobeniusNorm(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
   try Call(0xc30401b8f3cbe15c, arguments: 3, results: 1)
     .putTensor(input)
@@ -4863,6 +5272,7 @@ public func frobeniusNorm(_ input: Tensor, dim: [Int], keepdim: Bool = false) th
 ///
 /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
+@available(*, deprecated, message: "PyTorch will remove it. Use linalg_vector_norm.")
 public func frobeniusNormOut(
   _ input: Tensor,
   dim: [Int],
@@ -5381,8 +5791,8 @@ extension Tensor {
   /// Counts a tensor's dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.dim.html>.
-  public func dim() throws -> Int {
-    try Torch.dim(self)
+  public func dim() -> Int {
+    orStop { try Torch.dim(self) }
   }
 
   /// Measures the p-norm of the difference of two tensors.
@@ -5739,6 +6149,14 @@ extension Tensor {
     try Torch.dsplit(self, sections: sections)
   }
 
+  /// Cuts the third dimension into views.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html>.
+  @_disfavoredOverload
+  public func dsplit(_ sections: Int) throws -> [Tensor] {
+    try Torch.dsplit(self, sections: sections)
+  }
+
   /// Keeps positive elements, and maps each other x to alpha times expm1(x).
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
@@ -5919,7 +6337,8 @@ extension Tensor {
     )
   }
 
-  /// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+  /// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. Its mode is
+  /// 0 to sum each bag, 1 to average it, or 2 for its maximum.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
   public func embeddingBagPaddingIdx(
@@ -5945,7 +6364,8 @@ extension Tensor {
     )
   }
 
-  /// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+  /// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. Its mode is
+  /// 0 to sum each bag, 1 to average it, or 2 for its maximum.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
   public func embeddingBag(
@@ -5953,6 +6373,34 @@ extension Tensor {
     _ offsets: Tensor,
     scaleGradByFreq: Bool,
     mode: Int,
+    sparse: Bool,
+    perSampleWeights: Tensor?,
+    includeLastOffset: Bool,
+    paddingIdx: Int?
+  ) throws -> (Tensor, Tensor, Tensor, Tensor) {
+    try Torch.embeddingBagPaddingIdx(
+      self,
+      indices,
+      offsets,
+      scaleGradByFreq: scaleGradByFreq,
+      mode: mode,
+      sparse: sparse,
+      perSampleWeights: perSampleWeights,
+      includeLastOffset: includeLastOffset,
+      paddingIdx: paddingIdx
+    )
+  }
+
+  /// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. Its mode is
+  /// 0 to sum each bag, 1 to average it, or 2 for its maximum.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
+  @_disfavoredOverload
+  public func embeddingBag(
+    _ indices: Tensor,
+    _ offsets: Tensor,
+    scaleGradByFreq: Bool,
+    _ mode: Int,
     sparse: Bool,
     perSampleWeights: Tensor?,
     includeLastOffset: Bool,
@@ -6405,6 +6853,27 @@ extension Tensor {
     )
   }
 
+  /// Rounds floats as quantising and dequantising would, with a scale for each channel.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_channel_affine.html>.
+  @_disfavoredOverload
+  public func fakeQuantizePerChannelAffine(
+    _ scale: Tensor,
+    _ zeroPoint: Tensor,
+    _ axis: Int,
+    _ quantMin: Int,
+    _ quantMax: Int
+  ) throws -> Tensor {
+    try Torch.fakeQuantizePerChannelAffine(
+      self,
+      scale,
+      zeroPoint,
+      axis: axis,
+      quantMin: quantMin,
+      quantMax: quantMax
+    )
+  }
+
   /// The operator `fake_quantize_per_channel_affine_cachemask`.
   public func fakeQuantizePerChannelAffineCachemask(
     _ scale: Tensor,
@@ -6472,6 +6941,25 @@ extension Tensor {
   /// Rounds floats as quantising and dequantising would, with one scale.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html>.
+  @_disfavoredOverload
+  public func fakeQuantizePerTensorAffine(
+    scale: Double,
+    _ zeroPoint: Int,
+    _ quantMin: Int,
+    _ quantMax: Int
+  ) throws -> Tensor {
+    try Torch.fakeQuantizePerTensorAffine(
+      self,
+      scale: scale,
+      zeroPoint: zeroPoint,
+      quantMin: quantMin,
+      quantMax: quantMax
+    )
+  }
+
+  /// Rounds floats as quantising and dequantising would, with one scale.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html>.
   public func fakeQuantizePerTensorAffineTensorQparams(
     _ scale: Tensor,
     _ zeroPoint: Tensor,
@@ -6495,6 +6983,25 @@ extension Tensor {
     _ zeroPoint: Tensor,
     quantMin: Int,
     quantMax: Int
+  ) throws -> Tensor {
+    try Torch.fakeQuantizePerTensorAffineTensorQparams(
+      self,
+      scale,
+      zeroPoint,
+      quantMin: quantMin,
+      quantMax: quantMax
+    )
+  }
+
+  /// Rounds floats as quantising and dequantising would, with one scale.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html>.
+  @_disfavoredOverload
+  public func fakeQuantizePerTensorAffine(
+    _ scale: Tensor,
+    _ zeroPoint: Tensor,
+    _ quantMin: Int,
+    _ quantMax: Int
   ) throws -> Tensor {
     try Torch.fakeQuantizePerTensorAffineTensorQparams(
       self,
@@ -6548,11 +7055,13 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_fp16_weight`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
   public func fbgemmLinearFp16Weight(_ packedWeight: Tensor, _ bias: Tensor) throws -> Tensor {
     try Torch.fbgemmLinearFp16Weight(self, packedWeight, bias)
   }
 
   /// The operator `fbgemm_linear_fp16_weight.out`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
   public func fbgemmLinearFp16WeightOut(
     _ packedWeight: Tensor,
     _ bias: Tensor,
@@ -6562,6 +7071,7 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_fp16_weight.out`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
   public func fbgemmLinearFp16Weight(
     _ packedWeight: Tensor,
     _ bias: Tensor,
@@ -6571,6 +7081,7 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_fp16_weight_fp32_activation`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
   public func fbgemmLinearFp16WeightFp32Activation(
     _ packedWeight: Tensor,
     bias: Tensor?
@@ -6579,6 +7090,7 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_fp16_weight_fp32_activation.out`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
   public func fbgemmLinearFp16WeightFp32ActivationOut(
     _ packedWeight: Tensor,
     bias: Tensor?,
@@ -6588,6 +7100,7 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_fp16_weight_fp32_activation.out`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
   public func fbgemmLinearFp16WeightFp32Activation(
     _ packedWeight: Tensor,
     bias: Tensor?,
@@ -6597,6 +7110,7 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_int8_weight`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
   public func fbgemmLinearInt8Weight(
     _ weight: Tensor,
     _ packed: Tensor,
@@ -6617,6 +7131,7 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_int8_weight_fp32_activation`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
   public func fbgemmLinearInt8WeightFp32Activation(
     _ weight: Tensor,
     _ packed: Tensor,
@@ -6637,26 +7152,31 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_quantize_weight`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
   public func fbgemmLinearQuantizeWeight() throws -> (Tensor, Tensor, Double, Int) {
     try Torch.fbgemmLinearQuantizeWeight(self)
   }
 
   /// The operator `fbgemm_pack_gemm_matrix_fp16`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
   public func fbgemmPackGemmMatrixFp16() throws -> Tensor {
     try Torch.fbgemmPackGemmMatrixFp16(self)
   }
 
   /// The operator `fbgemm_pack_quantized_matrix`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
   public func fbgemmPackQuantizedMatrix() throws -> Tensor {
     try Torch.fbgemmPackQuantizedMatrix(self)
   }
 
   /// The operator `fbgemm_pack_quantized_matrix.KN`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
   public func fbgemmPackQuantizedMatrixKn(k: Int, n: Int) throws -> Tensor {
     try Torch.fbgemmPackQuantizedMatrixKn(self, k: k, n: n)
   }
 
   /// The operator `fbgemm_pack_quantized_matrix.KN`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use an exported model that is optimized to int8.")
   public func fbgemmPackQuantizedMatrix(k: Int, n: Int) throws -> Tensor {
     try Torch.fbgemmPackQuantizedMatrixKn(self, k: k, n: n)
   }
@@ -6739,6 +7259,19 @@ extension Tensor {
     try Torch.fftFft2(self, s: s, dim: dim, norm: norm)
   }
 
+  /// Takes a signal to its Fourier spectrum, along two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
+  @_disfavoredOverload
+  public func fftFft2(s: Int? = nil, dim: Int? = nil, norm: String? = nil) throws -> Tensor {
+    try Torch.fftFft2(self, s: s.map { [$0] }, dim: dim.map { [$0] } ?? [-2, -1], norm: norm)
+  }
+
   /// Takes a signal to its Fourier spectrum, along two dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
@@ -6769,6 +7302,19 @@ extension Tensor {
     try Torch.fftFftn(self, s: s, dim: dim, norm: norm)
   }
 
+  /// Takes a signal to its Fourier spectrum, along any number of dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
+  @_disfavoredOverload
+  public func fftFftn(s: Int? = nil, dim: Int? = nil, norm: String? = nil) throws -> Tensor {
+    try Torch.fftFftn(self, s: s.map { [$0] }, dim: dim.map { [$0] }, norm: norm)
+  }
+
   /// Takes a signal to its Fourier spectrum, along any number of dimensions. It writes into given
   /// tensors.
   ///
@@ -6795,6 +7341,16 @@ extension Tensor {
   /// - `dim` lists the dimensions to work along. The default is `nil`.
   public func fftFftshift(dim: [Int]? = nil) throws -> Tensor {
     try Torch.fftFftshift(self, dim: dim)
+  }
+
+  /// Rolls a spectrum so that frequency zero is in the middle.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html>.
+  ///
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  @_disfavoredOverload
+  public func fftFftshift(dim: Int? = nil) throws -> Tensor {
+    try Torch.fftFftshift(self, dim: dim.map { [$0] })
   }
 
   /// Takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
@@ -6844,6 +7400,19 @@ extension Tensor {
     try Torch.fftHfft2(self, s: s, dim: dim, norm: norm)
   }
 
+  /// Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
+  @_disfavoredOverload
+  public func fftHfft2(s: Int? = nil, dim: Int? = nil, norm: String? = nil) throws -> Tensor {
+    try Torch.fftHfft2(self, s: s.map { [$0] }, dim: dim.map { [$0] } ?? [-2, -1], norm: norm)
+  }
+
   /// Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions. It writes
   /// into given tensors.
   ///
@@ -6873,6 +7442,19 @@ extension Tensor {
   ///   default is `nil`.
   public func fftHfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftHfftn(self, s: s, dim: dim, norm: norm)
+  }
+
+  /// Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
+  @_disfavoredOverload
+  public func fftHfftn(s: Int? = nil, dim: Int? = nil, norm: String? = nil) throws -> Tensor {
+    try Torch.fftHfftn(self, s: s.map { [$0] }, dim: dim.map { [$0] }, norm: norm)
   }
 
   /// Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions.
@@ -6941,6 +7523,19 @@ extension Tensor {
     try Torch.fftIfft2(self, s: s, dim: dim, norm: norm)
   }
 
+  /// Takes a Fourier spectrum back to its signal, along two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
+  @_disfavoredOverload
+  public func fftIfft2(s: Int? = nil, dim: Int? = nil, norm: String? = nil) throws -> Tensor {
+    try Torch.fftIfft2(self, s: s.map { [$0] }, dim: dim.map { [$0] } ?? [-2, -1], norm: norm)
+  }
+
   /// Takes a Fourier spectrum back to its signal, along two dimensions. It writes into given
   /// tensors.
   ///
@@ -6972,6 +7567,19 @@ extension Tensor {
     try Torch.fftIfftn(self, s: s, dim: dim, norm: norm)
   }
 
+  /// Takes a Fourier spectrum back to its signal, along any number of dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
+  @_disfavoredOverload
+  public func fftIfftn(s: Int? = nil, dim: Int? = nil, norm: String? = nil) throws -> Tensor {
+    try Torch.fftIfftn(self, s: s.map { [$0] }, dim: dim.map { [$0] }, norm: norm)
+  }
+
   /// Takes a Fourier spectrum back to its signal, along any number of dimensions. It writes into
   /// given tensors.
   ///
@@ -6998,6 +7606,16 @@ extension Tensor {
   /// - `dim` lists the dimensions to work along. The default is `nil`.
   public func fftIfftshift(dim: [Int]? = nil) throws -> Tensor {
     try Torch.fftIfftshift(self, dim: dim)
+  }
+
+  /// Rolls a centred spectrum so that frequency zero comes first again.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html>.
+  ///
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  @_disfavoredOverload
+  public func fftIfftshift(dim: Int? = nil) throws -> Tensor {
+    try Torch.fftIfftshift(self, dim: dim.map { [$0] })
   }
 
   /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension.
@@ -7047,6 +7665,19 @@ extension Tensor {
     try Torch.fftIhfft2(self, s: s, dim: dim, norm: norm)
   }
 
+  /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
+  @_disfavoredOverload
+  public func fftIhfft2(s: Int? = nil, dim: Int? = nil, norm: String? = nil) throws -> Tensor {
+    try Torch.fftIhfft2(self, s: s.map { [$0] }, dim: dim.map { [$0] } ?? [-2, -1], norm: norm)
+  }
+
   /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions. It
   /// writes into given tensors.
   ///
@@ -7077,6 +7708,20 @@ extension Tensor {
   ///   default is `nil`.
   public func fftIhfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftIhfftn(self, s: s, dim: dim, norm: norm)
+  }
+
+  /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
+  /// dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
+  @_disfavoredOverload
+  public func fftIhfftn(s: Int? = nil, dim: Int? = nil, norm: String? = nil) throws -> Tensor {
+    try Torch.fftIhfftn(self, s: s.map { [$0] }, dim: dim.map { [$0] }, norm: norm)
   }
 
   /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
@@ -7145,6 +7790,19 @@ extension Tensor {
     try Torch.fftIrfft2(self, s: s, dim: dim, norm: norm)
   }
 
+  /// Takes half a spectrum back to its real signal, along two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
+  @_disfavoredOverload
+  public func fftIrfft2(s: Int? = nil, dim: Int? = nil, norm: String? = nil) throws -> Tensor {
+    try Torch.fftIrfft2(self, s: s.map { [$0] }, dim: dim.map { [$0] } ?? [-2, -1], norm: norm)
+  }
+
   /// Takes half a spectrum back to its real signal, along two dimensions. It writes into given
   /// tensors.
   ///
@@ -7174,6 +7832,19 @@ extension Tensor {
   ///   default is `nil`.
   public func fftIrfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftIrfftn(self, s: s, dim: dim, norm: norm)
+  }
+
+  /// Takes half a spectrum back to its real signal, along any number of dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
+  @_disfavoredOverload
+  public func fftIrfftn(s: Int? = nil, dim: Int? = nil, norm: String? = nil) throws -> Tensor {
+    try Torch.fftIrfftn(self, s: s.map { [$0] }, dim: dim.map { [$0] }, norm: norm)
   }
 
   /// Takes half a spectrum back to its real signal, along any number of dimensions. It writes into
@@ -7243,6 +7914,19 @@ extension Tensor {
   }
 
   /// Takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
+  @_disfavoredOverload
+  public func fftRfft2(s: Int? = nil, dim: Int? = nil, norm: String? = nil) throws -> Tensor {
+    try Torch.fftRfft2(self, s: s.map { [$0] }, dim: dim.map { [$0] } ?? [-2, -1], norm: norm)
+  }
+
+  /// Takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
   /// It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
@@ -7272,6 +7956,20 @@ extension Tensor {
   ///   default is `nil`.
   public func fftRfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftRfftn(self, s: s, dim: dim, norm: norm)
+  }
+
+  /// Takes a real signal to the half of its spectrum that is not redundant, along any number of
+  /// dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
+  @_disfavoredOverload
+  public func fftRfftn(s: Int? = nil, dim: Int? = nil, norm: String? = nil) throws -> Tensor {
+    try Torch.fftRfftn(self, s: s.map { [$0] }, dim: dim.map { [$0] }, norm: norm)
   }
 
   /// Takes a real signal to the half of its spectrum that is not redundant, along any number of
@@ -7714,6 +8412,23 @@ extension Tensor {
     )
   }
 
+  /// Finds the maxima, and their places, in 2-d windows at randomly varied steps.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html>.
+  @_disfavoredOverload
+  public func fractionalMaxPool2d(
+    kernelSize: Int,
+    outputSize: Int,
+    _ randomSamples: Tensor
+  ) throws -> (Tensor, Tensor) {
+    try Torch.fractionalMaxPool2d(
+      self,
+      kernelSize: [kernelSize, kernelSize],
+      outputSize: [outputSize, outputSize],
+      randomSamples
+    )
+  }
+
   /// Finds the maxima, and their places, in 2-d windows at randomly varied steps. It writes into
   /// given tensors.
   ///
@@ -7783,6 +8498,23 @@ extension Tensor {
       self,
       kernelSize: kernelSize,
       outputSize: outputSize,
+      randomSamples
+    )
+  }
+
+  /// Finds the maxima, and their places, in 3-d windows at randomly varied steps.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html>.
+  @_disfavoredOverload
+  public func fractionalMaxPool3d(
+    kernelSize: Int,
+    outputSize: Int,
+    _ randomSamples: Tensor
+  ) throws -> (Tensor, Tensor) {
+    try Torch.fractionalMaxPool3d(
+      self,
+      kernelSize: [kernelSize, kernelSize, kernelSize],
+      outputSize: [outputSize, outputSize, outputSize],
       randomSamples
     )
   }
@@ -7865,6 +8597,7 @@ extension Tensor {
   /// The operator `frobenius_norm.dim`.
   ///
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use linalg_vector_norm.")
   public func frobeniusNorm(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.frobeniusNorm(self, dim: dim, keepdim: keepdim)
   }
@@ -7873,6 +8606,7 @@ extension Tensor {
   ///
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use linalg_vector_norm.")
   public func frobeniusNormOut(dim: [Int], out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.frobeniusNormOut(self, dim: dim, out: out, keepdim: keepdim)
   }

@@ -21,6 +21,21 @@ public func gather(
     .runForTensor()
 }
 
+/// Picks, for each element of index, the value at that position along dim.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
+///
+/// - `sparseGrad` makes the input's gradient sparse. The default is `false`.
+@_disfavoredOverload
+public func gather(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  sparseGrad: Bool = false
+) throws -> Tensor {
+  try Torch.gather(input, dim: dim, index, sparseGrad: sparseGrad)
+}
+
 /// Picks, for each element of index, the value at that position along dim. It writes into given
 /// tensors.
 ///
@@ -393,6 +408,7 @@ public func geqrfOut(_ input: Tensor, a: Tensor, tau: Tensor) throws -> (a: Tens
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.ger.html>.
 ///
 ///     ger(Tensor self, Tensor vec2) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use outer.")
 public func ger(_ input: Tensor, _ vec2: Tensor) throws -> Tensor {
   try Call(0xec556700c7c9265c, arguments: 2, results: 1)
     .putTensor(input)
@@ -407,6 +423,7 @@ public func ger(_ input: Tensor, _ vec2: Tensor) throws -> Tensor {
 ///
 ///     ger.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
+@available(*, deprecated, message: "PyTorch will remove it. Use outer.")
 public func gerOut(_ input: Tensor, _ vec2: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x28556c9bda497602, arguments: 3, results: 0)
     .putTensor(input)
@@ -990,7 +1007,9 @@ public func greaterEqualInPlace(_ input: Tensor, _ other: Tensor) throws -> Tens
   return input
 }
 
-/// Reads images or volumes at a grid of coordinates between -1 and 1, interpolating.
+/// Reads images or volumes at a grid of coordinates between -1 and 1, interpolating. Its
+/// interpolation mode is 0 for bilinear, 1 for nearest, or 2 for bicubic. Its padding mode is 0
+/// for zeros outside the input, 1 for its border, or 2 for its reflection.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html>.
 ///
@@ -1009,6 +1028,28 @@ public func gridSampler(
     .putInt(paddingMode)
     .putBool(alignCorners)
     .runForTensor()
+}
+
+/// Reads images or volumes at a grid of coordinates between -1 and 1, interpolating. Its
+/// interpolation mode is 0 for bilinear, 1 for nearest, or 2 for bicubic. Its padding mode is 0
+/// for zeros outside the input, 1 for its border, or 2 for its reflection.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html>.
+@_disfavoredOverload
+public func gridSampler(
+  _ input: Tensor,
+  _ grid: Tensor,
+  _ interpolationMode: Int,
+  _ paddingMode: Int,
+  alignCorners: Bool
+) throws -> Tensor {
+  try Torch.gridSampler(
+    input,
+    grid,
+    interpolationMode: interpolationMode,
+    paddingMode: paddingMode,
+    alignCorners: alignCorners
+  )
 }
 
 /// The operator `grid_sampler_2d`.
@@ -1229,6 +1270,33 @@ public func groupNorm(
     .runForTensor()
 }
 
+/// Standardises each group of each sample's channels, then scales and shifts them.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html>.
+///
+/// - `weight` multiplies the normalised values. The default is `nil`.
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `eps` keeps the divisor from zero. The default is `1e-05`.
+/// - `cudnnEnabled` has no effect. The default is `true`.
+@_disfavoredOverload
+public func groupNorm(
+  _ input: Tensor,
+  _ numGroups: Int,
+  weight: Tensor? = nil,
+  bias: Tensor? = nil,
+  eps: Double = 1e-05,
+  cudnnEnabled: Bool = true
+) throws -> Tensor {
+  try Torch.groupNorm(
+    input,
+    numGroups: numGroups,
+    weight: weight,
+    bias: bias,
+    eps: eps,
+    cudnnEnabled: cudnnEnabled
+  )
+}
+
 /// Runs layers of gated recurrent units over a sequence.
 ///
 ///     gru.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
@@ -1283,6 +1351,32 @@ public func gru(
 }
 
 /// Runs layers of gated recurrent units over a sequence.
+@_disfavoredOverload
+public func gru(
+  _ data: Tensor,
+  _ batchSizes: Tensor,
+  _ hx: Tensor,
+  _ params: [Tensor],
+  hasBiases: Bool,
+  _ numLayers: Int,
+  dropout: Double,
+  train: Bool,
+  bidirectional: Bool
+) throws -> (Tensor, Tensor) {
+  try Torch.gruPacked(
+    data,
+    batchSizes,
+    hx,
+    params,
+    hasBiases: hasBiases,
+    numLayers: numLayers,
+    dropout: dropout,
+    train: train,
+    bidirectional: bidirectional
+  )
+}
+
+/// Runs layers of gated recurrent units over a sequence.
 ///
 ///     gru.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
 public func gru(
@@ -1308,6 +1402,32 @@ public func gru(
     .putBool(batchFirst)
     .run()
   return (call.takeTensor(), call.takeTensor())
+}
+
+/// Runs layers of gated recurrent units over a sequence.
+@_disfavoredOverload
+public func gru(
+  _ input: Tensor,
+  _ hx: Tensor,
+  _ params: [Tensor],
+  hasBiases: Bool,
+  _ numLayers: Int,
+  dropout: Double,
+  train: Bool,
+  bidirectional: Bool,
+  batchFirst: Bool
+) throws -> (Tensor, Tensor) {
+  try Torch.gru(
+    input,
+    hx,
+    params,
+    hasBiases: hasBiases,
+    numLayers: numLayers,
+    dropout: dropout,
+    train: train,
+    bidirectional: bidirectional,
+    batchFirst: batchFirst
+  )
 }
 
 /// Advances a gated recurrent unit by one step.
@@ -1534,6 +1654,33 @@ public func hammingWindow(
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 ///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func hammingWindow(
+  _ windowLength: Int,
+  periodic: Bool,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.hammingWindowPeriodic(
+    windowLength: windowLength,
+    periodic: periodic,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Makes a Hamming window, a raised cosine that stops short of zero.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
+///
 ///     hamming_window.periodic_alpha(int window_length, bool periodic, float alpha, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ///
 /// - `dtype` is the result's element type. The default is `nil`.
@@ -1570,6 +1717,35 @@ public func hammingWindowPeriodicAlpha(
 /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func hammingWindow(
   windowLength: Int,
+  periodic: Bool,
+  alpha: Double,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.hammingWindowPeriodicAlpha(
+    windowLength: windowLength,
+    periodic: periodic,
+    alpha: alpha,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Makes a Hamming window, a raised cosine that stops short of zero.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func hammingWindow(
+  _ windowLength: Int,
   periodic: Bool,
   alpha: Double,
   dtype: ScalarType? = nil,
@@ -1630,6 +1806,37 @@ public func hammingWindowPeriodicAlphaBeta(
 /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func hammingWindow(
   windowLength: Int,
+  periodic: Bool,
+  alpha: Double,
+  beta: Double,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.hammingWindowPeriodicAlphaBeta(
+    windowLength: windowLength,
+    periodic: periodic,
+    alpha: alpha,
+    beta: beta,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Makes a Hamming window, a raised cosine that stops short of zero.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func hammingWindow(
+  _ windowLength: Int,
   periodic: Bool,
   alpha: Double,
   beta: Double,
@@ -1794,6 +2001,33 @@ public func hannWindowPeriodic(
 /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func hannWindow(
   windowLength: Int,
+  periodic: Bool,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.hannWindowPeriodic(
+    windowLength: windowLength,
+    periodic: periodic,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Makes a Hann window, a raised cosine that falls to zero.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func hannWindow(
+  _ windowLength: Int,
   periodic: Bool,
   dtype: ScalarType? = nil,
   layout: Layout? = nil,
@@ -2150,6 +2384,23 @@ public func hashTensor(
     .putBool(keepdim)
     .putInt(mode)
     .runForTensor()
+}
+
+/// Reduces elements to a 64-bit hash, overall or along dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `mode` chooses the hash; 0 is an exclusive or. The default is `0`.
+@_disfavoredOverload
+public func hashTensor(
+  _ input: Tensor,
+  dim: Int? = nil,
+  keepdim: Bool = false,
+  mode: Int = 0
+) throws -> Tensor {
+  try Torch.hashTensor(input, dim: dim.map { [$0] } ?? [], keepdim: keepdim, mode: mode)
 }
 
 /// Reduces elements to a 64-bit hash, overall or along dimensions. It writes into given tensors.
@@ -2533,6 +2784,24 @@ public func histogramdd(
   try Torch.histogramddIntBins(input, bins: bins, range: range, weight: weight, density: density)
 }
 
+/// Counts points in a grid of bins, and also gives the bins' edges.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
+///
+/// - `range` has the outer edges of the bins. The default is `nil`.
+/// - `weight` has what each element adds to its bin. The default is `nil`.
+/// - `density` scales the counts so that they integrate to one. The default is `false`.
+@_disfavoredOverload
+public func histogramdd(
+  _ input: Tensor,
+  _ bins: Int,
+  range: [Double]? = nil,
+  weight: Tensor? = nil,
+  density: Bool = false
+) throws -> (hist: Tensor, binEdges: [Tensor]) {
+  try Torch.histogramddIntBins(input, bins: bins, range: range, weight: weight, density: density)
+}
+
 /// Cuts the columns, or a vector, into views.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html>.
@@ -2562,6 +2831,14 @@ public func hsplit(_ input: Tensor, sections: Int) throws -> [Tensor] {
     .putTensor(input)
     .putInt(sections)
     .run().takeTensorList()
+}
+
+/// Cuts the columns, or a vector, into views.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html>.
+@_disfavoredOverload
+public func hsplit(_ input: Tensor, _ sections: Int) throws -> [Tensor] {
+  try Torch.hsplit(input, sections: sections)
 }
 
 /// Multiplies a sparse COO matrix by a dense one, giving sparse rows that are each dense.
@@ -2894,6 +3171,26 @@ public func im2col(
     .runForTensor()
 }
 
+/// Lays the sliding patches of images out as columns.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.unfold.html>.
+@_disfavoredOverload
+public func im2col(
+  _ input: Tensor,
+  kernelSize: Int,
+  dilation: Int,
+  padding: Int,
+  stride: Int
+) throws -> Tensor {
+  try Torch.im2col(
+    input,
+    kernelSize: [kernelSize, kernelSize],
+    dilation: [dilation, dilation],
+    padding: [padding, padding],
+    stride: [stride, stride]
+  )
+}
+
 /// Lays the sliding patches of images out as columns. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.unfold.html>.
@@ -2977,6 +3274,22 @@ public func indexAdd(
     .runForTensor()
 }
 
+/// Adds source's slices, times alpha, at the given positions along dim.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
+@_disfavoredOverload
+public func indexAdd(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ source: Tensor,
+  alpha: any ScalarConvertible = 1
+) throws -> Tensor {
+  try Torch.indexAdd(input, dim: dim, index, source, alpha: alpha)
+}
+
 /// Adds source's slices, times alpha, at the given positions along dim. It writes into given
 /// tensors.
 ///
@@ -3030,6 +3343,23 @@ public func indexAddInPlace(
   return input
 }
 
+/// Adds source's slices, times alpha, at the given positions along dim. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
+@discardableResult
+@_disfavoredOverload
+public func indexAddInPlace(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ source: Tensor,
+  alpha: any ScalarConvertible = 1
+) throws -> Tensor {
+  try Torch.indexAddInPlace(input, dim: dim, index, source, alpha: alpha)
+}
+
 /// Writes source's slices at the given positions along dim.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html>.
@@ -3047,6 +3377,19 @@ public func indexCopy(
     .putTensor(index)
     .putTensor(source)
     .runForTensor()
+}
+
+/// Writes source's slices at the given positions along dim.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html>.
+@_disfavoredOverload
+public func indexCopy(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ source: Tensor
+) throws -> Tensor {
+  try Torch.indexCopy(input, dim: dim, index, source)
 }
 
 /// Writes source's slices at the given positions along dim. It writes into given tensors.
@@ -3093,6 +3436,20 @@ public func indexCopyInPlace(
   return input
 }
 
+/// Writes source's slices at the given positions along dim. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html>.
+@discardableResult
+@_disfavoredOverload
+public func indexCopyInPlace(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ source: Tensor
+) throws -> Tensor {
+  try Torch.indexCopyInPlace(input, dim: dim, index, source)
+}
+
 /// Writes one value at the given positions along dim.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
@@ -3110,6 +3467,19 @@ public func indexFill(
     .putTensor(index)
     .putScalar(value)
     .runForTensor()
+}
+
+/// Writes one value at the given positions along dim.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
+@_disfavoredOverload
+public func indexFill(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ value: any ScalarConvertible
+) throws -> Tensor {
+  try Torch.indexFill(input, dim: dim, index, value)
 }
 
 /// Writes one value at the given positions along dim. It writes into given tensors.
@@ -3166,6 +3536,19 @@ public func indexFill(
   try Torch.indexFillTensor(input, dim: dim, index, value)
 }
 
+/// Writes one value at the given positions along dim.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
+@_disfavoredOverload
+public func indexFill(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ value: Tensor
+) throws -> Tensor {
+  try Torch.indexFillTensor(input, dim: dim, index, value)
+}
+
 /// Writes one value at the given positions along dim. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
@@ -3213,6 +3596,20 @@ public func indexFillInPlace(
 /// Writes one value at the given positions along dim. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
+@discardableResult
+@_disfavoredOverload
+public func indexFillInPlace(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ value: any ScalarConvertible
+) throws -> Tensor {
+  try Torch.indexFillInPlace(input, dim: dim, index, value)
+}
+
+/// Writes one value at the given positions along dim. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
 ///
 ///     index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
 @discardableResult
@@ -3238,6 +3635,20 @@ public func indexFillTensorInPlace(
 public func indexFillInPlace(
   _ input: Tensor,
   dim: Int,
+  _ index: Tensor,
+  _ value: Tensor
+) throws -> Tensor {
+  try Torch.indexFillTensorInPlace(input, dim: dim, index, value)
+}
+
+/// Writes one value at the given positions along dim. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
+@discardableResult
+@_disfavoredOverload
+public func indexFillInPlace(
+  _ input: Tensor,
+  _ dim: Int,
   _ index: Tensor,
   _ value: Tensor
 ) throws -> Tensor {
@@ -3341,6 +3752,24 @@ public func indexReduce(
 }
 
 /// Merges source's slices into the given positions along dim, by product, mean, maximum or
+/// minimum.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
+///
+/// - `includeSelf` counts the values that are already there. The default is `true`.
+@_disfavoredOverload
+public func indexReduce(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ source: Tensor,
+  reduce: String,
+  includeSelf: Bool = true
+) throws -> Tensor {
+  try Torch.indexReduce(input, dim: dim, index, source, reduce: reduce, includeSelf: includeSelf)
+}
+
+/// Merges source's slices into the given positions along dim, by product, mean, maximum or
 /// minimum. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
@@ -3398,6 +3827,32 @@ public func indexReduceInPlace(
   return input
 }
 
+/// Merges source's slices into the given positions along dim, by product, mean, maximum or
+/// minimum. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
+///
+/// - `includeSelf` counts the values that are already there. The default is `true`.
+@discardableResult
+@_disfavoredOverload
+public func indexReduceInPlace(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ source: Tensor,
+  reduce: String,
+  includeSelf: Bool = true
+) throws -> Tensor {
+  try Torch.indexReduceInPlace(
+    input,
+    dim: dim,
+    index,
+    source,
+    reduce: reduce,
+    includeSelf: includeSelf
+  )
+}
+
 /// Copies out the slices at the given positions along dim.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_select.html>.
@@ -3409,6 +3864,14 @@ public func indexSelect(_ input: Tensor, dim: Int, _ index: Tensor) throws -> Te
     .putInt(dim)
     .putTensor(index)
     .runForTensor()
+}
+
+/// Copies out the slices at the given positions along dim.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.index_select.html>.
+@_disfavoredOverload
+public func indexSelect(_ input: Tensor, _ dim: Int, _ index: Tensor) throws -> Tensor {
+  try Torch.indexSelect(input, dim: dim, index)
 }
 
 /// Copies out the slices at the given positions along dim. It writes into given tensors.
@@ -4140,6 +4603,46 @@ public func istft(
     .runForTensor()
 }
 
+/// Rebuilds a signal from the overlapping spectra that stft gives.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
+///
+/// - `hopLength` is the number of samples from one frame to the next. The default is `nil`.
+/// - `winLength` is the window's length, if less than `nFft`. The default is `nil`.
+/// - `window` multiplies each frame. The default is `nil`.
+/// - `center` centres each frame on its time, by padding both ends. The default is `true`.
+/// - `normalized` scales the transform by one over the root of its length. The default is
+///   `false`.
+/// - `onesided` has only the half of the spectrum that a real signal needs. The default is `nil`.
+/// - `length` is the number of samples to cut or pad the signal to. The default is `nil`.
+/// - `returnComplex` gives a complex result. The default is `false`.
+@_disfavoredOverload
+public func istft(
+  _ input: Tensor,
+  _ nFft: Int,
+  hopLength: Int? = nil,
+  winLength: Int? = nil,
+  window: Tensor? = nil,
+  center: Bool = true,
+  normalized: Bool = false,
+  onesided: Bool? = nil,
+  length: Int? = nil,
+  returnComplex: Bool = false
+) throws -> Tensor {
+  try Torch.istft(
+    input,
+    nFft: nFft,
+    hopLength: hopLength,
+    winLength: winLength,
+    window: window,
+    center: center,
+    normalized: normalized,
+    onesided: onesided,
+    length: length,
+    returnComplex: returnComplex
+  )
+}
+
 /// Reads a tensor's only element as a plain number.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.item.html>.
@@ -4235,6 +4738,35 @@ public func kaiserWindow(
   )
 }
 
+/// Makes a Kaiser window, whose taper is set by beta.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func kaiserWindow(
+  _ windowLength: Int,
+  periodic: Bool,
+  beta: Double,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.kaiserWindowBeta(
+    windowLength: windowLength,
+    periodic: periodic,
+    beta: beta,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
 /// Makes a Kaiser window, whose taper is set by beta. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
@@ -4308,6 +4840,33 @@ public func kaiserWindowPeriodic(
 /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func kaiserWindow(
   windowLength: Int,
+  periodic: Bool,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.kaiserWindowPeriodic(
+    windowLength: windowLength,
+    periodic: periodic,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Makes a Kaiser window, whose taper is set by beta.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func kaiserWindow(
+  _ windowLength: Int,
   periodic: Bool,
   dtype: ScalarType? = nil,
   layout: Layout? = nil,
@@ -4417,6 +4976,22 @@ public func kthvalue(
   return (call.takeTensor(), call.takeTensor())
 }
 
+/// Finds the value of rank k along a dimension, counting up from 1, and its index.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func kthvalue(
+  _ input: Tensor,
+  _ k: Int,
+  dim: Int = -1,
+  keepdim: Bool = false
+) throws -> (values: Tensor, indices: Tensor) {
+  try Torch.kthvalue(input, k: k, dim: dim, keepdim: keepdim)
+}
+
 /// Finds the value of rank k along a dimension, counting up from 1, and its index. It writes into
 /// given tensors.
 ///
@@ -4453,6 +5028,16 @@ extension Tensor {
   ///
   /// - `sparseGrad` makes the input's gradient sparse. The default is `false`.
   public func gather(dim: Int, _ index: Tensor, sparseGrad: Bool = false) throws -> Tensor {
+    try Torch.gather(self, dim: dim, index, sparseGrad: sparseGrad)
+  }
+
+  /// Picks, for each element of index, the value at that position along dim.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
+  ///
+  /// - `sparseGrad` makes the input's gradient sparse. The default is `false`.
+  @_disfavoredOverload
+  public func gather(_ dim: Int, _ index: Tensor, sparseGrad: Bool = false) throws -> Tensor {
     try Torch.gather(self, dim: dim, index, sparseGrad: sparseGrad)
   }
 
@@ -4670,6 +5255,7 @@ extension Tensor {
   /// Multiplies every element of one vector by every element of another, giving a matrix.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.ger.html>.
+  @available(*, deprecated, message: "PyTorch will remove it. Use outer.")
   public func ger(_ vec2: Tensor) throws -> Tensor {
     try Torch.ger(self, vec2)
   }
@@ -4679,6 +5265,7 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.ger.html>.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use outer.")
   public func gerOut(_ vec2: Tensor, out: Tensor) throws -> Tensor {
     try Torch.gerOut(self, vec2, out: out)
   }
@@ -5028,13 +5615,36 @@ extension Tensor {
     try Torch.greaterEqualInPlace(self, other)
   }
 
-  /// Reads images or volumes at a grid of coordinates between -1 and 1, interpolating.
+  /// Reads images or volumes at a grid of coordinates between -1 and 1, interpolating. Its
+  /// interpolation mode is 0 for bilinear, 1 for nearest, or 2 for bicubic. Its padding mode is 0
+  /// for zeros outside the input, 1 for its border, or 2 for its reflection.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html>.
   public func gridSampler(
     _ grid: Tensor,
     interpolationMode: Int,
     paddingMode: Int,
+    alignCorners: Bool
+  ) throws -> Tensor {
+    try Torch.gridSampler(
+      self,
+      grid,
+      interpolationMode: interpolationMode,
+      paddingMode: paddingMode,
+      alignCorners: alignCorners
+    )
+  }
+
+  /// Reads images or volumes at a grid of coordinates between -1 and 1, interpolating. Its
+  /// interpolation mode is 0 for bilinear, 1 for nearest, or 2 for bicubic. Its padding mode is 0
+  /// for zeros outside the input, 1 for its border, or 2 for its reflection.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html>.
+  @_disfavoredOverload
+  public func gridSampler(
+    _ grid: Tensor,
+    _ interpolationMode: Int,
+    _ paddingMode: Int,
     alignCorners: Bool
   ) throws -> Tensor {
     try Torch.gridSampler(
@@ -5231,6 +5841,32 @@ extension Tensor {
     )
   }
 
+  /// Standardises each group of each sample's channels, then scales and shifts them.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html>.
+  ///
+  /// - `weight` multiplies the normalised values. The default is `nil`.
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-05`.
+  /// - `cudnnEnabled` has no effect. The default is `true`.
+  @_disfavoredOverload
+  public func groupNorm(
+    _ numGroups: Int,
+    weight: Tensor? = nil,
+    bias: Tensor? = nil,
+    eps: Double = 1e-05,
+    cudnnEnabled: Bool = true
+  ) throws -> Tensor {
+    try Torch.groupNorm(
+      self,
+      numGroups: numGroups,
+      weight: weight,
+      bias: bias,
+      eps: eps,
+      cudnnEnabled: cudnnEnabled
+    )
+  }
+
   /// Runs layers of gated recurrent units over a sequence.
   public func gruPacked(
     _ batchSizes: Tensor,
@@ -5280,11 +5916,61 @@ extension Tensor {
   }
 
   /// Runs layers of gated recurrent units over a sequence.
+  @_disfavoredOverload
+  public func gru(
+    _ batchSizes: Tensor,
+    _ hx: Tensor,
+    _ params: [Tensor],
+    hasBiases: Bool,
+    _ numLayers: Int,
+    dropout: Double,
+    train: Bool,
+    bidirectional: Bool
+  ) throws -> (Tensor, Tensor) {
+    try Torch.gruPacked(
+      self,
+      batchSizes,
+      hx,
+      params,
+      hasBiases: hasBiases,
+      numLayers: numLayers,
+      dropout: dropout,
+      train: train,
+      bidirectional: bidirectional
+    )
+  }
+
+  /// Runs layers of gated recurrent units over a sequence.
   public func gru(
     _ hx: Tensor,
     _ params: [Tensor],
     hasBiases: Bool,
     numLayers: Int,
+    dropout: Double,
+    train: Bool,
+    bidirectional: Bool,
+    batchFirst: Bool
+  ) throws -> (Tensor, Tensor) {
+    try Torch.gru(
+      self,
+      hx,
+      params,
+      hasBiases: hasBiases,
+      numLayers: numLayers,
+      dropout: dropout,
+      train: train,
+      bidirectional: bidirectional,
+      batchFirst: batchFirst
+    )
+  }
+
+  /// Runs layers of gated recurrent units over a sequence.
+  @_disfavoredOverload
+  public func gru(
+    _ hx: Tensor,
+    _ params: [Tensor],
+    hasBiases: Bool,
+    _ numLayers: Int,
     dropout: Double,
     train: Bool,
     bidirectional: Bool,
@@ -5557,6 +6243,18 @@ extension Tensor {
     try Torch.hashTensor(self, dim: dim, keepdim: keepdim, mode: mode)
   }
 
+  /// Reduces elements to a 64-bit hash, overall or along dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `mode` chooses the hash; 0 is an exclusive or. The default is `0`.
+  @_disfavoredOverload
+  public func hashTensor(dim: Int? = nil, keepdim: Bool = false, mode: Int = 0) throws -> Tensor {
+    try Torch.hashTensor(self, dim: dim.map { [$0] } ?? [], keepdim: keepdim, mode: mode)
+  }
+
   /// Reduces elements to a 64-bit hash, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
@@ -5824,6 +6522,23 @@ extension Tensor {
     try Torch.histogramddIntBins(self, bins: bins, range: range, weight: weight, density: density)
   }
 
+  /// Counts points in a grid of bins, and also gives the bins' edges.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
+  ///
+  /// - `range` has the outer edges of the bins. The default is `nil`.
+  /// - `weight` has what each element adds to its bin. The default is `nil`.
+  /// - `density` scales the counts so that they integrate to one. The default is `false`.
+  @_disfavoredOverload
+  public func histogramdd(
+    _ bins: Int,
+    range: [Double]? = nil,
+    weight: Tensor? = nil,
+    density: Bool = false
+  ) throws -> (hist: Tensor, binEdges: [Tensor]) {
+    try Torch.histogramddIntBins(self, bins: bins, range: range, weight: weight, density: density)
+  }
+
   /// Cuts the columns, or a vector, into views.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html>.
@@ -5842,6 +6557,14 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html>.
   public func hsplit(sections: Int) throws -> [Tensor] {
+    try Torch.hsplit(self, sections: sections)
+  }
+
+  /// Cuts the columns, or a vector, into views.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html>.
+  @_disfavoredOverload
+  public func hsplit(_ sections: Int) throws -> [Tensor] {
     try Torch.hsplit(self, sections: sections)
   }
 
@@ -6035,6 +6758,20 @@ extension Tensor {
     )
   }
 
+  /// Lays the sliding patches of images out as columns.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.unfold.html>.
+  @_disfavoredOverload
+  public func im2col(kernelSize: Int, dilation: Int, padding: Int, stride: Int) throws -> Tensor {
+    try Torch.im2col(
+      self,
+      kernelSize: [kernelSize, kernelSize],
+      dilation: [dilation, dilation],
+      padding: [padding, padding],
+      stride: [stride, stride]
+    )
+  }
+
   /// Lays the sliding patches of images out as columns. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.unfold.html>.
@@ -6089,6 +6826,21 @@ extension Tensor {
     try Torch.indexAdd(self, dim: dim, index, source, alpha: alpha)
   }
 
+  /// Adds source's slices, times alpha, at the given positions along dim.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
+  @_disfavoredOverload
+  public func indexAdd(
+    _ dim: Int,
+    _ index: Tensor,
+    _ source: Tensor,
+    alpha: any ScalarConvertible = 1
+  ) throws -> Tensor {
+    try Torch.indexAdd(self, dim: dim, index, source, alpha: alpha)
+  }
+
   /// Adds source's slices, times alpha, at the given positions along dim. It writes into given
   /// tensors.
   ///
@@ -6121,10 +6873,34 @@ extension Tensor {
     try Torch.indexAddInPlace(self, dim: dim, index, source, alpha: alpha)
   }
 
+  /// Adds source's slices, times alpha, at the given positions along dim. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
+  @discardableResult
+  @_disfavoredOverload
+  public func indexAddInPlace(
+    _ dim: Int,
+    _ index: Tensor,
+    _ source: Tensor,
+    alpha: any ScalarConvertible = 1
+  ) throws -> Tensor {
+    try Torch.indexAddInPlace(self, dim: dim, index, source, alpha: alpha)
+  }
+
   /// Writes source's slices at the given positions along dim.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html>.
   public func indexCopy(dim: Int, _ index: Tensor, _ source: Tensor) throws -> Tensor {
+    try Torch.indexCopy(self, dim: dim, index, source)
+  }
+
+  /// Writes source's slices at the given positions along dim.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html>.
+  @_disfavoredOverload
+  public func indexCopy(_ dim: Int, _ index: Tensor, _ source: Tensor) throws -> Tensor {
     try Torch.indexCopy(self, dim: dim, index, source)
   }
 
@@ -6149,11 +6925,32 @@ extension Tensor {
     try Torch.indexCopyInPlace(self, dim: dim, index, source)
   }
 
+  /// Writes source's slices at the given positions along dim. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_copy.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func indexCopyInPlace(_ dim: Int, _ index: Tensor, _ source: Tensor) throws -> Tensor {
+    try Torch.indexCopyInPlace(self, dim: dim, index, source)
+  }
+
   /// Writes one value at the given positions along dim.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
   public func indexFill(
     dim: Int,
+    _ index: Tensor,
+    _ value: any ScalarConvertible
+  ) throws -> Tensor {
+    try Torch.indexFill(self, dim: dim, index, value)
+  }
+
+  /// Writes one value at the given positions along dim.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
+  @_disfavoredOverload
+  public func indexFill(
+    _ dim: Int,
     _ index: Tensor,
     _ value: any ScalarConvertible
   ) throws -> Tensor {
@@ -6187,6 +6984,14 @@ extension Tensor {
     try Torch.indexFillTensor(self, dim: dim, index, value)
   }
 
+  /// Writes one value at the given positions along dim.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
+  @_disfavoredOverload
+  public func indexFill(_ dim: Int, _ index: Tensor, _ value: Tensor) throws -> Tensor {
+    try Torch.indexFillTensor(self, dim: dim, index, value)
+  }
+
   /// Writes one value at the given positions along dim. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
@@ -6216,6 +7021,19 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
   @discardableResult
+  @_disfavoredOverload
+  public func indexFillInPlace(
+    _ dim: Int,
+    _ index: Tensor,
+    _ value: any ScalarConvertible
+  ) throws -> Tensor {
+    try Torch.indexFillInPlace(self, dim: dim, index, value)
+  }
+
+  /// Writes one value at the given positions along dim. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
+  @discardableResult
   public func indexFillTensorInPlace(dim: Int, _ index: Tensor, _ value: Tensor) throws -> Tensor {
     try Torch.indexFillTensorInPlace(self, dim: dim, index, value)
   }
@@ -6225,6 +7043,15 @@ extension Tensor {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
   @discardableResult
   public func indexFillInPlace(dim: Int, _ index: Tensor, _ value: Tensor) throws -> Tensor {
+    try Torch.indexFillTensorInPlace(self, dim: dim, index, value)
+  }
+
+  /// Writes one value at the given positions along dim. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_fill.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func indexFillInPlace(_ dim: Int, _ index: Tensor, _ value: Tensor) throws -> Tensor {
     try Torch.indexFillTensorInPlace(self, dim: dim, index, value)
   }
 
@@ -6288,6 +7115,23 @@ extension Tensor {
   }
 
   /// Merges source's slices into the given positions along dim, by product, mean, maximum or
+  /// minimum.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
+  ///
+  /// - `includeSelf` counts the values that are already there. The default is `true`.
+  @_disfavoredOverload
+  public func indexReduce(
+    _ dim: Int,
+    _ index: Tensor,
+    _ source: Tensor,
+    reduce: String,
+    includeSelf: Bool = true
+  ) throws -> Tensor {
+    try Torch.indexReduce(self, dim: dim, index, source, reduce: reduce, includeSelf: includeSelf)
+  }
+
+  /// Merges source's slices into the given positions along dim, by product, mean, maximum or
   /// minimum. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
@@ -6337,10 +7181,43 @@ extension Tensor {
     )
   }
 
+  /// Merges source's slices into the given positions along dim, by product, mean, maximum or
+  /// minimum. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
+  ///
+  /// - `includeSelf` counts the values that are already there. The default is `true`.
+  @discardableResult
+  @_disfavoredOverload
+  public func indexReduceInPlace(
+    _ dim: Int,
+    _ index: Tensor,
+    _ source: Tensor,
+    reduce: String,
+    includeSelf: Bool = true
+  ) throws -> Tensor {
+    try Torch.indexReduceInPlace(
+      self,
+      dim: dim,
+      index,
+      source,
+      reduce: reduce,
+      includeSelf: includeSelf
+    )
+  }
+
   /// Copies out the slices at the given positions along dim.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_select.html>.
   public func indexSelect(dim: Int, _ index: Tensor) throws -> Tensor {
+    try Torch.indexSelect(self, dim: dim, index)
+  }
+
+  /// Copies out the slices at the given positions along dim.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_select.html>.
+  @_disfavoredOverload
+  public func indexSelect(_ dim: Int, _ index: Tensor) throws -> Tensor {
     try Torch.indexSelect(self, dim: dim, index)
   }
 
@@ -6461,15 +7338,15 @@ extension Tensor {
   /// Tells whether the dtype is a complex one.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.is_complex.html>.
-  public func isComplex() throws -> Bool {
-    try Torch.isComplex(self)
+  public func isComplex() -> Bool {
+    orStop { try Torch.isComplex(self) }
   }
 
   /// Tells whether a tensor is a view that is yet to be conjugated.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.is_conj.html>.
-  public func isConj() throws -> Bool {
-    try Torch.isConj(self)
+  public func isConj() -> Bool {
+    orStop { try Torch.isConj(self) }
   }
 
   /// Tells whether the elements lie densely in the order of a memory format.
@@ -6501,27 +7378,27 @@ extension Tensor {
   /// Tells whether the dtype is a real floating-point one.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.is_floating_point.html>.
-  public func isFloatingPoint() throws -> Bool {
-    try Torch.isFloatingPoint(self)
+  public func isFloatingPoint() -> Bool {
+    orStop { try Torch.isFloatingPoint(self) }
   }
 
   /// Tells whether a tensor was made in inference mode.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.is_inference.html>.
-  public func isInference() throws -> Bool {
-    try Torch.isInference(self)
+  public func isInference() -> Bool {
+    orStop { try Torch.isInference(self) }
   }
 
   /// Tells whether autograd recorded no operation as a tensor's source.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_leaf.html>.
-  public func isLeaf() throws -> Bool {
-    try Torch.isLeaf(self)
+  public func isLeaf() -> Bool {
+    orStop { try Torch.isLeaf(self) }
   }
 
   /// Tells whether a tensor is a view that is yet to be negated.
-  public func isNeg() throws -> Bool {
-    try Torch.isNeg(self)
+  public func isNeg() -> Bool {
+    orStop { try Torch.isNeg(self) }
   }
 
   /// Tells whether a tensor's only element differs from zero.
@@ -6768,6 +7645,45 @@ extension Tensor {
     )
   }
 
+  /// Rebuilds a signal from the overlapping spectra that stft gives.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
+  ///
+  /// - `hopLength` is the number of samples from one frame to the next. The default is `nil`.
+  /// - `winLength` is the window's length, if less than `nFft`. The default is `nil`.
+  /// - `window` multiplies each frame. The default is `nil`.
+  /// - `center` centres each frame on its time, by padding both ends. The default is `true`.
+  /// - `normalized` scales the transform by one over the root of its length. The default is
+  ///   `false`.
+  /// - `onesided` has only the half of the spectrum that a real signal needs. The default is `nil`.
+  /// - `length` is the number of samples to cut or pad the signal to. The default is `nil`.
+  /// - `returnComplex` gives a complex result. The default is `false`.
+  @_disfavoredOverload
+  public func istft(
+    _ nFft: Int,
+    hopLength: Int? = nil,
+    winLength: Int? = nil,
+    window: Tensor? = nil,
+    center: Bool = true,
+    normalized: Bool = false,
+    onesided: Bool? = nil,
+    length: Int? = nil,
+    returnComplex: Bool = false
+  ) throws -> Tensor {
+    try Torch.istft(
+      self,
+      nFft: nFft,
+      hopLength: hopLength,
+      winLength: winLength,
+      window: window,
+      center: center,
+      normalized: normalized,
+      onesided: onesided,
+      length: length,
+      returnComplex: returnComplex
+    )
+  }
+
   /// Reads a tensor's only element as a plain number.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.item.html>.
@@ -6814,6 +7730,21 @@ extension Tensor {
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func kthvalue(
     k: Int,
+    dim: Int = -1,
+    keepdim: Bool = false
+  ) throws -> (values: Tensor, indices: Tensor) {
+    try Torch.kthvalue(self, k: k, dim: dim, keepdim: keepdim)
+  }
+
+  /// Finds the value of rank k along a dimension, counting up from 1, and its index.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func kthvalue(
+    _ k: Int,
     dim: Int = -1,
     keepdim: Bool = false
   ) throws -> (values: Tensor, indices: Tensor) {

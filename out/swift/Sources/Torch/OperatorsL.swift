@@ -1795,6 +1795,14 @@ public func linalgMatrixPower(_ input: Tensor, n: Int) throws -> Tensor {
     .runForTensor()
 }
 
+/// Multiplies a square matrix, or for negative n its inverse, by itself.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_power.html>.
+@_disfavoredOverload
+public func linalgMatrixPower(_ input: Tensor, _ n: Int) throws -> Tensor {
+  try Torch.linalgMatrixPower(input, n: n)
+}
+
 /// Multiplies a square matrix, or for negative n its inverse, by itself. It writes into given
 /// tensors.
 ///
@@ -2106,6 +2114,25 @@ public func linalgNorm(
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 ///
+/// - `ord` chooses the norm, such as 2 or infinity. The default is `nil`.
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@_disfavoredOverload
+public func linalgNorm(
+  _ input: Tensor,
+  ord: (any ScalarConvertible)? = nil,
+  dim: Int? = nil,
+  keepdim: Bool = false,
+  dtype: ScalarType? = nil
+) throws -> Tensor {
+  try Torch.linalgNorm(input, ord: ord, dim: dim.map { [$0] }, keepdim: keepdim, dtype: dtype)
+}
+
+/// Measures vectors or matrices by a norm, as ord and dim decide.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
+///
 ///     linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 ///
 /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
@@ -2142,6 +2169,24 @@ public func linalgNorm(
   dtype: ScalarType? = nil
 ) throws -> Tensor {
   try Torch.linalgNormStr(input, ord: ord, dim: dim, keepdim: keepdim, dtype: dtype)
+}
+
+/// Measures vectors or matrices by a norm, as ord and dim decide.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@_disfavoredOverload
+public func linalgNorm(
+  _ input: Tensor,
+  ord: String,
+  dim: Int? = nil,
+  keepdim: Bool = false,
+  dtype: ScalarType? = nil
+) throws -> Tensor {
+  try Torch.linalgNormStr(input, ord: ord, dim: dim.map { [$0] }, keepdim: keepdim, dtype: dtype)
 }
 
 /// Measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors.
@@ -2879,6 +2924,31 @@ public func linalgVectorNorm(
     .runForTensor()
 }
 
+/// Measures a p-norm, overall or along dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
+///
+/// - `ord` chooses the norm, such as 2 or infinity. The default is `2`.
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@_disfavoredOverload
+public func linalgVectorNorm(
+  _ input: Tensor,
+  ord: any ScalarConvertible = 2,
+  dim: Int? = nil,
+  keepdim: Bool = false,
+  dtype: ScalarType? = nil
+) throws -> Tensor {
+  try Torch.linalgVectorNorm(
+    input,
+    ord: ord,
+    dim: dim.map { [$0] },
+    keepdim: keepdim,
+    dtype: dtype
+  )
+}
+
 /// Measures a p-norm, overall or along dimensions. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
@@ -3024,6 +3094,35 @@ public func linspace(
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 ///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func linspace(
+  _ start: any ScalarConvertible,
+  _ end: any ScalarConvertible,
+  _ steps: Int,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.linspace(
+    start,
+    end,
+    steps: steps,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Spaces steps values evenly from start to end, both included.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
+///
 ///     linspace.Scalar_Tensor(Scalar start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ///
 /// - `dtype` is the result's element type. The default is `nil`.
@@ -3062,6 +3161,35 @@ public func linspace(
   _ start: any ScalarConvertible,
   _ end: Tensor,
   steps: Int,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.linspaceScalarTensor(
+    start,
+    end,
+    steps: steps,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Spaces steps values evenly from start to end, both included.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func linspace(
+  _ start: any ScalarConvertible,
+  _ end: Tensor,
+  _ steps: Int,
   dtype: ScalarType? = nil,
   layout: Layout? = nil,
   device: Device? = nil,
@@ -3157,6 +3285,35 @@ public func linspace(
   )
 }
 
+/// Spaces steps values evenly from start to end, both included.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func linspace(
+  _ start: Tensor,
+  _ end: any ScalarConvertible,
+  _ steps: Int,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.linspaceTensorScalar(
+    start,
+    end,
+    steps: steps,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
 /// Spaces steps values evenly from start to end, both included. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
@@ -3220,6 +3377,35 @@ public func linspace(
   _ start: Tensor,
   _ end: Tensor,
   steps: Int,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.linspaceTensorTensor(
+    start,
+    end,
+    steps: steps,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Spaces steps values evenly from start to end, both included.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func linspace(
+  _ start: Tensor,
+  _ end: Tensor,
+  _ steps: Int,
   dtype: ScalarType? = nil,
   layout: Layout? = nil,
   device: Device? = nil,
@@ -3609,6 +3795,16 @@ public func logSoftmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) thro
     .runForTensor()
 }
 
+/// Turns scores into log-probabilities along a dimension, in a stable way.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@_disfavoredOverload
+public func logSoftmax(_ input: Tensor, _ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+  try Torch.logSoftmax(input, dim: dim, dtype: dtype)
+}
+
 /// Turns scores into log-probabilities along a dimension, in a stable way. It writes into given
 /// tensors.
 ///
@@ -3697,6 +3893,14 @@ public func logcumsumexp(_ input: Tensor, dim: Int) throws -> Tensor {
     .putTensor(input)
     .putInt(dim)
     .runForTensor()
+}
+
+/// Finds the running total of numbers that are held as logarithms.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.logcumsumexp.html>.
+@_disfavoredOverload
+public func logcumsumexp(_ input: Tensor, _ dim: Int) throws -> Tensor {
+  try Torch.logcumsumexp(input, dim: dim)
 }
 
 /// Finds the running total of numbers that are held as logarithms. It writes into given tensors.
@@ -4008,6 +4212,38 @@ public func logspace(
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 ///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func logspace(
+  _ start: any ScalarConvertible,
+  _ end: any ScalarConvertible,
+  _ steps: Int,
+  base: Double = 10.0,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.logspace(
+    start,
+    end,
+    steps: steps,
+    base: base,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Raises base to steps exponents that run evenly from start to end.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+///
 ///     logspace.Scalar_Tensor(Scalar start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ///
 /// - `base` is the number that is raised to each power. The default is `10.0`.
@@ -4050,6 +4286,38 @@ public func logspace(
   _ start: any ScalarConvertible,
   _ end: Tensor,
   steps: Int,
+  base: Double = 10.0,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.logspaceScalarTensor(
+    start,
+    end,
+    steps: steps,
+    base: base,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Raises base to steps exponents that run evenly from start to end.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func logspace(
+  _ start: any ScalarConvertible,
+  _ end: Tensor,
+  _ steps: Int,
   base: Double = 10.0,
   dtype: ScalarType? = nil,
   layout: Layout? = nil,
@@ -4158,6 +4426,38 @@ public func logspace(
   )
 }
 
+/// Raises base to steps exponents that run evenly from start to end.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func logspace(
+  _ start: Tensor,
+  _ end: any ScalarConvertible,
+  _ steps: Int,
+  base: Double = 10.0,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.logspaceTensorScalar(
+    start,
+    end,
+    steps: steps,
+    base: base,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
 /// Raises base to steps exponents that run evenly from start to end. It writes into given
 /// tensors.
 ///
@@ -4248,6 +4548,38 @@ public func logspace(
   )
 }
 
+/// Raises base to steps exponents that run evenly from start to end.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func logspace(
+  _ start: Tensor,
+  _ end: Tensor,
+  _ steps: Int,
+  base: Double = 10.0,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.logspaceTensorTensor(
+    start,
+    end,
+    steps: steps,
+    base: base,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
 /// Raises base to steps exponents that run evenly from start to end. It writes into given
 /// tensors.
 ///
@@ -4313,6 +4645,16 @@ public func logsumexp(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws
     .putIntList(dim)
     .putBool(keepdim)
     .runForTensor()
+}
+
+/// Sums numbers that are held as logarithms along dimensions, without overflow.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func logsumexp(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tensor {
+  try Torch.logsumexp(input, dim: [dim], keepdim: keepdim)
 }
 
 /// Sums numbers that are held as logarithms along dimensions, without overflow. It writes into
@@ -4393,6 +4735,32 @@ public func lstm(
 }
 
 /// Runs layers of long short-term memory over a sequence.
+@_disfavoredOverload
+public func lstm(
+  _ data: Tensor,
+  _ batchSizes: Tensor,
+  _ hx: [Tensor],
+  _ params: [Tensor],
+  hasBiases: Bool,
+  _ numLayers: Int,
+  dropout: Double,
+  train: Bool,
+  bidirectional: Bool
+) throws -> (Tensor, Tensor, Tensor) {
+  try Torch.lstmPacked(
+    data,
+    batchSizes,
+    hx,
+    params,
+    hasBiases: hasBiases,
+    numLayers: numLayers,
+    dropout: dropout,
+    train: train,
+    bidirectional: bidirectional
+  )
+}
+
+/// Runs layers of long short-term memory over a sequence.
 ///
 ///     lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)
 public func lstm(
@@ -4418,6 +4786,32 @@ public func lstm(
     .putBool(batchFirst)
     .run()
   return (call.takeTensor(), call.takeTensor(), call.takeTensor())
+}
+
+/// Runs layers of long short-term memory over a sequence.
+@_disfavoredOverload
+public func lstm(
+  _ input: Tensor,
+  _ hx: [Tensor],
+  _ params: [Tensor],
+  hasBiases: Bool,
+  _ numLayers: Int,
+  dropout: Double,
+  train: Bool,
+  bidirectional: Bool,
+  batchFirst: Bool
+) throws -> (Tensor, Tensor, Tensor) {
+  try Torch.lstm(
+    input,
+    hx,
+    params,
+    hasBiases: hasBiases,
+    numLayers: numLayers,
+    dropout: dropout,
+    train: train,
+    bidirectional: bidirectional,
+    batchFirst: batchFirst
+  )
 }
 
 /// Advances a long short-term memory by one step.
@@ -4636,6 +5030,7 @@ public func ltInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html>.
 ///
 ///     lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use linalg_lu_solve.")
 public func luSolve(_ input: Tensor, _ luData: Tensor, _ luPivots: Tensor) throws -> Tensor {
   try Call(0x28b21125f0f9fb7d, arguments: 3, results: 1)
     .putTensor(input)
@@ -4650,6 +5045,7 @@ public func luSolve(_ input: Tensor, _ luData: Tensor, _ luPivots: Tensor) throw
 ///
 ///     lu_solve.out(Tensor self, Tensor LU_data, Tensor LU_pivots, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
+@available(*, deprecated, message: "PyTorch will remove it. Use linalg_lu_solve.")
 public func luSolveOut(
   _ input: Tensor,
   _ luData: Tensor,
@@ -5857,6 +6253,14 @@ extension Tensor {
     try Torch.linalgMatrixPower(self, n: n)
   }
 
+  /// Multiplies a square matrix, or for negative n its inverse, by itself.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_power.html>.
+  @_disfavoredOverload
+  public func linalgMatrixPower(_ n: Int) throws -> Tensor {
+    try Torch.linalgMatrixPower(self, n: n)
+  }
+
   /// Multiplies a square matrix, or for negative n its inverse, by itself. It writes into given
   /// tensors.
   ///
@@ -6041,6 +6445,24 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
   ///
+  /// - `ord` chooses the norm, such as 2 or infinity. The default is `nil`.
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @_disfavoredOverload
+  public func linalgNorm(
+    ord: (any ScalarConvertible)? = nil,
+    dim: Int? = nil,
+    keepdim: Bool = false,
+    dtype: ScalarType? = nil
+  ) throws -> Tensor {
+    try Torch.linalgNorm(self, ord: ord, dim: dim.map { [$0] }, keepdim: keepdim, dtype: dtype)
+  }
+
+  /// Measures vectors or matrices by a norm, as ord and dim decide.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
+  ///
   /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   /// - `dtype` is the element type to compute in. The default is `nil`.
@@ -6067,6 +6489,23 @@ extension Tensor {
     dtype: ScalarType? = nil
   ) throws -> Tensor {
     try Torch.linalgNormStr(self, ord: ord, dim: dim, keepdim: keepdim, dtype: dtype)
+  }
+
+  /// Measures vectors or matrices by a norm, as ord and dim decide.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @_disfavoredOverload
+  public func linalgNorm(
+    ord: String,
+    dim: Int? = nil,
+    keepdim: Bool = false,
+    dtype: ScalarType? = nil
+  ) throws -> Tensor {
+    try Torch.linalgNormStr(self, ord: ord, dim: dim.map { [$0] }, keepdim: keepdim, dtype: dtype)
   }
 
   /// Measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors.
@@ -6539,6 +6978,30 @@ extension Tensor {
     try Torch.linalgVectorNorm(self, ord: ord, dim: dim, keepdim: keepdim, dtype: dtype)
   }
 
+  /// Measures a p-norm, overall or along dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
+  ///
+  /// - `ord` chooses the norm, such as 2 or infinity. The default is `2`.
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @_disfavoredOverload
+  public func linalgVectorNorm(
+    ord: any ScalarConvertible = 2,
+    dim: Int? = nil,
+    keepdim: Bool = false,
+    dtype: ScalarType? = nil
+  ) throws -> Tensor {
+    try Torch.linalgVectorNorm(
+      self,
+      ord: ord,
+      dim: dim.map { [$0] },
+      keepdim: keepdim,
+      dtype: dtype
+    )
+  }
+
   /// Measures a p-norm, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
@@ -6668,6 +7131,34 @@ extension Tensor {
     )
   }
 
+  /// Spaces steps values evenly from start to end, both included.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  @_disfavoredOverload
+  public func linspace(
+    _ end: any ScalarConvertible,
+    _ steps: Int,
+    dtype: ScalarType? = nil,
+    layout: Layout? = nil,
+    device: Device? = nil,
+    pinMemory: Bool? = nil
+  ) throws -> Tensor {
+    try Torch.linspaceTensorScalar(
+      self,
+      end,
+      steps: steps,
+      dtype: dtype,
+      layout: layout,
+      device: device,
+      pinMemory: pinMemory
+    )
+  }
+
   /// Spaces steps values evenly from start to end, both included. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
@@ -6718,6 +7209,34 @@ extension Tensor {
   public func linspace(
     _ end: Tensor,
     steps: Int,
+    dtype: ScalarType? = nil,
+    layout: Layout? = nil,
+    device: Device? = nil,
+    pinMemory: Bool? = nil
+  ) throws -> Tensor {
+    try Torch.linspaceTensorTensor(
+      self,
+      end,
+      steps: steps,
+      dtype: dtype,
+      layout: layout,
+      device: device,
+      pinMemory: pinMemory
+    )
+  }
+
+  /// Spaces steps values evenly from start to end, both included.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  @_disfavoredOverload
+  public func linspace(
+    _ end: Tensor,
+    _ steps: Int,
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
     device: Device? = nil,
@@ -6935,6 +7454,16 @@ extension Tensor {
     try Torch.logSoftmax(self, dim: dim, dtype: dtype)
   }
 
+  /// Turns scores into log-probabilities along a dimension, in a stable way.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @_disfavoredOverload
+  public func logSoftmax(_ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+    try Torch.logSoftmax(self, dim: dim, dtype: dtype)
+  }
+
   /// Turns scores into log-probabilities along a dimension, in a stable way. It writes into given
   /// tensors.
   ///
@@ -6980,6 +7509,14 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.logcumsumexp.html>.
   public func logcumsumexp(dim: Int) throws -> Tensor {
+    try Torch.logcumsumexp(self, dim: dim)
+  }
+
+  /// Finds the running total of numbers that are held as logarithms.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.logcumsumexp.html>.
+  @_disfavoredOverload
+  public func logcumsumexp(_ dim: Int) throws -> Tensor {
     try Torch.logcumsumexp(self, dim: dim)
   }
 
@@ -7198,6 +7735,37 @@ extension Tensor {
     )
   }
 
+  /// Raises base to steps exponents that run evenly from start to end.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+  ///
+  /// - `base` is the number that is raised to each power. The default is `10.0`.
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  @_disfavoredOverload
+  public func logspace(
+    _ end: any ScalarConvertible,
+    _ steps: Int,
+    base: Double = 10.0,
+    dtype: ScalarType? = nil,
+    layout: Layout? = nil,
+    device: Device? = nil,
+    pinMemory: Bool? = nil
+  ) throws -> Tensor {
+    try Torch.logspaceTensorScalar(
+      self,
+      end,
+      steps: steps,
+      base: base,
+      dtype: dtype,
+      layout: layout,
+      device: device,
+      pinMemory: pinMemory
+    )
+  }
+
   /// Raises base to steps exponents that run evenly from start to end. It writes into given
   /// tensors.
   ///
@@ -7274,6 +7842,37 @@ extension Tensor {
     )
   }
 
+  /// Raises base to steps exponents that run evenly from start to end.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+  ///
+  /// - `base` is the number that is raised to each power. The default is `10.0`.
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  @_disfavoredOverload
+  public func logspace(
+    _ end: Tensor,
+    _ steps: Int,
+    base: Double = 10.0,
+    dtype: ScalarType? = nil,
+    layout: Layout? = nil,
+    device: Device? = nil,
+    pinMemory: Bool? = nil
+  ) throws -> Tensor {
+    try Torch.logspaceTensorTensor(
+      self,
+      end,
+      steps: steps,
+      base: base,
+      dtype: dtype,
+      layout: layout,
+      device: device,
+      pinMemory: pinMemory
+    )
+  }
+
   /// Raises base to steps exponents that run evenly from start to end. It writes into given
   /// tensors.
   ///
@@ -7297,6 +7896,16 @@ extension Tensor {
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func logsumexp(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.logsumexp(self, dim: dim, keepdim: keepdim)
+  }
+
+  /// Sums numbers that are held as logarithms along dimensions, without overflow.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func logsumexp(dim: Int, keepdim: Bool = false) throws -> Tensor {
+    try Torch.logsumexp(self, dim: [dim], keepdim: keepdim)
   }
 
   /// Sums numbers that are held as logarithms along dimensions, without overflow. It writes into
@@ -7359,11 +7968,61 @@ extension Tensor {
   }
 
   /// Runs layers of long short-term memory over a sequence.
+  @_disfavoredOverload
+  public func lstm(
+    _ batchSizes: Tensor,
+    _ hx: [Tensor],
+    _ params: [Tensor],
+    hasBiases: Bool,
+    _ numLayers: Int,
+    dropout: Double,
+    train: Bool,
+    bidirectional: Bool
+  ) throws -> (Tensor, Tensor, Tensor) {
+    try Torch.lstmPacked(
+      self,
+      batchSizes,
+      hx,
+      params,
+      hasBiases: hasBiases,
+      numLayers: numLayers,
+      dropout: dropout,
+      train: train,
+      bidirectional: bidirectional
+    )
+  }
+
+  /// Runs layers of long short-term memory over a sequence.
   public func lstm(
     _ hx: [Tensor],
     _ params: [Tensor],
     hasBiases: Bool,
     numLayers: Int,
+    dropout: Double,
+    train: Bool,
+    bidirectional: Bool,
+    batchFirst: Bool
+  ) throws -> (Tensor, Tensor, Tensor) {
+    try Torch.lstm(
+      self,
+      hx,
+      params,
+      hasBiases: hasBiases,
+      numLayers: numLayers,
+      dropout: dropout,
+      train: train,
+      bidirectional: bidirectional,
+      batchFirst: batchFirst
+    )
+  }
+
+  /// Runs layers of long short-term memory over a sequence.
+  @_disfavoredOverload
+  public func lstm(
+    _ hx: [Tensor],
+    _ params: [Tensor],
+    hasBiases: Bool,
+    _ numLayers: Int,
     dropout: Double,
     train: Bool,
     bidirectional: Bool,
@@ -7460,6 +8119,7 @@ extension Tensor {
   /// Solves a linear system, starting from packed LU factors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html>.
+  @available(*, deprecated, message: "PyTorch will remove it. Use linalg_lu_solve.")
   public func luSolve(_ luData: Tensor, _ luPivots: Tensor) throws -> Tensor {
     try Torch.luSolve(self, luData, luPivots)
   }
@@ -7468,6 +8128,7 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.lu_solve.html>.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use linalg_lu_solve.")
   public func luSolveOut(_ luData: Tensor, _ luPivots: Tensor, out: Tensor) throws -> Tensor {
     try Torch.luSolveOut(self, luData, luPivots, out: out)
   }

@@ -391,6 +391,14 @@ public func matrixPower(_ input: Tensor, n: Int) throws -> Tensor {
     .runForTensor()
 }
 
+/// Multiplies a square matrix, or for negative n its inverse, by itself.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.matrix_power.html>.
+@_disfavoredOverload
+public func matrixPower(_ input: Tensor, _ n: Int) throws -> Tensor {
+  try Torch.matrixPower(input, n: n)
+}
+
 /// Multiplies a square matrix, or for negative n its inverse, by itself. It writes into given
 /// tensors.
 ///
@@ -449,6 +457,21 @@ public func maxDim(
 public func max(
   _ input: Tensor,
   dim: Int,
+  keepdim: Bool = false
+) throws -> (values: Tensor, indices: Tensor) {
+  try Torch.maxDim(input, dim: dim, keepdim: keepdim)
+}
+
+/// Finds the largest element, or those along a dimension with their indices, or the larger of
+/// each pair.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func max(
+  _ input: Tensor,
+  _ dim: Int,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
   try Torch.maxDim(input, dim: dim, keepdim: keepdim)
@@ -560,6 +583,33 @@ public func maxPool1d(
     .runForTensor()
 }
 
+/// Keeps the largest value in a sliding 1-d window.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+@_disfavoredOverload
+public func maxPool1d(
+  _ input: Tensor,
+  kernelSize: Int,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  dilation: Int? = nil,
+  ceilMode: Bool = false
+) throws -> Tensor {
+  try Torch.maxPool1d(
+    input,
+    kernelSize: [kernelSize],
+    stride: stride.map { [$0] } ?? [],
+    padding: padding.map { [$0] } ?? [0],
+    dilation: dilation.map { [$0] } ?? [1],
+    ceilMode: ceilMode
+  )
+}
+
 /// Keeps the largest value in a sliding 1-d window, and where it was.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
@@ -589,6 +639,33 @@ public func maxPool1dWithIndices(
   return (call.takeTensor(), call.takeTensor())
 }
 
+/// Keeps the largest value in a sliding 1-d window, and where it was.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+@_disfavoredOverload
+public func maxPool1dWithIndices(
+  _ input: Tensor,
+  kernelSize: Int,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  dilation: Int? = nil,
+  ceilMode: Bool = false
+) throws -> (Tensor, Tensor) {
+  try Torch.maxPool1dWithIndices(
+    input,
+    kernelSize: [kernelSize],
+    stride: stride.map { [$0] } ?? [],
+    padding: padding.map { [$0] } ?? [0],
+    dilation: dilation.map { [$0] } ?? [1],
+    ceilMode: ceilMode
+  )
+}
+
 /// Keeps the largest value in a sliding 2-d window.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
@@ -615,6 +692,33 @@ public func maxPool2d(
     .putIntList(dilation)
     .putBool(ceilMode)
     .runForTensor()
+}
+
+/// Keeps the largest value in a sliding 2-d window.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+@_disfavoredOverload
+public func maxPool2d(
+  _ input: Tensor,
+  kernelSize: Int,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  dilation: Int? = nil,
+  ceilMode: Bool = false
+) throws -> Tensor {
+  try Torch.maxPool2d(
+    input,
+    kernelSize: [kernelSize, kernelSize],
+    stride: stride.map { [$0, $0] } ?? [],
+    padding: padding.map { [$0, $0] } ?? [0, 0],
+    dilation: dilation.map { [$0, $0] } ?? [1, 1],
+    ceilMode: ceilMode
+  )
 }
 
 /// The operator `max_pool2d_backward`.
@@ -704,6 +808,33 @@ public func maxPool2dWithIndices(
     .putBool(ceilMode)
     .run()
   return (call.takeTensor(), call.takeTensor())
+}
+
+/// Keeps the largest value in a sliding 2-d window, and where it was.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+@_disfavoredOverload
+public func maxPool2dWithIndices(
+  _ input: Tensor,
+  kernelSize: Int,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  dilation: Int? = nil,
+  ceilMode: Bool = false
+) throws -> (Tensor, Tensor) {
+  try Torch.maxPool2dWithIndices(
+    input,
+    kernelSize: [kernelSize, kernelSize],
+    stride: stride.map { [$0, $0] } ?? [],
+    padding: padding.map { [$0, $0] } ?? [0, 0],
+    dilation: dilation.map { [$0, $0] } ?? [1, 1],
+    ceilMode: ceilMode
+  )
 }
 
 /// Keeps the largest value in a sliding 2-d window, and where it was. It writes into given
@@ -823,6 +954,33 @@ public func maxPool3d(
     .runForTensor()
 }
 
+/// Keeps the largest value in a sliding 3-d window.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+@_disfavoredOverload
+public func maxPool3d(
+  _ input: Tensor,
+  kernelSize: Int,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  dilation: Int? = nil,
+  ceilMode: Bool = false
+) throws -> Tensor {
+  try Torch.maxPool3d(
+    input,
+    kernelSize: [kernelSize, kernelSize, kernelSize],
+    stride: stride.map { [$0, $0, $0] } ?? [],
+    padding: padding.map { [$0, $0, $0] } ?? [0, 0, 0],
+    dilation: dilation.map { [$0, $0, $0] } ?? [1, 1, 1],
+    ceilMode: ceilMode
+  )
+}
+
 /// Keeps the largest value in a sliding 3-d window, and where it was.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
@@ -850,6 +1008,33 @@ public func maxPool3dWithIndices(
     .putBool(ceilMode)
     .run()
   return (call.takeTensor(), call.takeTensor())
+}
+
+/// Keeps the largest value in a sliding 3-d window, and where it was.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+@_disfavoredOverload
+public func maxPool3dWithIndices(
+  _ input: Tensor,
+  kernelSize: Int,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  dilation: Int? = nil,
+  ceilMode: Bool = false
+) throws -> (Tensor, Tensor) {
+  try Torch.maxPool3dWithIndices(
+    input,
+    kernelSize: [kernelSize, kernelSize, kernelSize],
+    stride: stride.map { [$0, $0, $0] } ?? [],
+    padding: padding.map { [$0, $0, $0] } ?? [0, 0, 0],
+    dilation: dilation.map { [$0, $0, $0] } ?? [1, 1, 1],
+    ceilMode: ceilMode
+  )
 }
 
 /// Keeps the largest value in a sliding 3-d window, and where it was. It writes into given
@@ -954,6 +1139,14 @@ public func maxUnpool2d(_ input: Tensor, _ indices: Tensor, outputSize: [Int]) t
     .runForTensor()
 }
 
+/// Puts the maxima of a 2-d pooling back in their places, among zeros.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool2d.html>.
+@_disfavoredOverload
+public func maxUnpool2d(_ input: Tensor, _ indices: Tensor, outputSize: Int) throws -> Tensor {
+  try Torch.maxUnpool2d(input, indices, outputSize: [outputSize, outputSize])
+}
+
 /// Puts the maxima of a 2-d pooling back in their places, among zeros. It writes into given
 /// tensors.
 ///
@@ -995,6 +1188,26 @@ public func maxUnpool3d(
     .putIntList(stride)
     .putIntList(padding)
     .runForTensor()
+}
+
+/// Puts the maxima of a 3-d pooling back in their places, among zeros.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool3d.html>.
+@_disfavoredOverload
+public func maxUnpool3d(
+  _ input: Tensor,
+  _ indices: Tensor,
+  outputSize: Int,
+  stride: Int,
+  padding: Int
+) throws -> Tensor {
+  try Torch.maxUnpool3d(
+    input,
+    indices,
+    outputSize: [outputSize, outputSize, outputSize],
+    stride: [stride, stride, stride],
+    padding: [padding, padding, padding]
+  )
 }
 
 /// Puts the maxima of a 3-d pooling back in their places, among zeros. It writes into given
@@ -1101,6 +1314,22 @@ public func mean(
   try Torch.meanDim(input, dim: dim, keepdim: keepdim, dtype: dtype)
 }
 
+/// Averages the elements, overall or along dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@_disfavoredOverload
+public func mean(
+  _ input: Tensor,
+  dim: Int,
+  keepdim: Bool = false,
+  dtype: ScalarType? = nil
+) throws -> Tensor {
+  try Torch.meanDim(input, dim: [dim], keepdim: keepdim, dtype: dtype)
+}
+
 /// Averages the elements, overall or along dimensions. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
@@ -1183,6 +1412,20 @@ public func medianDim(
 public func median(
   _ input: Tensor,
   dim: Int,
+  keepdim: Bool = false
+) throws -> (values: Tensor, indices: Tensor) {
+  try Torch.medianDim(input, dim: dim, keepdim: keepdim)
+}
+
+/// Finds the middle value, or the lower of two, overall or along a dimension.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func median(
+  _ input: Tensor,
+  _ dim: Int,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
   try Torch.medianDim(input, dim: dim, keepdim: keepdim)
@@ -1301,6 +1544,21 @@ public func minDim(
 public func min(
   _ input: Tensor,
   dim: Int,
+  keepdim: Bool = false
+) throws -> (values: Tensor, indices: Tensor) {
+  try Torch.minDim(input, dim: dim, keepdim: keepdim)
+}
+
+/// Finds the smallest element, or those along a dimension with their indices, or the smaller of
+/// each pair.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func min(
+  _ input: Tensor,
+  _ dim: Int,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
   try Torch.minDim(input, dim: dim, keepdim: keepdim)
@@ -3081,6 +3339,14 @@ public func moveaxis(_ input: Tensor, source: Int, destination: Int) throws -> T
 /// Views a tensor with some dimensions moved, and the others kept in order.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.moveaxis.html>.
+@_disfavoredOverload
+public func moveaxis(_ input: Tensor, _ source: Int, _ destination: Int) throws -> Tensor {
+  try Torch.moveaxis(input, source: source, destination: destination)
+}
+
+/// Views a tensor with some dimensions moved, and the others kept in order.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.moveaxis.html>.
 ///
 ///     moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
 public func moveaxisList(_ input: Tensor, source: [Int], destination: [Int]) throws -> Tensor {
@@ -3109,6 +3375,14 @@ public func movedim(_ input: Tensor, source: Int, destination: Int) throws -> Te
     .putInt(source)
     .putInt(destination)
     .runForTensor()
+}
+
+/// Views a tensor with some dimensions moved, and the others kept in order.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.movedim.html>.
+@_disfavoredOverload
+public func movedim(_ input: Tensor, _ source: Int, _ destination: Int) throws -> Tensor {
+  try Torch.movedim(input, source: source, destination: destination)
 }
 
 /// Views a tensor with some dimensions moved, and the others kept in order.
@@ -3726,6 +4000,27 @@ public func multinomial(
     .runForTensor()
 }
 
+/// Draws indices in proportion to the weights in each row.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
+///
+/// - `replacement` lets an index be drawn more than once. The default is `false`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
+@_disfavoredOverload
+public func multinomial(
+  _ input: Tensor,
+  _ numSamples: Int,
+  replacement: Bool = false,
+  generator: Generator? = nil
+) throws -> Tensor {
+  try Torch.multinomial(
+    input,
+    numSamples: numSamples,
+    replacement: replacement,
+    generator: generator
+  )
+}
+
 /// Draws indices in proportion to the weights in each row. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
@@ -3876,6 +4171,14 @@ public func mvlgamma(_ input: Tensor, p: Int) throws -> Tensor {
     .runForTensor()
 }
 
+/// Takes the log of the p-dimensional gamma function at each element.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html>.
+@_disfavoredOverload
+public func mvlgamma(_ input: Tensor, _ p: Int) throws -> Tensor {
+  try Torch.mvlgamma(input, p: p)
+}
+
 /// Takes the log of the p-dimensional gamma function at each element. It writes into given
 /// tensors.
 ///
@@ -3904,6 +4207,15 @@ public func mvlgammaInPlace(_ input: Tensor, p: Int) throws -> Tensor {
     .putInt(p)
     .run()
   return input
+}
+
+/// Takes the log of the p-dimensional gamma function at each element. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html>.
+@discardableResult
+@_disfavoredOverload
+public func mvlgammaInPlace(_ input: Tensor, _ p: Int) throws -> Tensor {
+  try Torch.mvlgammaInPlace(input, p: p)
 }
 
 extension Tensor {
@@ -4113,6 +4425,14 @@ extension Tensor {
     try Torch.matrixPower(self, n: n)
   }
 
+  /// Multiplies a square matrix, or for negative n its inverse, by itself.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.matrix_power.html>.
+  @_disfavoredOverload
+  public func matrixPower(_ n: Int) throws -> Tensor {
+    try Torch.matrixPower(self, n: n)
+  }
+
   /// Multiplies a square matrix, or for negative n its inverse, by itself. It writes into given
   /// tensors.
   ///
@@ -4147,6 +4467,17 @@ extension Tensor {
   ///
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func max(dim: Int, keepdim: Bool = false) throws -> (values: Tensor, indices: Tensor) {
+    try Torch.maxDim(self, dim: dim, keepdim: keepdim)
+  }
+
+  /// Finds the largest element, or those along a dimension with their indices, or the larger of
+  /// each pair.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func max(_ dim: Int, keepdim: Bool = false) throws -> (values: Tensor, indices: Tensor) {
     try Torch.maxDim(self, dim: dim, keepdim: keepdim)
   }
 
@@ -4225,6 +4556,32 @@ extension Tensor {
     )
   }
 
+  /// Keeps the largest value in a sliding 1-d window.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public func maxPool1d(
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    ceilMode: Bool = false
+  ) throws -> Tensor {
+    try Torch.maxPool1d(
+      self,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [],
+      padding: padding.map { [$0] } ?? [0],
+      dilation: dilation.map { [$0] } ?? [1],
+      ceilMode: ceilMode
+    )
+  }
+
   /// Keeps the largest value in a sliding 1-d window, and where it was.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
@@ -4250,6 +4607,32 @@ extension Tensor {
     )
   }
 
+  /// Keeps the largest value in a sliding 1-d window, and where it was.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public func maxPool1dWithIndices(
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    ceilMode: Bool = false
+  ) throws -> (Tensor, Tensor) {
+    try Torch.maxPool1dWithIndices(
+      self,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [],
+      padding: padding.map { [$0] } ?? [0],
+      dilation: dilation.map { [$0] } ?? [1],
+      ceilMode: ceilMode
+    )
+  }
+
   /// Keeps the largest value in a sliding 2-d window.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
@@ -4271,6 +4654,32 @@ extension Tensor {
       stride: stride,
       padding: padding,
       dilation: dilation,
+      ceilMode: ceilMode
+    )
+  }
+
+  /// Keeps the largest value in a sliding 2-d window.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public func maxPool2d(
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    ceilMode: Bool = false
+  ) throws -> Tensor {
+    try Torch.maxPool2d(
+      self,
+      kernelSize: [kernelSize, kernelSize],
+      stride: stride.map { [$0, $0] } ?? [],
+      padding: padding.map { [$0, $0] } ?? [0, 0],
+      dilation: dilation.map { [$0, $0] } ?? [1, 1],
       ceilMode: ceilMode
     )
   }
@@ -4349,6 +4758,32 @@ extension Tensor {
       stride: stride,
       padding: padding,
       dilation: dilation,
+      ceilMode: ceilMode
+    )
+  }
+
+  /// Keeps the largest value in a sliding 2-d window, and where it was.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public func maxPool2dWithIndices(
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    ceilMode: Bool = false
+  ) throws -> (Tensor, Tensor) {
+    try Torch.maxPool2dWithIndices(
+      self,
+      kernelSize: [kernelSize, kernelSize],
+      stride: stride.map { [$0, $0] } ?? [],
+      padding: padding.map { [$0, $0] } ?? [0, 0],
+      dilation: dilation.map { [$0, $0] } ?? [1, 1],
       ceilMode: ceilMode
     )
   }
@@ -4456,6 +4891,32 @@ extension Tensor {
     )
   }
 
+  /// Keeps the largest value in a sliding 3-d window.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public func maxPool3d(
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    ceilMode: Bool = false
+  ) throws -> Tensor {
+    try Torch.maxPool3d(
+      self,
+      kernelSize: [kernelSize, kernelSize, kernelSize],
+      stride: stride.map { [$0, $0, $0] } ?? [],
+      padding: padding.map { [$0, $0, $0] } ?? [0, 0, 0],
+      dilation: dilation.map { [$0, $0, $0] } ?? [1, 1, 1],
+      ceilMode: ceilMode
+    )
+  }
+
   /// Keeps the largest value in a sliding 3-d window, and where it was.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
@@ -4477,6 +4938,32 @@ extension Tensor {
       stride: stride,
       padding: padding,
       dilation: dilation,
+      ceilMode: ceilMode
+    )
+  }
+
+  /// Keeps the largest value in a sliding 3-d window, and where it was.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public func maxPool3dWithIndices(
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    ceilMode: Bool = false
+  ) throws -> (Tensor, Tensor) {
+    try Torch.maxPool3dWithIndices(
+      self,
+      kernelSize: [kernelSize, kernelSize, kernelSize],
+      stride: stride.map { [$0, $0, $0] } ?? [],
+      padding: padding.map { [$0, $0, $0] } ?? [0, 0, 0],
+      dilation: dilation.map { [$0, $0, $0] } ?? [1, 1, 1],
       ceilMode: ceilMode
     )
   }
@@ -4566,6 +5053,14 @@ extension Tensor {
     try Torch.maxUnpool2d(self, indices, outputSize: outputSize)
   }
 
+  /// Puts the maxima of a 2-d pooling back in their places, among zeros.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool2d.html>.
+  @_disfavoredOverload
+  public func maxUnpool2d(_ indices: Tensor, outputSize: Int) throws -> Tensor {
+    try Torch.maxUnpool2d(self, indices, outputSize: [outputSize, outputSize])
+  }
+
   /// Puts the maxima of a 2-d pooling back in their places, among zeros. It writes into given
   /// tensors.
   ///
@@ -4585,6 +5080,25 @@ extension Tensor {
     padding: [Int]
   ) throws -> Tensor {
     try Torch.maxUnpool3d(self, indices, outputSize: outputSize, stride: stride, padding: padding)
+  }
+
+  /// Puts the maxima of a 3-d pooling back in their places, among zeros.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_unpool3d.html>.
+  @_disfavoredOverload
+  public func maxUnpool3d(
+    _ indices: Tensor,
+    outputSize: Int,
+    stride: Int,
+    padding: Int
+  ) throws -> Tensor {
+    try Torch.maxUnpool3d(
+      self,
+      indices,
+      outputSize: [outputSize, outputSize, outputSize],
+      stride: [stride, stride, stride],
+      padding: [padding, padding, padding]
+    )
   }
 
   /// Puts the maxima of a 3-d pooling back in their places, among zeros. It writes into given
@@ -4657,6 +5171,17 @@ extension Tensor {
     try Torch.meanDim(self, dim: dim, keepdim: keepdim, dtype: dtype)
   }
 
+  /// Averages the elements, overall or along dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @_disfavoredOverload
+  public func mean(dim: Int, keepdim: Bool = false, dtype: ScalarType? = nil) throws -> Tensor {
+    try Torch.meanDim(self, dim: [dim], keepdim: keepdim, dtype: dtype)
+  }
+
   /// Averages the elements, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
@@ -4711,6 +5236,19 @@ extension Tensor {
     try Torch.medianDim(self, dim: dim, keepdim: keepdim)
   }
 
+  /// Finds the middle value, or the lower of two, overall or along a dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func median(
+    _ dim: Int,
+    keepdim: Bool = false
+  ) throws -> (values: Tensor, indices: Tensor) {
+    try Torch.medianDim(self, dim: dim, keepdim: keepdim)
+  }
+
   /// Finds the middle value, or the lower of two, overall or along a dimension. It writes into
   /// given tensors.
   ///
@@ -4761,6 +5299,17 @@ extension Tensor {
   ///
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func min(dim: Int, keepdim: Bool = false) throws -> (values: Tensor, indices: Tensor) {
+    try Torch.minDim(self, dim: dim, keepdim: keepdim)
+  }
+
+  /// Finds the smallest element, or those along a dimension with their indices, or the smaller of
+  /// each pair.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func min(_ dim: Int, keepdim: Bool = false) throws -> (values: Tensor, indices: Tensor) {
     try Torch.minDim(self, dim: dim, keepdim: keepdim)
   }
 
@@ -6163,6 +6712,14 @@ extension Tensor {
   /// Views a tensor with some dimensions moved, and the others kept in order.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.moveaxis.html>.
+  @_disfavoredOverload
+  public func moveaxis(_ source: Int, _ destination: Int) throws -> Tensor {
+    try Torch.moveaxis(self, source: source, destination: destination)
+  }
+
+  /// Views a tensor with some dimensions moved, and the others kept in order.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.moveaxis.html>.
   public func moveaxisList(source: [Int], destination: [Int]) throws -> Tensor {
     try Torch.moveaxisList(self, source: source, destination: destination)
   }
@@ -6178,6 +6735,14 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.movedim.html>.
   public func movedim(source: Int, destination: Int) throws -> Tensor {
+    try Torch.movedim(self, source: source, destination: destination)
+  }
+
+  /// Views a tensor with some dimensions moved, and the others kept in order.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.movedim.html>.
+  @_disfavoredOverload
+  public func movedim(_ source: Int, _ destination: Int) throws -> Tensor {
     try Torch.movedim(self, source: source, destination: destination)
   }
 
@@ -6641,6 +7206,26 @@ extension Tensor {
     )
   }
 
+  /// Draws indices in proportion to the weights in each row.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
+  ///
+  /// - `replacement` lets an index be drawn more than once. The default is `false`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
+  @_disfavoredOverload
+  public func multinomial(
+    _ numSamples: Int,
+    replacement: Bool = false,
+    generator: Generator? = nil
+  ) throws -> Tensor {
+    try Torch.multinomial(
+      self,
+      numSamples: numSamples,
+      replacement: replacement,
+      generator: generator
+    )
+  }
+
   /// Draws indices in proportion to the weights in each row. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
@@ -6738,6 +7323,14 @@ extension Tensor {
     try Torch.mvlgamma(self, p: p)
   }
 
+  /// Takes the log of the p-dimensional gamma function at each element.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html>.
+  @_disfavoredOverload
+  public func mvlgamma(_ p: Int) throws -> Tensor {
+    try Torch.mvlgamma(self, p: p)
+  }
+
   /// Takes the log of the p-dimensional gamma function at each element. It writes into given
   /// tensors.
   ///
@@ -6752,6 +7345,15 @@ extension Tensor {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html>.
   @discardableResult
   public func mvlgammaInPlace(p: Int) throws -> Tensor {
+    try Torch.mvlgammaInPlace(self, p: p)
+  }
+
+  /// Takes the log of the p-dimensional gamma function at each element. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.mvlgamma.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func mvlgammaInPlace(_ p: Int) throws -> Tensor {
     try Torch.mvlgammaInPlace(self, p: p)
   }
 }

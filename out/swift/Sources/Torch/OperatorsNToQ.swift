@@ -442,6 +442,23 @@ public func nanmean(
     .runForTensor()
 }
 
+/// Averages the elements that are not NaN.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@_disfavoredOverload
+public func nanmean(
+  _ input: Tensor,
+  dim: Int? = nil,
+  keepdim: Bool = false,
+  dtype: ScalarType? = nil
+) throws -> Tensor {
+  try Torch.nanmean(input, dim: dim.map { [$0] }, keepdim: keepdim, dtype: dtype)
+}
+
 /// Averages the elements that are not NaN. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
@@ -508,6 +525,20 @@ public func nanmedianDim(
 public func nanmedian(
   _ input: Tensor,
   dim: Int,
+  keepdim: Bool = false
+) throws -> (values: Tensor, indices: Tensor) {
+  try Torch.nanmedianDim(input, dim: dim, keepdim: keepdim)
+}
+
+/// Finds the middle value among the elements that are not NaN.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func nanmedian(
+  _ input: Tensor,
+  _ dim: Int,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
   try Torch.nanmedianDim(input, dim: dim, keepdim: keepdim)
@@ -711,6 +742,23 @@ public func nansum(
     .runForTensor()
 }
 
+/// Adds up the elements that are not NaN.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@_disfavoredOverload
+public func nansum(
+  _ input: Tensor,
+  dim: Int? = nil,
+  keepdim: Bool = false,
+  dtype: ScalarType? = nil
+) throws -> Tensor {
+  try Torch.nansum(input, dim: dim.map { [$0] }, keepdim: keepdim, dtype: dtype)
+}
+
 /// Adds up the elements that are not NaN. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
@@ -755,6 +803,14 @@ public func narrow(_ input: Tensor, dim: Int, start: Int, length: Int) throws ->
 /// Views length positions of a dimension, from start on.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.narrow.html>.
+@_disfavoredOverload
+public func narrow(_ input: Tensor, _ dim: Int, _ start: Int, _ length: Int) throws -> Tensor {
+  try Torch.narrow(input, dim: dim, start: start, length: length)
+}
+
+/// Views length positions of a dimension, from start on.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.narrow.html>.
 ///
 ///     narrow.Tensor(Tensor(a) self, int dim, Tensor start, int length) -> Tensor(a)
 public func narrowTensor(_ input: Tensor, dim: Int, _ start: Tensor, length: Int) throws -> Tensor {
@@ -773,6 +829,14 @@ public func narrow(_ input: Tensor, dim: Int, _ start: Tensor, length: Int) thro
   try Torch.narrowTensor(input, dim: dim, start, length: length)
 }
 
+/// Views length positions of a dimension, from start on.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.narrow.html>.
+@_disfavoredOverload
+public func narrow(_ input: Tensor, _ dim: Int, _ start: Tensor, _ length: Int) throws -> Tensor {
+  try Torch.narrowTensor(input, dim: dim, start, length: length)
+}
+
 /// Gives what narrow does, but in new memory.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.narrow_copy.html>.
@@ -785,6 +849,14 @@ public func narrowCopy(_ input: Tensor, dim: Int, start: Int, length: Int) throw
     .putInt(start)
     .putInt(length)
     .runForTensor()
+}
+
+/// Gives what narrow does, but in new memory.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.narrow_copy.html>.
+@_disfavoredOverload
+public func narrowCopy(_ input: Tensor, _ dim: Int, _ start: Int, _ length: Int) throws -> Tensor {
+  try Torch.narrowCopy(input, dim: dim, start: start, length: length)
 }
 
 /// Gives what narrow does, but in new memory. It writes into given tensors.
@@ -944,6 +1016,12 @@ public func nativeChannelShuffle(_ input: Tensor, groups: Int) throws -> Tensor 
     .putTensor(input)
     .putInt(groups)
     .runForTensor()
+}
+
+/// Splits the channels into groups and interleaves them.
+@_disfavoredOverload
+public func nativeChannelShuffle(_ input: Tensor, _ groups: Int) throws -> Tensor {
+  try Torch.nativeChannelShuffle(input, groups: groups)
 }
 
 /// The operator `native_dropout`.
@@ -2252,6 +2330,21 @@ public func norm(
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 ///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func norm(
+  _ input: Tensor,
+  p: (any ScalarConvertible)?,
+  dim: Int,
+  keepdim: Bool = false
+) throws -> Tensor {
+  try Torch.normDim(input, p: p, dim: [dim], keepdim: keepdim)
+}
+
+/// Measures a p-norm, overall or along dimensions; prefer linalg\_vector\_norm.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
+///
 ///     norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
 public func normDimDtype(
   _ input: Tensor,
@@ -2280,6 +2373,20 @@ public func norm(
   dtype: ScalarType
 ) throws -> Tensor {
   try Torch.normDimDtype(input, p: p, dim: dim, keepdim: keepdim, dtype: dtype)
+}
+
+/// Measures a p-norm, overall or along dimensions; prefer linalg\_vector\_norm.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
+@_disfavoredOverload
+public func norm(
+  _ input: Tensor,
+  p: (any ScalarConvertible)?,
+  dim: Int,
+  keepdim: Bool,
+  dtype: ScalarType
+) throws -> Tensor {
+  try Torch.normDimDtype(input, p: p, dim: [dim], keepdim: keepdim, dtype: dtype)
 }
 
 /// Measures a p-norm, overall or along dimensions; prefer linalg\_vector\_norm.
@@ -2837,6 +2944,7 @@ public func notEqualInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
 ///
 /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@available(*, deprecated, message: "PyTorch will remove it. Use linalg_matrix_norm.")
 public func nuclearNorm(_ input: Tensor, keepdim: Bool = false) throws -> Tensor {
   try Call(0xd96675e5b5065499, arguments: 2, results: 1)
     .putTensor(input)
@@ -2849,6 +2957,7 @@ public func nuclearNorm(_ input: Tensor, keepdim: Bool = false) throws -> Tensor
 ///     nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
 ///
 /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@available(*, deprecated, message: "PyTorch will remove it. Use linalg_matrix_norm.")
 public func nuclearNormDim(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
   try Call(0x6e801c4a6893ce89, arguments: 3, results: 1)
     .putTensor(input)
@@ -2860,6 +2969,7 @@ public func nuclearNormDim(_ input: Tensor, dim: [Int], keepdim: Bool = false) t
 /// The operator `nuclear_norm.dim`.
 ///
 /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@available(*, deprecated, message: "PyTorch will remove it. Use linalg_matrix_norm.")
 public func nuclearNorm(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
   try Torch.nuclearNormDim(input, dim: dim, keepdim: keepdim)
 }
@@ -2870,6 +2980,7 @@ public func nuclearNorm(_ input: Tensor, dim: [Int], keepdim: Bool = false) thro
 ///
 /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
+@available(*, deprecated, message: "PyTorch will remove it. Use linalg_matrix_norm.")
 public func nuclearNormDimOut(
   _ input: Tensor,
   dim: [Int],
@@ -2891,6 +3002,7 @@ public func nuclearNormDimOut(
 ///
 /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
+@available(*, deprecated, message: "PyTorch will remove it. Use linalg_matrix_norm.")
 public func nuclearNormOut(_ input: Tensor, out: Tensor, keepdim: Bool = false) throws -> Tensor {
   try Call(0xc7af82e78611a301, arguments: 3, results: 0)
     .putTensor(input)
@@ -3323,6 +3435,14 @@ public func pixelShuffle(_ input: Tensor, upscaleFactor: Int) throws -> Tensor {
     .runForTensor()
 }
 
+/// Trades channels for a greater height and width.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_shuffle.html>.
+@_disfavoredOverload
+public func pixelShuffle(_ input: Tensor, _ upscaleFactor: Int) throws -> Tensor {
+  try Torch.pixelShuffle(input, upscaleFactor: upscaleFactor)
+}
+
 /// Trades channels for a greater height and width. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_shuffle.html>.
@@ -3348,6 +3468,14 @@ public func pixelUnshuffle(_ input: Tensor, downscaleFactor: Int) throws -> Tens
     .putTensor(input)
     .putInt(downscaleFactor)
     .runForTensor()
+}
+
+/// Trades height and width for more channels.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_unshuffle.html>.
+@_disfavoredOverload
+public func pixelUnshuffle(_ input: Tensor, _ downscaleFactor: Int) throws -> Tensor {
+  try Torch.pixelUnshuffle(input, downscaleFactor: downscaleFactor)
 }
 
 /// Trades height and width for more channels. It writes into given tensors.
@@ -3459,6 +3587,14 @@ public func polygamma(n: Int, _ input: Tensor) throws -> Tensor {
     .runForTensor()
 }
 
+/// Evaluates derivative number n of digamma at each element.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html>.
+@_disfavoredOverload
+public func polygamma(_ n: Int, _ input: Tensor) throws -> Tensor {
+  try Torch.polygamma(n: n, input)
+}
+
 /// Evaluates derivative number n of digamma at each element. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html>.
@@ -3486,6 +3622,15 @@ public func polygammaInPlace(_ input: Tensor, n: Int) throws -> Tensor {
     .putInt(n)
     .run()
   return input
+}
+
+/// Evaluates derivative number n of digamma at each element. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html>.
+@discardableResult
+@_disfavoredOverload
+public func polygammaInPlace(_ input: Tensor, _ n: Int) throws -> Tensor {
+  try Torch.polygammaInPlace(input, n: n)
 }
 
 /// Gives the tensor back unchanged, as a unary plus does.
@@ -3695,6 +3840,22 @@ public func prodDim(
 public func prod(
   _ input: Tensor,
   dim: Int,
+  keepdim: Bool = false,
+  dtype: ScalarType? = nil
+) throws -> Tensor {
+  try Torch.prodDim(input, dim: dim, keepdim: keepdim, dtype: dtype)
+}
+
+/// Multiplies the elements together, overall or along a dimension.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@_disfavoredOverload
+public func prod(
+  _ input: Tensor,
+  _ dim: Int,
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
@@ -4058,6 +4219,7 @@ public func quantileScalarOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html>.
 ///
 ///     quantize_per_channel(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 public func quantizePerChannel(
   _ input: Tensor,
   _ scales: Tensor,
@@ -4074,6 +4236,21 @@ public func quantizePerChannel(
     .runForTensor()
 }
 
+/// Turns floats into integers, with a scale and a zero point for each channel.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html>.
+@_disfavoredOverload
+@available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
+public func quantizePerChannel(
+  _ input: Tensor,
+  _ scales: Tensor,
+  _ zeroPoints: Tensor,
+  _ axis: Int,
+  dtype: ScalarType
+) throws -> Tensor {
+  try Torch.quantizePerChannel(input, scales, zeroPoints, axis: axis, dtype: dtype)
+}
+
 /// Turns floats into integers, with a scale and a zero point for each channel. It writes into
 /// given tensors.
 ///
@@ -4081,6 +4258,7 @@ public func quantizePerChannel(
 ///
 ///     quantize_per_channel.out(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
+@available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 public func quantizePerChannelOut(
   _ input: Tensor,
   _ scales: Tensor,
@@ -4105,6 +4283,7 @@ public func quantizePerChannelOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
 ///
 ///     quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 public func quantizePerTensor(
   _ input: Tensor,
   scale: Double,
@@ -4119,12 +4298,27 @@ public func quantizePerTensor(
     .runForTensor()
 }
 
+/// Turns floats into integers, with one scale and zero point.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
+@_disfavoredOverload
+@available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
+public func quantizePerTensor(
+  _ input: Tensor,
+  scale: Double,
+  _ zeroPoint: Int,
+  dtype: ScalarType
+) throws -> Tensor {
+  try Torch.quantizePerTensor(input, scale: scale, zeroPoint: zeroPoint, dtype: dtype)
+}
+
 /// Turns floats into integers, with one scale and zero point. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
 ///
 ///     quantize_per_tensor.out(Tensor self, float scale, int zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
+@available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 public func quantizePerTensorOut(
   _ input: Tensor,
   scale: Double,
@@ -4147,6 +4341,7 @@ public func quantizePerTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
 ///
 ///     quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 public func quantizePerTensorTensorQparams(
   _ input: Tensor,
   _ scale: Tensor,
@@ -4164,6 +4359,7 @@ public func quantizePerTensorTensorQparams(
 /// Turns floats into integers, with one scale and zero point.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
+@available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 public func quantizePerTensor(
   _ input: Tensor,
   _ scale: Tensor,
@@ -4179,6 +4375,7 @@ public func quantizePerTensor(
 ///
 ///     quantize_per_tensor.tensor_qparams_out(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
+@available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 public func quantizePerTensorTensorQparamsOut(
   _ input: Tensor,
   _ scale: Tensor,
@@ -4201,6 +4398,7 @@ public func quantizePerTensorTensorQparamsOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
 ///
 ///     quantize_per_tensor.tensors(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype) -> Tensor[]
+@available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 public func quantizePerTensorTensors(
   _ tensors: [Tensor],
   _ scales: Tensor,
@@ -4218,6 +4416,7 @@ public func quantizePerTensorTensors(
 /// Turns floats into integers, with one scale and zero point.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
+@available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 public func quantizePerTensor(
   _ tensors: [Tensor],
   _ scales: Tensor,
@@ -4232,6 +4431,7 @@ public func quantizePerTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
 ///
 ///     quantize_per_tensor.tensors_out(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype, *, Tensor(a!)[] out) -> ()
+@available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 public func quantizePerTensorTensorsOut(
   _ tensors: [Tensor],
   _ scales: Tensor,
@@ -4253,6 +4453,7 @@ public func quantizePerTensorTensorsOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html>.
 ///
 ///     quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 public func quantizePerTensorDynamic(
   _ input: Tensor,
   dtype: ScalarType,
@@ -4272,6 +4473,7 @@ public func quantizePerTensorDynamic(
 ///
 ///     quantize_per_tensor_dynamic.out(Tensor self, ScalarType dtype, bool reduce_range, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
+@available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
 public func quantizePerTensorDynamicOut(
   _ input: Tensor,
   dtype: ScalarType,
@@ -4312,6 +4514,32 @@ public func quantizedBatchNorm(
     .putFloat(outputScale)
     .putInt(outputZeroPoint)
     .runForTensor()
+}
+
+/// Standardises each channel of a quantised tensor by given statistics.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_batch_norm.html>.
+@_disfavoredOverload
+public func quantizedBatchNorm(
+  _ input: Tensor,
+  weight: Tensor?,
+  bias: Tensor?,
+  _ mean: Tensor,
+  _ var_: Tensor,
+  eps: Double,
+  outputScale: Double,
+  _ outputZeroPoint: Int
+) throws -> Tensor {
+  try Torch.quantizedBatchNorm(
+    input,
+    weight: weight,
+    bias: bias,
+    mean,
+    var_,
+    eps: eps,
+    outputScale: outputScale,
+    outputZeroPoint: outputZeroPoint
+  )
 }
 
 /// Standardises each channel of a quantised tensor by given statistics. It writes into given
@@ -4449,6 +4677,33 @@ public func quantizedMaxPool1d(
     .runForTensor()
 }
 
+/// Keeps the largest quantised value in a sliding 1-d window.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+@_disfavoredOverload
+public func quantizedMaxPool1d(
+  _ input: Tensor,
+  kernelSize: Int,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  dilation: Int? = nil,
+  ceilMode: Bool = false
+) throws -> Tensor {
+  try Torch.quantizedMaxPool1d(
+    input,
+    kernelSize: [kernelSize],
+    stride: stride.map { [$0] } ?? [],
+    padding: padding.map { [$0] } ?? [0],
+    dilation: dilation.map { [$0] } ?? [1],
+    ceilMode: ceilMode
+  )
+}
+
 /// Keeps the largest quantised value in a sliding 1-d window. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
@@ -4509,6 +4764,33 @@ public func quantizedMaxPool2d(
     .runForTensor()
 }
 
+/// Keeps the largest quantised value in a sliding 2-d window.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+@_disfavoredOverload
+public func quantizedMaxPool2d(
+  _ input: Tensor,
+  kernelSize: Int,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  dilation: Int? = nil,
+  ceilMode: Bool = false
+) throws -> Tensor {
+  try Torch.quantizedMaxPool2d(
+    input,
+    kernelSize: [kernelSize, kernelSize],
+    stride: stride.map { [$0, $0] } ?? [],
+    padding: padding.map { [$0, $0] } ?? [0, 0],
+    dilation: dilation.map { [$0, $0] } ?? [1, 1],
+    ceilMode: ceilMode
+  )
+}
+
 /// Keeps the largest quantised value in a sliding 2-d window. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
@@ -4565,6 +4847,31 @@ public func quantizedMaxPool3d(
     .putIntList(dilation)
     .putBool(ceilMode)
     .runForTensor()
+}
+
+/// Keeps the largest quantised value in a sliding 3-d window.
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+@_disfavoredOverload
+public func quantizedMaxPool3d(
+  _ input: Tensor,
+  kernelSize: Int,
+  stride: Int? = nil,
+  padding: Int? = nil,
+  dilation: Int? = nil,
+  ceilMode: Bool = false
+) throws -> Tensor {
+  try Torch.quantizedMaxPool3d(
+    input,
+    kernelSize: [kernelSize, kernelSize, kernelSize],
+    stride: stride.map { [$0, $0, $0] } ?? [],
+    padding: padding.map { [$0, $0, $0] } ?? [0, 0, 0],
+    dilation: dilation.map { [$0, $0, $0] } ?? [1, 1, 1],
+    ceilMode: ceilMode
+  )
 }
 
 /// Keeps the largest quantised value in a sliding 3-d window. It writes into given tensors.
@@ -4927,6 +5234,22 @@ extension Tensor {
     try Torch.nanmean(self, dim: dim, keepdim: keepdim, dtype: dtype)
   }
 
+  /// Averages the elements that are not NaN.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @_disfavoredOverload
+  public func nanmean(
+    dim: Int? = nil,
+    keepdim: Bool = false,
+    dtype: ScalarType? = nil
+  ) throws -> Tensor {
+    try Torch.nanmean(self, dim: dim.map { [$0] }, keepdim: keepdim, dtype: dtype)
+  }
+
   /// Averages the elements that are not NaN. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
@@ -4970,6 +5293,19 @@ extension Tensor {
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func nanmedian(
     dim: Int,
+    keepdim: Bool = false
+  ) throws -> (values: Tensor, indices: Tensor) {
+    try Torch.nanmedianDim(self, dim: dim, keepdim: keepdim)
+  }
+
+  /// Finds the middle value among the elements that are not NaN.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func nanmedian(
+    _ dim: Int,
     keepdim: Bool = false
   ) throws -> (values: Tensor, indices: Tensor) {
     try Torch.nanmedianDim(self, dim: dim, keepdim: keepdim)
@@ -5128,6 +5464,22 @@ extension Tensor {
     try Torch.nansum(self, dim: dim, keepdim: keepdim, dtype: dtype)
   }
 
+  /// Adds up the elements that are not NaN.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @_disfavoredOverload
+  public func nansum(
+    dim: Int? = nil,
+    keepdim: Bool = false,
+    dtype: ScalarType? = nil
+  ) throws -> Tensor {
+    try Torch.nansum(self, dim: dim.map { [$0] }, keepdim: keepdim, dtype: dtype)
+  }
+
   /// Adds up the elements that are not NaN. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
@@ -5155,6 +5507,14 @@ extension Tensor {
   /// Views length positions of a dimension, from start on.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.narrow.html>.
+  @_disfavoredOverload
+  public func narrow(_ dim: Int, _ start: Int, _ length: Int) throws -> Tensor {
+    try Torch.narrow(self, dim: dim, start: start, length: length)
+  }
+
+  /// Views length positions of a dimension, from start on.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.narrow.html>.
   public func narrowTensor(dim: Int, _ start: Tensor, length: Int) throws -> Tensor {
     try Torch.narrowTensor(self, dim: dim, start, length: length)
   }
@@ -5166,10 +5526,26 @@ extension Tensor {
     try Torch.narrowTensor(self, dim: dim, start, length: length)
   }
 
+  /// Views length positions of a dimension, from start on.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.narrow.html>.
+  @_disfavoredOverload
+  public func narrow(_ dim: Int, _ start: Tensor, _ length: Int) throws -> Tensor {
+    try Torch.narrowTensor(self, dim: dim, start, length: length)
+  }
+
   /// Gives what narrow does, but in new memory.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.narrow_copy.html>.
   public func narrowCopy(dim: Int, start: Int, length: Int) throws -> Tensor {
+    try Torch.narrowCopy(self, dim: dim, start: start, length: length)
+  }
+
+  /// Gives what narrow does, but in new memory.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.narrow_copy.html>.
+  @_disfavoredOverload
+  public func narrowCopy(_ dim: Int, _ start: Int, _ length: Int) throws -> Tensor {
     try Torch.narrowCopy(self, dim: dim, start: start, length: length)
   }
 
@@ -5293,6 +5669,12 @@ extension Tensor {
 
   /// Splits the channels into groups and interleaves them.
   public func nativeChannelShuffle(groups: Int) throws -> Tensor {
+    try Torch.nativeChannelShuffle(self, groups: groups)
+  }
+
+  /// Splits the channels into groups and interleaves them.
+  @_disfavoredOverload
+  public func nativeChannelShuffle(_ groups: Int) throws -> Tensor {
     try Torch.nativeChannelShuffle(self, groups: groups)
   }
 
@@ -6324,6 +6706,16 @@ extension Tensor {
   /// Measures a p-norm, overall or along dimensions; prefer linalg\_vector\_norm.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func norm(p: (any ScalarConvertible)?, dim: Int, keepdim: Bool = false) throws -> Tensor {
+    try Torch.normDim(self, p: p, dim: [dim], keepdim: keepdim)
+  }
+
+  /// Measures a p-norm, overall or along dimensions; prefer linalg\_vector\_norm.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
   public func normDimDtype(
     p: (any ScalarConvertible)?,
     dim: [Int],
@@ -6343,6 +6735,19 @@ extension Tensor {
     dtype: ScalarType
   ) throws -> Tensor {
     try Torch.normDimDtype(self, p: p, dim: dim, keepdim: keepdim, dtype: dtype)
+  }
+
+  /// Measures a p-norm, overall or along dimensions; prefer linalg\_vector\_norm.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
+  @_disfavoredOverload
+  public func norm(
+    p: (any ScalarConvertible)?,
+    dim: Int,
+    keepdim: Bool,
+    dtype: ScalarType
+  ) throws -> Tensor {
+    try Torch.normDimDtype(self, p: p, dim: [dim], keepdim: keepdim, dtype: dtype)
   }
 
   /// Measures a p-norm, overall or along dimensions; prefer linalg\_vector\_norm.
@@ -6591,6 +6996,7 @@ extension Tensor {
   /// The operator `nuclear_norm`.
   ///
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use linalg_matrix_norm.")
   public func nuclearNorm(keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNorm(self, keepdim: keepdim)
   }
@@ -6598,6 +7004,7 @@ extension Tensor {
   /// The operator `nuclear_norm.dim`.
   ///
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use linalg_matrix_norm.")
   public func nuclearNormDim(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNormDim(self, dim: dim, keepdim: keepdim)
   }
@@ -6605,6 +7012,7 @@ extension Tensor {
   /// The operator `nuclear_norm.dim`.
   ///
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use linalg_matrix_norm.")
   public func nuclearNorm(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNormDim(self, dim: dim, keepdim: keepdim)
   }
@@ -6613,6 +7021,7 @@ extension Tensor {
   ///
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use linalg_matrix_norm.")
   public func nuclearNormDimOut(dim: [Int], out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNormDimOut(self, dim: dim, out: out, keepdim: keepdim)
   }
@@ -6621,6 +7030,7 @@ extension Tensor {
   ///
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use linalg_matrix_norm.")
   public func nuclearNormOut(out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNormOut(self, out: out, keepdim: keepdim)
   }
@@ -6628,8 +7038,8 @@ extension Tensor {
   /// Counts all of a tensor's elements.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.numel.html>.
-  public func numel() throws -> Int {
-    try Torch.numel(self)
+  public func numel() -> Int {
+    orStop { try Torch.numel(self) }
   }
 
   /// Views a tensor with its dimensions in the opposite order.
@@ -6859,6 +7269,14 @@ extension Tensor {
     try Torch.pixelShuffle(self, upscaleFactor: upscaleFactor)
   }
 
+  /// Trades channels for a greater height and width.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_shuffle.html>.
+  @_disfavoredOverload
+  public func pixelShuffle(_ upscaleFactor: Int) throws -> Tensor {
+    try Torch.pixelShuffle(self, upscaleFactor: upscaleFactor)
+  }
+
   /// Trades channels for a greater height and width. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_shuffle.html>.
@@ -6871,6 +7289,14 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_unshuffle.html>.
   public func pixelUnshuffle(downscaleFactor: Int) throws -> Tensor {
+    try Torch.pixelUnshuffle(self, downscaleFactor: downscaleFactor)
+  }
+
+  /// Trades height and width for more channels.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pixel_unshuffle.html>.
+  @_disfavoredOverload
+  public func pixelUnshuffle(_ downscaleFactor: Int) throws -> Tensor {
     try Torch.pixelUnshuffle(self, downscaleFactor: downscaleFactor)
   }
 
@@ -6944,6 +7370,14 @@ extension Tensor {
     try Torch.polygamma(n: n, self)
   }
 
+  /// Evaluates derivative number n of digamma at each element.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html>.
+  @_disfavoredOverload
+  public func polygamma(_ n: Int) throws -> Tensor {
+    try Torch.polygamma(n: n, self)
+  }
+
   /// Evaluates derivative number n of digamma at each element. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html>.
@@ -6957,6 +7391,15 @@ extension Tensor {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html>.
   @discardableResult
   public func polygammaInPlace(n: Int) throws -> Tensor {
+    try Torch.polygammaInPlace(self, n: n)
+  }
+
+  /// Evaluates derivative number n of digamma at each element. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.polygamma.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func polygammaInPlace(_ n: Int) throws -> Tensor {
     try Torch.polygammaInPlace(self, n: n)
   }
 
@@ -7061,6 +7504,17 @@ extension Tensor {
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   /// - `dtype` is the element type to compute in. The default is `nil`.
   public func prod(dim: Int, keepdim: Bool = false, dtype: ScalarType? = nil) throws -> Tensor {
+    try Torch.prodDim(self, dim: dim, keepdim: keepdim, dtype: dtype)
+  }
+
+  /// Multiplies the elements together, overall or along a dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @_disfavoredOverload
+  public func prod(_ dim: Int, keepdim: Bool = false, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.prodDim(self, dim: dim, keepdim: keepdim, dtype: dtype)
   }
 
@@ -7296,10 +7750,25 @@ extension Tensor {
   /// Turns floats into integers, with a scale and a zero point for each channel.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html>.
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public func quantizePerChannel(
     _ scales: Tensor,
     _ zeroPoints: Tensor,
     axis: Int,
+    dtype: ScalarType
+  ) throws -> Tensor {
+    try Torch.quantizePerChannel(self, scales, zeroPoints, axis: axis, dtype: dtype)
+  }
+
+  /// Turns floats into integers, with a scale and a zero point for each channel.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html>.
+  @_disfavoredOverload
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
+  public func quantizePerChannel(
+    _ scales: Tensor,
+    _ zeroPoints: Tensor,
+    _ axis: Int,
     dtype: ScalarType
   ) throws -> Tensor {
     try Torch.quantizePerChannel(self, scales, zeroPoints, axis: axis, dtype: dtype)
@@ -7310,6 +7779,7 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_channel.html>.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public func quantizePerChannelOut(
     _ scales: Tensor,
     _ zeroPoints: Tensor,
@@ -7323,7 +7793,21 @@ extension Tensor {
   /// Turns floats into integers, with one scale and zero point.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public func quantizePerTensor(scale: Double, zeroPoint: Int, dtype: ScalarType) throws -> Tensor {
+    try Torch.quantizePerTensor(self, scale: scale, zeroPoint: zeroPoint, dtype: dtype)
+  }
+
+  /// Turns floats into integers, with one scale and zero point.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
+  @_disfavoredOverload
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
+  public func quantizePerTensor(
+    scale: Double,
+    _ zeroPoint: Int,
+    dtype: ScalarType
+  ) throws -> Tensor {
     try Torch.quantizePerTensor(self, scale: scale, zeroPoint: zeroPoint, dtype: dtype)
   }
 
@@ -7331,6 +7815,7 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public func quantizePerTensorOut(
     scale: Double,
     zeroPoint: Int,
@@ -7349,6 +7834,7 @@ extension Tensor {
   /// Turns floats into integers, with one scale and zero point.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public func quantizePerTensorTensorQparams(
     _ scale: Tensor,
     _ zeroPoint: Tensor,
@@ -7360,6 +7846,7 @@ extension Tensor {
   /// Turns floats into integers, with one scale and zero point.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public func quantizePerTensor(
     _ scale: Tensor,
     _ zeroPoint: Tensor,
@@ -7372,6 +7859,7 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor.html>.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public func quantizePerTensorTensorQparamsOut(
     _ scale: Tensor,
     _ zeroPoint: Tensor,
@@ -7384,6 +7872,7 @@ extension Tensor {
   /// Turns floats into integers, with a scale and a zero point fitted to their range.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html>.
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public func quantizePerTensorDynamic(dtype: ScalarType, reduceRange: Bool) throws -> Tensor {
     try Torch.quantizePerTensorDynamic(self, dtype: dtype, reduceRange: reduceRange)
   }
@@ -7393,6 +7882,7 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantize_per_tensor_dynamic.html>.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public func quantizePerTensorDynamicOut(
     dtype: ScalarType,
     reduceRange: Bool,
@@ -7412,6 +7902,31 @@ extension Tensor {
     eps: Double,
     outputScale: Double,
     outputZeroPoint: Int
+  ) throws -> Tensor {
+    try Torch.quantizedBatchNorm(
+      self,
+      weight: weight,
+      bias: bias,
+      mean,
+      var_,
+      eps: eps,
+      outputScale: outputScale,
+      outputZeroPoint: outputZeroPoint
+    )
+  }
+
+  /// Standardises each channel of a quantised tensor by given statistics.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_batch_norm.html>.
+  @_disfavoredOverload
+  public func quantizedBatchNorm(
+    weight: Tensor?,
+    bias: Tensor?,
+    _ mean: Tensor,
+    _ var_: Tensor,
+    eps: Double,
+    outputScale: Double,
+    _ outputZeroPoint: Int
   ) throws -> Tensor {
     try Torch.quantizedBatchNorm(
       self,
@@ -7546,6 +8061,32 @@ extension Tensor {
     )
   }
 
+  /// Keeps the largest quantised value in a sliding 1-d window.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public func quantizedMaxPool1d(
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    ceilMode: Bool = false
+  ) throws -> Tensor {
+    try Torch.quantizedMaxPool1d(
+      self,
+      kernelSize: [kernelSize],
+      stride: stride.map { [$0] } ?? [],
+      padding: padding.map { [$0] } ?? [0],
+      dilation: dilation.map { [$0] } ?? [1],
+      ceilMode: ceilMode
+    )
+  }
+
   /// Keeps the largest quantised value in a sliding 1-d window. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
@@ -7599,6 +8140,32 @@ extension Tensor {
     )
   }
 
+  /// Keeps the largest quantised value in a sliding 2-d window.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public func quantizedMaxPool2d(
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    ceilMode: Bool = false
+  ) throws -> Tensor {
+    try Torch.quantizedMaxPool2d(
+      self,
+      kernelSize: [kernelSize, kernelSize],
+      stride: stride.map { [$0, $0] } ?? [],
+      padding: padding.map { [$0, $0] } ?? [0, 0],
+      dilation: dilation.map { [$0, $0] } ?? [1, 1],
+      ceilMode: ceilMode
+    )
+  }
+
   /// Keeps the largest quantised value in a sliding 2-d window. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
@@ -7646,6 +8213,30 @@ extension Tensor {
       stride: stride,
       padding: padding,
       dilation: dilation,
+      ceilMode: ceilMode
+    )
+  }
+
+  /// Keeps the largest quantised value in a sliding 3-d window.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  @_disfavoredOverload
+  public func quantizedMaxPool3d(
+    kernelSize: Int,
+    stride: Int? = nil,
+    padding: Int? = nil,
+    dilation: Int? = nil,
+    ceilMode: Bool = false
+  ) throws -> Tensor {
+    try Torch.quantizedMaxPool3d(
+      self,
+      kernelSize: [kernelSize, kernelSize, kernelSize],
+      stride: stride.map { [$0, $0, $0] } ?? [],
+      padding: padding.map { [$0, $0, $0] } ?? [0, 0, 0],
+      dilation: dilation.map { [$0, $0, $0] } ?? [1, 1, 1],
       ceilMode: ceilMode
     )
   }

@@ -333,6 +333,33 @@ public func randint(
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 ///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func randint(
+  _ high: Int,
+  size: [Int],
+  dtype: ScalarType? = .int64,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.randint(
+    high: high,
+    size: size,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Draws a tensor of integers from low up to, but short of, high.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
+///
 ///     randint.generator(int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ///
 /// - `dtype` is the result's element type. The default is `.int64`.
@@ -369,6 +396,35 @@ public func randintGenerator(
 /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randint(
   high: Int,
+  size: [Int],
+  generator: Generator?,
+  dtype: ScalarType? = .int64,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.randintGenerator(
+    high: high,
+    size: size,
+    generator: generator,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Draws a tensor of integers from low up to, but short of, high.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
+///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func randint(
+  _ high: Int,
   size: [Int],
   generator: Generator?,
   dtype: ScalarType? = .int64,
@@ -470,6 +526,35 @@ public func randint(
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 ///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func randint(
+  _ low: Int,
+  _ high: Int,
+  size: [Int],
+  dtype: ScalarType? = .int64,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.randintLow(
+    low: low,
+    high: high,
+    size: size,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Draws a tensor of integers from low up to, but short of, high.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
+///
 ///     randint.low_generator(int low, int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ///
 /// - `dtype` is the result's element type. The default is `.int64`.
@@ -509,6 +594,37 @@ public func randintLowGenerator(
 public func randint(
   low: Int,
   high: Int,
+  size: [Int],
+  generator: Generator?,
+  dtype: ScalarType? = .int64,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.randintLowGenerator(
+    low: low,
+    high: high,
+    size: size,
+    generator: generator,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Draws a tensor of integers from low up to, but short of, high.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
+///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func randint(
+  _ low: Int,
+  _ high: Int,
   size: [Int],
   generator: Generator?,
   dtype: ScalarType? = .int64,
@@ -611,6 +727,36 @@ public func randintLike(
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
     .runForTensor()
+}
+
+/// Draws integers from low up to, but short of, high, in self's shape.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
+@_disfavoredOverload
+public func randintLike(
+  _ input: Tensor,
+  _ high: Int,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil,
+  memoryFormat: MemoryFormat? = nil
+) throws -> Tensor {
+  try Torch.randintLike(
+    input,
+    high: high,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory,
+    memoryFormat: memoryFormat
+  )
 }
 
 /// Draws integers from low up to, but short of, high, in self's shape.
@@ -851,6 +997,38 @@ public func randintLike(
   )
 }
 
+/// Draws integers from low up to, but short of, high, in self's shape.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
+@_disfavoredOverload
+public func randintLike(
+  _ input: Tensor,
+  _ high: Int,
+  generator: Generator?,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil,
+  memoryFormat: MemoryFormat? = nil
+) throws -> Tensor {
+  try Torch.randintLikeGenerator(
+    input,
+    high: high,
+    generator: generator,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory,
+    memoryFormat: memoryFormat
+  )
+}
+
 /// Draws integers from low up to, but short of, high, in self's shape. It writes into given
 /// tensors.
 ///
@@ -923,6 +1101,38 @@ public func randintLike(
   _ input: Tensor,
   low: Int,
   high: Int,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil,
+  memoryFormat: MemoryFormat? = nil
+) throws -> Tensor {
+  try Torch.randintLikeLow(
+    input,
+    low: low,
+    high: high,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory,
+    memoryFormat: memoryFormat
+  )
+}
+
+/// Draws integers from low up to, but short of, high, in self's shape.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
+@_disfavoredOverload
+public func randintLike(
+  _ input: Tensor,
+  _ low: Int,
+  _ high: Int,
   dtype: ScalarType? = nil,
   layout: Layout? = nil,
   device: Device? = nil,
@@ -1015,6 +1225,40 @@ public func randintLike(
   _ input: Tensor,
   low: Int,
   high: Int,
+  generator: Generator?,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil,
+  memoryFormat: MemoryFormat? = nil
+) throws -> Tensor {
+  try Torch.randintLikeLowGenerator(
+    input,
+    low: low,
+    high: high,
+    generator: generator,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory,
+    memoryFormat: memoryFormat
+  )
+}
+
+/// Draws integers from low up to, but short of, high, in self's shape.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
+@_disfavoredOverload
+public func randintLike(
+  _ input: Tensor,
+  _ low: Int,
+  _ high: Int,
   generator: Generator?,
   dtype: ScalarType? = nil,
   layout: Layout? = nil,
@@ -1397,6 +1641,21 @@ public func random(
   try Torch.randomFrom(input, from: from, to: to, generator: generator)
 }
 
+/// Draws every element as a whole number, uniformly from a range.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
+@_disfavoredOverload
+public func random(
+  _ input: Tensor,
+  _ from: Int,
+  to: Int?,
+  generator: Generator? = nil
+) throws -> Tensor {
+  try Torch.randomFrom(input, from: from, to: to, generator: generator)
+}
+
 /// Draws every element as a whole number, uniformly from a range. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
@@ -1460,6 +1719,16 @@ public func randomTo(_ input: Tensor, to: Int, generator: Generator? = nil) thro
 ///
 /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func random(_ input: Tensor, to: Int, generator: Generator? = nil) throws -> Tensor {
+  try Torch.randomTo(input, to: to, generator: generator)
+}
+
+/// Draws every element as a whole number, uniformly from a range.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
+@_disfavoredOverload
+public func random(_ input: Tensor, _ to: Int, generator: Generator? = nil) throws -> Tensor {
   try Torch.randomTo(input, to: to, generator: generator)
 }
 
@@ -1544,6 +1813,22 @@ public func randomInPlace(
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 ///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
+@discardableResult
+@_disfavoredOverload
+public func randomInPlace(
+  _ input: Tensor,
+  _ from: Int,
+  to: Int?,
+  generator: Generator? = nil
+) throws -> Tensor {
+  try Torch.randomFromInPlace(input, from: from, to: to, generator: generator)
+}
+
+/// Draws every element as a whole number, uniformly from a range. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+///
 ///     random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
 ///
 /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
@@ -1568,6 +1853,21 @@ public func randomToInPlace(
 /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func randomInPlace(_ input: Tensor, to: Int, generator: Generator? = nil) throws -> Tensor {
+  try Torch.randomToInPlace(input, to: to, generator: generator)
+}
+
+/// Draws every element as a whole number, uniformly from a range. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
+@discardableResult
+@_disfavoredOverload
+public func randomInPlace(
+  _ input: Tensor,
+  _ to: Int,
+  generator: Generator? = nil
+) throws -> Tensor {
   try Torch.randomToInPlace(input, to: to, generator: generator)
 }
 
@@ -1635,6 +1935,33 @@ public func randpermGenerator(
 /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randperm(
   n: Int,
+  generator: Generator?,
+  dtype: ScalarType? = .int64,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.randpermGenerator(
+    n: n,
+    generator: generator,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Shuffles the integers below n.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
+///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func randperm(
+  _ n: Int,
   generator: Generator?,
   dtype: ScalarType? = .int64,
   layout: Layout? = nil,
@@ -1867,6 +2194,14 @@ public func reflectionPad1d(_ input: Tensor, padding: [Int]) throws -> Tensor {
     .runForTensor()
 }
 
+/// Extends 1-d data by mirroring it at the edges.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+@_disfavoredOverload
+public func reflectionPad1d(_ input: Tensor, padding: Int) throws -> Tensor {
+  try Torch.reflectionPad1d(input, padding: [padding, padding])
+}
+
 /// Extends 1-d data by mirroring it at the edges. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
@@ -1928,6 +2263,14 @@ public func reflectionPad2d(_ input: Tensor, padding: [Int]) throws -> Tensor {
     .runForTensor()
 }
 
+/// Extends 2-d data by mirroring it at the edges.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+@_disfavoredOverload
+public func reflectionPad2d(_ input: Tensor, padding: Int) throws -> Tensor {
+  try Torch.reflectionPad2d(input, padding: [padding, padding, padding, padding])
+}
+
 /// Extends 2-d data by mirroring it at the edges. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
@@ -1987,6 +2330,17 @@ public func reflectionPad3d(_ input: Tensor, padding: [Int]) throws -> Tensor {
     .putTensor(input)
     .putIntList(padding)
     .runForTensor()
+}
+
+/// Extends 3-d data by mirroring it at the edges.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+@_disfavoredOverload
+public func reflectionPad3d(_ input: Tensor, padding: Int) throws -> Tensor {
+  try Torch.reflectionPad3d(
+    input,
+    padding: [padding, padding, padding, padding, padding, padding]
+  )
 }
 
 /// Extends 3-d data by mirroring it at the edges. It writes into given tensors.
@@ -2264,6 +2618,19 @@ public func renorm(
     .runForTensor()
 }
 
+/// Scales down the slices along dim whose p-norm exceeds maxnorm.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.renorm.html>.
+@_disfavoredOverload
+public func renorm(
+  _ input: Tensor,
+  _ p: any ScalarConvertible,
+  _ dim: Int,
+  _ maxnorm: any ScalarConvertible
+) throws -> Tensor {
+  try Torch.renorm(input, p, dim: dim, maxnorm)
+}
+
 /// Scales down the slices along dim whose p-norm exceeds maxnorm. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.renorm.html>.
@@ -2306,6 +2673,20 @@ public func renormInPlace(
     .putScalar(maxnorm)
     .run()
   return input
+}
+
+/// Scales down the slices along dim whose p-norm exceeds maxnorm. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.renorm.html>.
+@discardableResult
+@_disfavoredOverload
+public func renormInPlace(
+  _ input: Tensor,
+  _ p: any ScalarConvertible,
+  _ dim: Int,
+  _ maxnorm: any ScalarConvertible
+) throws -> Tensor {
+  try Torch.renormInPlace(input, p, dim: dim, maxnorm)
 }
 
 /// Copies the whole tensor a given number of times along each dimension.
@@ -2445,6 +2826,23 @@ public func repeatInterleave(
     .runForTensor()
 }
 
+/// Repeats each element in a run, before going on to the next.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
+///
+/// - `dim` is the dimension to work along. The default is `nil`.
+/// - `outputSize` is the result's length, which spares waiting for the device. The default is
+///   `nil`.
+@_disfavoredOverload
+public func repeatInterleave(
+  _ input: Tensor,
+  _ repeats: Int,
+  dim: Int? = nil,
+  outputSize: Int? = nil
+) throws -> Tensor {
+  try Torch.repeatInterleave(input, repeats: repeats, dim: dim, outputSize: outputSize)
+}
+
 /// Extends 1-d data by repeating its edges.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
@@ -2455,6 +2853,14 @@ public func replicationPad1d(_ input: Tensor, padding: [Int]) throws -> Tensor {
     .putTensor(input)
     .putIntList(padding)
     .runForTensor()
+}
+
+/// Extends 1-d data by repeating its edges.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+@_disfavoredOverload
+public func replicationPad1d(_ input: Tensor, padding: Int) throws -> Tensor {
+  try Torch.replicationPad1d(input, padding: [padding, padding])
 }
 
 /// Extends 1-d data by repeating its edges. It writes into given tensors.
@@ -2518,6 +2924,14 @@ public func replicationPad2d(_ input: Tensor, padding: [Int]) throws -> Tensor {
     .runForTensor()
 }
 
+/// Extends 2-d data by repeating its edges.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+@_disfavoredOverload
+public func replicationPad2d(_ input: Tensor, padding: Int) throws -> Tensor {
+  try Torch.replicationPad2d(input, padding: [padding, padding, padding, padding])
+}
+
 /// Extends 2-d data by repeating its edges. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
@@ -2577,6 +2991,17 @@ public func replicationPad3d(_ input: Tensor, padding: [Int]) throws -> Tensor {
     .putTensor(input)
     .putIntList(padding)
     .runForTensor()
+}
+
+/// Extends 3-d data by repeating its edges.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+@_disfavoredOverload
+public func replicationPad3d(_ input: Tensor, padding: Int) throws -> Tensor {
+  try Torch.replicationPad3d(
+    input,
+    padding: [padding, padding, padding, padding, padding, padding]
+  )
 }
 
 /// Extends 3-d data by repeating its edges. It writes into given tensors.
@@ -3021,6 +3446,32 @@ public func rnnRelu(
 }
 
 /// Runs plain recurrent layers with ReLU over a sequence.
+@_disfavoredOverload
+public func rnnRelu(
+  _ data: Tensor,
+  _ batchSizes: Tensor,
+  _ hx: Tensor,
+  _ params: [Tensor],
+  hasBiases: Bool,
+  _ numLayers: Int,
+  dropout: Double,
+  train: Bool,
+  bidirectional: Bool
+) throws -> (Tensor, Tensor) {
+  try Torch.rnnReluPacked(
+    data,
+    batchSizes,
+    hx,
+    params,
+    hasBiases: hasBiases,
+    numLayers: numLayers,
+    dropout: dropout,
+    train: train,
+    bidirectional: bidirectional
+  )
+}
+
+/// Runs plain recurrent layers with ReLU over a sequence.
 ///
 ///     rnn_relu.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
 public func rnnRelu(
@@ -3046,6 +3497,32 @@ public func rnnRelu(
     .putBool(batchFirst)
     .run()
   return (call.takeTensor(), call.takeTensor())
+}
+
+/// Runs plain recurrent layers with ReLU over a sequence.
+@_disfavoredOverload
+public func rnnRelu(
+  _ input: Tensor,
+  _ hx: Tensor,
+  _ params: [Tensor],
+  hasBiases: Bool,
+  _ numLayers: Int,
+  dropout: Double,
+  train: Bool,
+  bidirectional: Bool,
+  batchFirst: Bool
+) throws -> (Tensor, Tensor) {
+  try Torch.rnnRelu(
+    input,
+    hx,
+    params,
+    hasBiases: hasBiases,
+    numLayers: numLayers,
+    dropout: dropout,
+    train: train,
+    bidirectional: bidirectional,
+    batchFirst: batchFirst
+  )
 }
 
 /// Advances a plain recurrent layer with ReLU by one step.
@@ -3126,6 +3603,32 @@ public func rnnTanh(
 }
 
 /// Runs plain recurrent layers with tanh over a sequence.
+@_disfavoredOverload
+public func rnnTanh(
+  _ data: Tensor,
+  _ batchSizes: Tensor,
+  _ hx: Tensor,
+  _ params: [Tensor],
+  hasBiases: Bool,
+  _ numLayers: Int,
+  dropout: Double,
+  train: Bool,
+  bidirectional: Bool
+) throws -> (Tensor, Tensor) {
+  try Torch.rnnTanhPacked(
+    data,
+    batchSizes,
+    hx,
+    params,
+    hasBiases: hasBiases,
+    numLayers: numLayers,
+    dropout: dropout,
+    train: train,
+    bidirectional: bidirectional
+  )
+}
+
+/// Runs plain recurrent layers with tanh over a sequence.
 ///
 ///     rnn_tanh.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
 public func rnnTanh(
@@ -3151,6 +3654,32 @@ public func rnnTanh(
     .putBool(batchFirst)
     .run()
   return (call.takeTensor(), call.takeTensor())
+}
+
+/// Runs plain recurrent layers with tanh over a sequence.
+@_disfavoredOverload
+public func rnnTanh(
+  _ input: Tensor,
+  _ hx: Tensor,
+  _ params: [Tensor],
+  hasBiases: Bool,
+  _ numLayers: Int,
+  dropout: Double,
+  train: Bool,
+  bidirectional: Bool,
+  batchFirst: Bool
+) throws -> (Tensor, Tensor) {
+  try Torch.rnnTanh(
+    input,
+    hx,
+    params,
+    hasBiases: hasBiases,
+    numLayers: numLayers,
+    dropout: dropout,
+    train: train,
+    bidirectional: bidirectional,
+    batchFirst: batchFirst
+  )
 }
 
 /// Advances a plain recurrent layer with tanh by one step.
@@ -3191,6 +3720,17 @@ public func roll(_ input: Tensor, shifts: [Int], dims: [Int] = []) throws -> Ten
     .putIntList(shifts)
     .putIntList(dims)
     .runForTensor()
+}
+
+/// Shifts elements along dimensions, wrapping around at the ends.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
+///
+/// - `dims` has a dimension for each shift; with none, all elements roll as one row. The default
+///   is `[]`.
+@_disfavoredOverload
+public func roll(_ input: Tensor, shifts: Int, dims: Int? = nil) throws -> Tensor {
+  try Torch.roll(input, shifts: [shifts], dims: dims.map { [$0] } ?? [])
 }
 
 /// Shifts elements along dimensions, wrapping around at the ends. It writes into given tensors.
@@ -3922,6 +4462,35 @@ extension Tensor {
   /// - `device` is where the result lives. The default is `nil`.
   /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
   /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
+  @_disfavoredOverload
+  public func randintLike(
+    _ high: Int,
+    dtype: ScalarType? = nil,
+    layout: Layout? = nil,
+    device: Device? = nil,
+    pinMemory: Bool? = nil,
+    memoryFormat: MemoryFormat? = nil
+  ) throws -> Tensor {
+    try Torch.randintLike(
+      self,
+      high: high,
+      dtype: dtype,
+      layout: layout,
+      device: device,
+      pinMemory: pinMemory,
+      memoryFormat: memoryFormat
+    )
+  }
+
+  /// Draws integers from low up to, but short of, high, in self's shape.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randintLikeTensor(
     _ high: Tensor,
     dtype: ScalarType? = nil,
@@ -4126,6 +4695,37 @@ extension Tensor {
     )
   }
 
+  /// Draws integers from low up to, but short of, high, in self's shape.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
+  @_disfavoredOverload
+  public func randintLike(
+    _ high: Int,
+    generator: Generator?,
+    dtype: ScalarType? = nil,
+    layout: Layout? = nil,
+    device: Device? = nil,
+    pinMemory: Bool? = nil,
+    memoryFormat: MemoryFormat? = nil
+  ) throws -> Tensor {
+    try Torch.randintLikeGenerator(
+      self,
+      high: high,
+      generator: generator,
+      dtype: dtype,
+      layout: layout,
+      device: device,
+      pinMemory: pinMemory,
+      memoryFormat: memoryFormat
+    )
+  }
+
   /// Draws integers from low up to, but short of, high, in self's shape. It writes into given
   /// tensors.
   ///
@@ -4208,6 +4808,37 @@ extension Tensor {
     )
   }
 
+  /// Draws integers from low up to, but short of, high, in self's shape.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
+  @_disfavoredOverload
+  public func randintLike(
+    _ low: Int,
+    _ high: Int,
+    dtype: ScalarType? = nil,
+    layout: Layout? = nil,
+    device: Device? = nil,
+    pinMemory: Bool? = nil,
+    memoryFormat: MemoryFormat? = nil
+  ) throws -> Tensor {
+    try Torch.randintLikeLow(
+      self,
+      low: low,
+      high: high,
+      dtype: dtype,
+      layout: layout,
+      device: device,
+      pinMemory: pinMemory,
+      memoryFormat: memoryFormat
+    )
+  }
+
   /// Draws integers from low up to, but short of, high, in self's shape. It writes into given
   /// tensors.
   ///
@@ -4268,6 +4899,39 @@ extension Tensor {
   public func randintLike(
     low: Int,
     high: Int,
+    generator: Generator?,
+    dtype: ScalarType? = nil,
+    layout: Layout? = nil,
+    device: Device? = nil,
+    pinMemory: Bool? = nil,
+    memoryFormat: MemoryFormat? = nil
+  ) throws -> Tensor {
+    try Torch.randintLikeLowGenerator(
+      self,
+      low: low,
+      high: high,
+      generator: generator,
+      dtype: dtype,
+      layout: layout,
+      device: device,
+      pinMemory: pinMemory,
+      memoryFormat: memoryFormat
+    )
+  }
+
+  /// Draws integers from low up to, but short of, high, in self's shape.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
+  @_disfavoredOverload
+  public func randintLike(
+    _ low: Int,
+    _ high: Int,
     generator: Generator?,
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -4465,6 +5129,16 @@ extension Tensor {
     try Torch.randomFrom(self, from: from, to: to, generator: generator)
   }
 
+  /// Draws every element as a whole number, uniformly from a range.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
+  @_disfavoredOverload
+  public func random(_ from: Int, to: Int?, generator: Generator? = nil) throws -> Tensor {
+    try Torch.randomFrom(self, from: from, to: to, generator: generator)
+  }
+
   /// Draws every element as a whole number, uniformly from a range. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
@@ -4505,6 +5179,16 @@ extension Tensor {
   ///
   /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func random(to: Int, generator: Generator? = nil) throws -> Tensor {
+    try Torch.randomTo(self, to: to, generator: generator)
+  }
+
+  /// Draws every element as a whole number, uniformly from a range.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
+  @_disfavoredOverload
+  public func random(_ to: Int, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomTo(self, to: to, generator: generator)
   }
 
@@ -4554,6 +5238,17 @@ extension Tensor {
   ///
   /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
+  @_disfavoredOverload
+  public func randomInPlace(_ from: Int, to: Int?, generator: Generator? = nil) throws -> Tensor {
+    try Torch.randomFromInPlace(self, from: from, to: to, generator: generator)
+  }
+
+  /// Draws every element as a whole number, uniformly from a range. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
+  @discardableResult
   public func randomToInPlace(to: Int, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomToInPlace(self, to: to, generator: generator)
   }
@@ -4565,6 +5260,17 @@ extension Tensor {
   /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func randomInPlace(to: Int, generator: Generator? = nil) throws -> Tensor {
+    try Torch.randomToInPlace(self, to: to, generator: generator)
+  }
+
+  /// Draws every element as a whole number, uniformly from a range. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
+  @discardableResult
+  @_disfavoredOverload
+  public func randomInPlace(_ to: Int, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomToInPlace(self, to: to, generator: generator)
   }
 
@@ -4619,6 +5325,14 @@ extension Tensor {
     try Torch.reflectionPad1d(self, padding: padding)
   }
 
+  /// Extends 1-d data by mirroring it at the edges.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+  @_disfavoredOverload
+  public func reflectionPad1d(padding: Int) throws -> Tensor {
+    try Torch.reflectionPad1d(self, padding: [padding, padding])
+  }
+
   /// Extends 1-d data by mirroring it at the edges. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
@@ -4649,6 +5363,14 @@ extension Tensor {
     try Torch.reflectionPad2d(self, padding: padding)
   }
 
+  /// Extends 2-d data by mirroring it at the edges.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+  @_disfavoredOverload
+  public func reflectionPad2d(padding: Int) throws -> Tensor {
+    try Torch.reflectionPad2d(self, padding: [padding, padding, padding, padding])
+  }
+
   /// Extends 2-d data by mirroring it at the edges. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
@@ -4677,6 +5399,17 @@ extension Tensor {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
   public func reflectionPad3d(padding: [Int]) throws -> Tensor {
     try Torch.reflectionPad3d(self, padding: padding)
+  }
+
+  /// Extends 3-d data by mirroring it at the edges.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+  @_disfavoredOverload
+  public func reflectionPad3d(padding: Int) throws -> Tensor {
+    try Torch.reflectionPad3d(
+      self,
+      padding: [padding, padding, padding, padding, padding, padding]
+    )
   }
 
   /// Extends 3-d data by mirroring it at the edges. It writes into given tensors.
@@ -4812,6 +5545,18 @@ extension Tensor {
     try Torch.renorm(self, p, dim: dim, maxnorm)
   }
 
+  /// Scales down the slices along dim whose p-norm exceeds maxnorm.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.renorm.html>.
+  @_disfavoredOverload
+  public func renorm(
+    _ p: any ScalarConvertible,
+    _ dim: Int,
+    _ maxnorm: any ScalarConvertible
+  ) throws -> Tensor {
+    try Torch.renorm(self, p, dim: dim, maxnorm)
+  }
+
   /// Scales down the slices along dim whose p-norm exceeds maxnorm. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.renorm.html>.
@@ -4832,6 +5577,19 @@ extension Tensor {
   public func renormInPlace(
     _ p: any ScalarConvertible,
     dim: Int,
+    _ maxnorm: any ScalarConvertible
+  ) throws -> Tensor {
+    try Torch.renormInPlace(self, p, dim: dim, maxnorm)
+  }
+
+  /// Scales down the slices along dim whose p-norm exceeds maxnorm. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.renorm.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func renormInPlace(
+    _ p: any ScalarConvertible,
+    _ dim: Int,
     _ maxnorm: any ScalarConvertible
   ) throws -> Tensor {
     try Torch.renormInPlace(self, p, dim: dim, maxnorm)
@@ -4937,11 +5695,35 @@ extension Tensor {
     try Torch.repeatInterleave(self, repeats: repeats, dim: dim, outputSize: outputSize)
   }
 
+  /// Repeats each element in a run, before going on to the next.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `nil`.
+  /// - `outputSize` is the result's length, which spares waiting for the device. The default is
+  ///   `nil`.
+  @_disfavoredOverload
+  public func repeatInterleave(
+    _ repeats: Int,
+    dim: Int? = nil,
+    outputSize: Int? = nil
+  ) throws -> Tensor {
+    try Torch.repeatInterleave(self, repeats: repeats, dim: dim, outputSize: outputSize)
+  }
+
   /// Extends 1-d data by repeating its edges.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
   public func replicationPad1d(padding: [Int]) throws -> Tensor {
     try Torch.replicationPad1d(self, padding: padding)
+  }
+
+  /// Extends 1-d data by repeating its edges.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+  @_disfavoredOverload
+  public func replicationPad1d(padding: Int) throws -> Tensor {
+    try Torch.replicationPad1d(self, padding: [padding, padding])
   }
 
   /// Extends 1-d data by repeating its edges. It writes into given tensors.
@@ -4979,6 +5761,14 @@ extension Tensor {
     try Torch.replicationPad2d(self, padding: padding)
   }
 
+  /// Extends 2-d data by repeating its edges.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+  @_disfavoredOverload
+  public func replicationPad2d(padding: Int) throws -> Tensor {
+    try Torch.replicationPad2d(self, padding: [padding, padding, padding, padding])
+  }
+
   /// Extends 2-d data by repeating its edges. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
@@ -5012,6 +5802,17 @@ extension Tensor {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
   public func replicationPad3d(padding: [Int]) throws -> Tensor {
     try Torch.replicationPad3d(self, padding: padding)
+  }
+
+  /// Extends 3-d data by repeating its edges.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+  @_disfavoredOverload
+  public func replicationPad3d(padding: Int) throws -> Tensor {
+    try Torch.replicationPad3d(
+      self,
+      padding: [padding, padding, padding, padding, padding, padding]
+    )
   }
 
   /// Extends 3-d data by repeating its edges. It writes into given tensors.
@@ -5302,11 +6103,61 @@ extension Tensor {
   }
 
   /// Runs plain recurrent layers with ReLU over a sequence.
+  @_disfavoredOverload
+  public func rnnRelu(
+    _ batchSizes: Tensor,
+    _ hx: Tensor,
+    _ params: [Tensor],
+    hasBiases: Bool,
+    _ numLayers: Int,
+    dropout: Double,
+    train: Bool,
+    bidirectional: Bool
+  ) throws -> (Tensor, Tensor) {
+    try Torch.rnnReluPacked(
+      self,
+      batchSizes,
+      hx,
+      params,
+      hasBiases: hasBiases,
+      numLayers: numLayers,
+      dropout: dropout,
+      train: train,
+      bidirectional: bidirectional
+    )
+  }
+
+  /// Runs plain recurrent layers with ReLU over a sequence.
   public func rnnRelu(
     _ hx: Tensor,
     _ params: [Tensor],
     hasBiases: Bool,
     numLayers: Int,
+    dropout: Double,
+    train: Bool,
+    bidirectional: Bool,
+    batchFirst: Bool
+  ) throws -> (Tensor, Tensor) {
+    try Torch.rnnRelu(
+      self,
+      hx,
+      params,
+      hasBiases: hasBiases,
+      numLayers: numLayers,
+      dropout: dropout,
+      train: train,
+      bidirectional: bidirectional,
+      batchFirst: batchFirst
+    )
+  }
+
+  /// Runs plain recurrent layers with ReLU over a sequence.
+  @_disfavoredOverload
+  public func rnnRelu(
+    _ hx: Tensor,
+    _ params: [Tensor],
+    hasBiases: Bool,
+    _ numLayers: Int,
     dropout: Double,
     train: Bool,
     bidirectional: Bool,
@@ -5388,11 +6239,61 @@ extension Tensor {
   }
 
   /// Runs plain recurrent layers with tanh over a sequence.
+  @_disfavoredOverload
+  public func rnnTanh(
+    _ batchSizes: Tensor,
+    _ hx: Tensor,
+    _ params: [Tensor],
+    hasBiases: Bool,
+    _ numLayers: Int,
+    dropout: Double,
+    train: Bool,
+    bidirectional: Bool
+  ) throws -> (Tensor, Tensor) {
+    try Torch.rnnTanhPacked(
+      self,
+      batchSizes,
+      hx,
+      params,
+      hasBiases: hasBiases,
+      numLayers: numLayers,
+      dropout: dropout,
+      train: train,
+      bidirectional: bidirectional
+    )
+  }
+
+  /// Runs plain recurrent layers with tanh over a sequence.
   public func rnnTanh(
     _ hx: Tensor,
     _ params: [Tensor],
     hasBiases: Bool,
     numLayers: Int,
+    dropout: Double,
+    train: Bool,
+    bidirectional: Bool,
+    batchFirst: Bool
+  ) throws -> (Tensor, Tensor) {
+    try Torch.rnnTanh(
+      self,
+      hx,
+      params,
+      hasBiases: hasBiases,
+      numLayers: numLayers,
+      dropout: dropout,
+      train: train,
+      bidirectional: bidirectional,
+      batchFirst: batchFirst
+    )
+  }
+
+  /// Runs plain recurrent layers with tanh over a sequence.
+  @_disfavoredOverload
+  public func rnnTanh(
+    _ hx: Tensor,
+    _ params: [Tensor],
+    hasBiases: Bool,
+    _ numLayers: Int,
     dropout: Double,
     train: Bool,
     bidirectional: Bool,
@@ -5433,6 +6334,17 @@ extension Tensor {
   ///   is `[]`.
   public func roll(shifts: [Int], dims: [Int] = []) throws -> Tensor {
     try Torch.roll(self, shifts: shifts, dims: dims)
+  }
+
+  /// Shifts elements along dimensions, wrapping around at the ends.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
+  ///
+  /// - `dims` has a dimension for each shift; with none, all elements roll as one row. The default
+  ///   is `[]`.
+  @_disfavoredOverload
+  public func roll(shifts: Int, dims: Int? = nil) throws -> Tensor {
+    try Torch.roll(self, shifts: [shifts], dims: dims.map { [$0] } ?? [])
   }
 
   /// Shifts elements along dimensions, wrapping around at the ends. It writes into given tensors.

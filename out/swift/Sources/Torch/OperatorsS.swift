@@ -102,6 +102,7 @@ public func scaledDotProductAttention(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 ///
 ///     scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
+@available(*, deprecated, message: "PyTorch will remove it. Use scatter_reduce.")
 public func scatterSrcReduce(
   _ input: Tensor,
   dim: Int,
@@ -121,9 +122,25 @@ public func scatterSrcReduce(
 /// Writes values at the positions along dim that index gives.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+@available(*, deprecated, message: "PyTorch will remove it. Use scatter_reduce.")
 public func scatter(
   _ input: Tensor,
   dim: Int,
+  _ index: Tensor,
+  _ src: Tensor,
+  reduce: String
+) throws -> Tensor {
+  try Torch.scatterSrcReduce(input, dim: dim, index, src, reduce: reduce)
+}
+
+/// Writes values at the positions along dim that index gives.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+@_disfavoredOverload
+@available(*, deprecated, message: "PyTorch will remove it. Use scatter_reduce.")
+public func scatter(
+  _ input: Tensor,
+  _ dim: Int,
   _ index: Tensor,
   _ src: Tensor,
   reduce: String
@@ -137,6 +154,7 @@ public func scatter(
 ///
 ///     scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
+@available(*, deprecated, message: "PyTorch will remove it. Use scatter_reduce.")
 public func scatterSrcReduceOut(
   _ input: Tensor,
   dim: Int,
@@ -168,6 +186,14 @@ public func scatter(_ input: Tensor, dim: Int, _ index: Tensor, _ src: Tensor) t
     .putTensor(index)
     .putTensor(src)
     .runForTensor()
+}
+
+/// Writes values at the positions along dim that index gives.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+@_disfavoredOverload
+public func scatter(_ input: Tensor, _ dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
+  try Torch.scatter(input, dim: dim, index, src)
 }
 
 /// Writes values at the positions along dim that index gives. It writes into given tensors.
@@ -218,6 +244,19 @@ public func scatterValue(
 public func scatter(
   _ input: Tensor,
   dim: Int,
+  _ index: Tensor,
+  _ value: any ScalarConvertible
+) throws -> Tensor {
+  try Torch.scatterValue(input, dim: dim, index, value)
+}
+
+/// Writes values at the positions along dim that index gives.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+@_disfavoredOverload
+public func scatter(
+  _ input: Tensor,
+  _ dim: Int,
   _ index: Tensor,
   _ value: any ScalarConvertible
 ) throws -> Tensor {
@@ -281,6 +320,20 @@ public func scatter(
   try Torch.scatterValueReduce(input, dim: dim, index, value, reduce: reduce)
 }
 
+/// Writes values at the positions along dim that index gives.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+@_disfavoredOverload
+public func scatter(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ value: any ScalarConvertible,
+  reduce: String
+) throws -> Tensor {
+  try Torch.scatterValueReduce(input, dim: dim, index, value, reduce: reduce)
+}
+
 /// Writes values at the positions along dim that index gives. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
@@ -312,6 +365,7 @@ public func scatterValueReduceOut(
 ///
 ///     scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)
 @discardableResult
+@available(*, deprecated, message: "PyTorch will remove it. Use scatter_reduce.")
 public func scatterSrcReduceInPlace(
   _ input: Tensor,
   dim: Int,
@@ -333,9 +387,26 @@ public func scatterSrcReduceInPlace(
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 @discardableResult
+@available(*, deprecated, message: "PyTorch will remove it. Use scatter_reduce.")
 public func scatterInPlace(
   _ input: Tensor,
   dim: Int,
+  _ index: Tensor,
+  _ src: Tensor,
+  reduce: String
+) throws -> Tensor {
+  try Torch.scatterSrcReduceInPlace(input, dim: dim, index, src, reduce: reduce)
+}
+
+/// Writes values at the positions along dim that index gives. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+@discardableResult
+@_disfavoredOverload
+@available(*, deprecated, message: "PyTorch will remove it. Use scatter_reduce.")
+public func scatterInPlace(
+  _ input: Tensor,
+  _ dim: Int,
   _ index: Tensor,
   _ src: Tensor,
   reduce: String
@@ -367,6 +438,20 @@ public func scatterInPlace(
 /// Writes values at the positions along dim that index gives. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+@discardableResult
+@_disfavoredOverload
+public func scatterInPlace(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ src: Tensor
+) throws -> Tensor {
+  try Torch.scatterInPlace(input, dim: dim, index, src)
+}
+
+/// Writes values at the positions along dim that index gives. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
 ///
 ///     scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
 @discardableResult
@@ -392,6 +477,20 @@ public func scatterValueInPlace(
 public func scatterInPlace(
   _ input: Tensor,
   dim: Int,
+  _ index: Tensor,
+  _ value: any ScalarConvertible
+) throws -> Tensor {
+  try Torch.scatterValueInPlace(input, dim: dim, index, value)
+}
+
+/// Writes values at the positions along dim that index gives. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+@discardableResult
+@_disfavoredOverload
+public func scatterInPlace(
+  _ input: Tensor,
+  _ dim: Int,
   _ index: Tensor,
   _ value: any ScalarConvertible
 ) throws -> Tensor {
@@ -435,6 +534,21 @@ public func scatterInPlace(
   try Torch.scatterValueReduceInPlace(input, dim: dim, index, value, reduce: reduce)
 }
 
+/// Writes values at the positions along dim that index gives. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+@discardableResult
+@_disfavoredOverload
+public func scatterInPlace(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ value: any ScalarConvertible,
+  reduce: String
+) throws -> Tensor {
+  try Torch.scatterValueReduceInPlace(input, dim: dim, index, value, reduce: reduce)
+}
+
 /// Adds src's values at the positions along dim that index gives.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html>.
@@ -447,6 +561,19 @@ public func scatterAdd(_ input: Tensor, dim: Int, _ index: Tensor, _ src: Tensor
     .putTensor(index)
     .putTensor(src)
     .runForTensor()
+}
+
+/// Adds src's values at the positions along dim that index gives.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html>.
+@_disfavoredOverload
+public func scatterAdd(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ src: Tensor
+) throws -> Tensor {
+  try Torch.scatterAdd(input, dim: dim, index, src)
 }
 
 /// Adds src's values at the positions along dim that index gives. It writes into given tensors.
@@ -493,6 +620,20 @@ public func scatterAddInPlace(
   return input
 }
 
+/// Adds src's values at the positions along dim that index gives. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html>.
+@discardableResult
+@_disfavoredOverload
+public func scatterAddInPlace(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ src: Tensor
+) throws -> Tensor {
+  try Torch.scatterAddInPlace(input, dim: dim, index, src)
+}
+
 /// Merges src's values into the positions along dim that index gives, by a chosen reduction.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
@@ -516,6 +657,23 @@ public func scatterReduce(
     .putString(reduce)
     .putBool(includeSelf)
     .runForTensor()
+}
+
+/// Merges src's values into the positions along dim that index gives, by a chosen reduction.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
+///
+/// - `includeSelf` counts the values that are already there. The default is `true`.
+@_disfavoredOverload
+public func scatterReduce(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ src: Tensor,
+  reduce: String,
+  includeSelf: Bool = true
+) throws -> Tensor {
+  try Torch.scatterReduce(input, dim: dim, index, src, reduce: reduce, includeSelf: includeSelf)
 }
 
 /// Merges src's values into the positions along dim that index gives, by a chosen reduction. It
@@ -574,6 +732,32 @@ public func scatterReduceInPlace(
     .putBool(includeSelf)
     .run()
   return input
+}
+
+/// Merges src's values into the positions along dim that index gives, by a chosen reduction. It
+/// works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
+///
+/// - `includeSelf` counts the values that are already there. The default is `true`.
+@discardableResult
+@_disfavoredOverload
+public func scatterReduceInPlace(
+  _ input: Tensor,
+  _ dim: Int,
+  _ index: Tensor,
+  _ src: Tensor,
+  reduce: String,
+  includeSelf: Bool = true
+) throws -> Tensor {
+  try Torch.scatterReduceInPlace(
+    input,
+    dim: dim,
+    index,
+    src,
+    reduce: reduce,
+    includeSelf: includeSelf
+  )
 }
 
 /// Finds where values would be inserted to keep a sequence sorted.
@@ -810,6 +994,14 @@ public func select(_ input: Tensor, dim: Int, index: Int) throws -> Tensor {
     .runForTensor()
 }
 
+/// Views one position of a dimension, which is dropped.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.select.html>.
+@_disfavoredOverload
+public func select(_ input: Tensor, _ dim: Int, _ index: Int) throws -> Tensor {
+  try Torch.select(input, dim: dim, index: index)
+}
+
 /// The operator `select_backward`.
 ///
 ///     select_backward(Tensor grad_output, int[] input_sizes, int dim, int index) -> Tensor
@@ -859,6 +1051,12 @@ public func selectCopy(_ input: Tensor, dim: Int, index: Int) throws -> Tensor {
     .runForTensor()
 }
 
+/// Gives what select does, but in new memory.
+@_disfavoredOverload
+public func selectCopy(_ input: Tensor, _ dim: Int, _ index: Int) throws -> Tensor {
+  try Torch.selectCopy(input, dim: dim, index: index)
+}
+
 /// Gives what select does, but in new memory. It writes into given tensors.
 ///
 ///     select_copy.int_out(Tensor self, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
@@ -885,6 +1083,19 @@ public func selectScatter(_ input: Tensor, _ src: Tensor, dim: Int, index: Int) 
     .putInt(dim)
     .putInt(index)
     .runForTensor()
+}
+
+/// Copies self, with src written over one position of a dimension.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.select_scatter.html>.
+@_disfavoredOverload
+public func selectScatter(
+  _ input: Tensor,
+  _ src: Tensor,
+  _ dim: Int,
+  _ index: Int
+) throws -> Tensor {
+  try Torch.selectScatter(input, src, dim: dim, index: index)
 }
 
 /// Copies self, with src written over one position of a dimension. It writes into given tensors.
@@ -1026,6 +1237,28 @@ public func set(
   _ input: Tensor,
   _ source: Storage,
   storageOffset: Int,
+  size: [Int],
+  stride: [Int] = []
+) throws -> Tensor {
+  try Torch.setStorageStrided(
+    input,
+    source,
+    storageOffset: storageOffset,
+    size: size,
+    stride: stride
+  )
+}
+
+/// Points a tensor at other storage, sizes and strides.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+///
+/// - `stride` has each dimension's step through the storage. The default is `[]`.
+@_disfavoredOverload
+public func set(
+  _ input: Tensor,
+  _ source: Storage,
+  _ storageOffset: Int,
   size: [Int],
   stride: [Int] = []
 ) throws -> Tensor {
@@ -1185,6 +1418,29 @@ public func setInPlace(
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 ///
+/// - `stride` has each dimension's step through the storage. The default is `[]`.
+@discardableResult
+@_disfavoredOverload
+public func setInPlace(
+  _ input: Tensor,
+  _ source: Storage,
+  _ storageOffset: Int,
+  size: [Int],
+  stride: [Int] = []
+) throws -> Tensor {
+  try Torch.setStorageStridedInPlace(
+    input,
+    source,
+    storageOffset: storageOffset,
+    size: size,
+    stride: stride
+  )
+}
+
+/// Points a tensor at other storage, sizes and strides. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+///
 ///     set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
 @discardableResult
 public func setTensorInPlace(_ input: Tensor, _ source: Tensor) throws -> Tensor {
@@ -1238,6 +1494,29 @@ public func setInPlace(
   _ input: Tensor,
   _ source: Tensor,
   storageOffset: Int,
+  size: [Int],
+  stride: [Int] = []
+) throws -> Tensor {
+  try Torch.setTensorStridedInPlace(
+    input,
+    source,
+    storageOffset: storageOffset,
+    size: size,
+    stride: stride
+  )
+}
+
+/// Points a tensor at other storage, sizes and strides. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+///
+/// - `stride` has each dimension's step through the storage. The default is `[]`.
+@discardableResult
+@_disfavoredOverload
+public func setInPlace(
+  _ input: Tensor,
+  _ source: Tensor,
+  _ storageOffset: Int,
   size: [Int],
   stride: [Int] = []
 ) throws -> Tensor {
@@ -1618,6 +1897,14 @@ public func size(_ input: Tensor, dim: Int) throws -> Int {
     .putTensor(input)
     .putInt(dim)
     .run().takeInt()
+}
+
+/// Gives the length of one dimension, or of each.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.size.html>.
+@_disfavoredOverload
+public func size(_ input: Tensor, _ dim: Int) throws -> Int {
+  try Torch.size(input, dim: dim)
 }
 
 /// Views a dimension from start, by step, stopping short of end.
@@ -2412,6 +2699,16 @@ public func softmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws 
     .putInt(dim)
     .putOptionalScalarType(dtype)
     .runForTensor()
+}
+
+/// Turns scores into probabilities that sum to one along a dimension.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@_disfavoredOverload
+public func softmax(_ input: Tensor, _ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+  try Torch.softmax(input, dim: dim, dtype: dtype)
 }
 
 /// Turns scores into probabilities that sum to one along a dimension. It writes into given
@@ -3394,6 +3691,19 @@ public func sparseResize(
     .runForTensor()
 }
 
+/// Changes a sparse tensor's shape, keeping its entries.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html>.
+@_disfavoredOverload
+public func sparseResize(
+  _ input: Tensor,
+  _ size: [Int],
+  _ sparseDim: Int,
+  _ denseDim: Int
+) throws -> Tensor {
+  try Torch.sparseResize(input, size, sparseDim: sparseDim, denseDim: denseDim)
+}
+
 /// Changes a sparse tensor's shape, keeping its entries. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html>.
@@ -3438,6 +3748,20 @@ public func sparseResizeInPlace(
   return input
 }
 
+/// Changes a sparse tensor's shape, keeping its entries. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html>.
+@discardableResult
+@_disfavoredOverload
+public func sparseResizeInPlace(
+  _ input: Tensor,
+  _ size: [Int],
+  _ sparseDim: Int,
+  _ denseDim: Int
+) throws -> Tensor {
+  try Torch.sparseResizeInPlace(input, size, sparseDim: sparseDim, denseDim: denseDim)
+}
+
 /// Changes a sparse tensor's shape, dropping its entries.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html>.
@@ -3455,6 +3779,19 @@ public func sparseResizeAndClear(
     .putInt(sparseDim)
     .putInt(denseDim)
     .runForTensor()
+}
+
+/// Changes a sparse tensor's shape, dropping its entries.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html>.
+@_disfavoredOverload
+public func sparseResizeAndClear(
+  _ input: Tensor,
+  _ size: [Int],
+  _ sparseDim: Int,
+  _ denseDim: Int
+) throws -> Tensor {
+  try Torch.sparseResizeAndClear(input, size, sparseDim: sparseDim, denseDim: denseDim)
 }
 
 /// Changes a sparse tensor's shape, dropping its entries. It writes into given tensors.
@@ -3499,6 +3836,20 @@ public func sparseResizeAndClearInPlace(
     .putInt(denseDim)
     .run()
   return input
+}
+
+/// Changes a sparse tensor's shape, dropping its entries. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html>.
+@discardableResult
+@_disfavoredOverload
+public func sparseResizeAndClearInPlace(
+  _ input: Tensor,
+  _ size: [Int],
+  _ sparseDim: Int,
+  _ denseDim: Int
+) throws -> Tensor {
+  try Torch.sparseResizeAndClearInPlace(input, size, sparseDim: sparseDim, denseDim: denseDim)
 }
 
 /// Does addmm only at the places where the sparse self has entries.
@@ -5031,6 +5382,20 @@ public func specialLogSoftmax(
     .runForTensor()
 }
 
+/// Turns scores into log-probabilities along a dimension, in a stable way.
+///
+/// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.log_softmax>.
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@_disfavoredOverload
+public func specialLogSoftmax(
+  _ input: Tensor,
+  _ dim: Int,
+  dtype: ScalarType? = nil
+) throws -> Tensor {
+  try Torch.specialLogSoftmax(input, dim: dim, dtype: dtype)
+}
+
 /// Turns probabilities into log-odds, which undoes sigmoid.
 ///
 /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
@@ -5075,6 +5440,16 @@ public func specialLogsumexp(_ input: Tensor, dim: [Int], keepdim: Bool = false)
     .putIntList(dim)
     .putBool(keepdim)
     .runForTensor()
+}
+
+/// Sums numbers that are held as logarithms along dimensions, without overflow.
+///
+/// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func specialLogsumexp(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tensor {
+  try Torch.specialLogsumexp(input, dim: [dim], keepdim: keepdim)
 }
 
 /// Sums numbers that are held as logarithms along dimensions, without overflow. It writes into
@@ -5213,6 +5588,14 @@ public func specialMultigammaln(_ input: Tensor, p: Int) throws -> Tensor {
     .runForTensor()
 }
 
+/// Takes the log of the p-dimensional gamma function at each element.
+///
+/// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.multigammaln>.
+@_disfavoredOverload
+public func specialMultigammaln(_ input: Tensor, _ p: Int) throws -> Tensor {
+  try Torch.specialMultigammaln(input, p: p)
+}
+
 /// Takes the log of the p-dimensional gamma function at each element. It writes into given
 /// tensors.
 ///
@@ -5290,6 +5673,14 @@ public func specialPolygamma(n: Int, _ input: Tensor) throws -> Tensor {
     .putInt(n)
     .putTensor(input)
     .runForTensor()
+}
+
+/// Evaluates derivative number n of digamma at each element.
+///
+/// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.polygamma>.
+@_disfavoredOverload
+public func specialPolygamma(_ n: Int, _ input: Tensor) throws -> Tensor {
+  try Torch.specialPolygamma(n: n, input)
 }
 
 /// Evaluates derivative number n of digamma at each element. It writes into given tensors.
@@ -5931,6 +6322,16 @@ public func specialSoftmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) 
     .runForTensor()
 }
 
+/// Turns scores into probabilities that sum to one along a dimension.
+///
+/// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.softmax>.
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@_disfavoredOverload
+public func specialSoftmax(_ input: Tensor, _ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+  try Torch.specialSoftmax(input, dim: dim, dtype: dtype)
+}
+
 /// Maps each x to sin(x) / x, and 0 to 1.
 ///
 /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.spherical_bessel_j0>.
@@ -6299,6 +6700,16 @@ public func split(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [Tens
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
 ///
+/// - `dim` is the dimension to cut along. The default is `0`.
+@_disfavoredOverload
+public func split(_ input: Tensor, _ splitSize: Int, dim: Int = 0) throws -> [Tensor] {
+  try Torch.split(input, splitSize: splitSize, dim: dim)
+}
+
+/// Cuts a dimension into views of one length, or of listed lengths.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
+///
 ///     split.sizes(Tensor(a -> *) self, int[] split_size, int dim=0) -> Tensor(a)[]
 ///
 /// - `dim` is the dimension to cut along. The default is `0`.
@@ -6330,6 +6741,14 @@ public func splitCopy(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [
     .putInt(splitSize)
     .putInt(dim)
     .run().takeTensorList()
+}
+
+/// Gives what split does, but in new memory.
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
+@_disfavoredOverload
+public func splitCopy(_ input: Tensor, _ splitSize: Int, dim: Int = 0) throws -> [Tensor] {
+  try Torch.splitCopy(input, splitSize: splitSize, dim: dim)
 }
 
 /// Gives what split does, but in new memory. It writes into given tensors.
@@ -6504,6 +6923,14 @@ public func squeeze(_ input: Tensor, dim: Int) throws -> Tensor {
 /// Drops dimensions of size one, keeping the same memory.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html>.
+@_disfavoredOverload
+public func squeeze(_ input: Tensor, _ dim: Int) throws -> Tensor {
+  try Torch.squeezeDim(input, dim: dim)
+}
+
+/// Drops dimensions of size one, keeping the same memory.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html>.
 ///
 ///     squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
 public func squeezeDims(_ input: Tensor, dim: [Int]) throws -> Tensor {
@@ -6558,6 +6985,15 @@ public func squeezeInPlace(_ input: Tensor, dim: Int) throws -> Tensor {
 /// Drops dimensions of size one, keeping the same memory. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html>.
+@discardableResult
+@_disfavoredOverload
+public func squeezeInPlace(_ input: Tensor, _ dim: Int) throws -> Tensor {
+  try Torch.squeezeDimInPlace(input, dim: dim)
+}
+
+/// Drops dimensions of size one, keeping the same memory. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html>.
 ///
 ///     squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
 @discardableResult
@@ -6598,6 +7034,12 @@ public func squeezeCopyDim(_ input: Tensor, dim: Int) throws -> Tensor {
 
 /// Gives what squeeze does, but in new memory.
 public func squeezeCopy(_ input: Tensor, dim: Int) throws -> Tensor {
+  try Torch.squeezeCopyDim(input, dim: dim)
+}
+
+/// Gives what squeeze does, but in new memory.
+@_disfavoredOverload
+public func squeezeCopy(_ input: Tensor, _ dim: Int) throws -> Tensor {
   try Torch.squeezeCopyDim(input, dim: dim)
 }
 
@@ -6774,6 +7216,23 @@ public func std(
     .runForTensor()
 }
 
+/// Finds the standard deviation, overall or along dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func std(
+  _ input: Tensor,
+  dim: Int? = nil,
+  correction: (any ScalarConvertible)? = nil,
+  keepdim: Bool = false
+) throws -> Tensor {
+  try Torch.std(input, dim: dim.map { [$0] }, correction: correction, keepdim: keepdim)
+}
+
 /// Finds the standard deviation, overall or along dimensions. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
@@ -6902,6 +7361,23 @@ public func stdMean(
     .putBool(keepdim)
     .run()
   return (call.takeTensor(), call.takeTensor())
+}
+
+/// Finds both the standard deviation and the mean, overall or along dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func stdMean(
+  _ input: Tensor,
+  dim: Int? = nil,
+  correction: (any ScalarConvertible)? = nil,
+  keepdim: Bool = false
+) throws -> (Tensor, Tensor) {
+  try Torch.stdMean(input, dim: dim.map { [$0] }, correction: correction, keepdim: keepdim)
 }
 
 /// Finds both the standard deviation and the mean, overall or along dimensions. It writes into
@@ -7055,6 +7531,49 @@ public func stft(
     .runForTensor()
 }
 
+/// Takes the Fourier spectrum of each of a signal's overlapping windows.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
+///
+/// - `hopLength` is the number of samples from one frame to the next. The default is `nil`.
+/// - `winLength` is the window's length, if less than `nFft`. The default is `nil`.
+/// - `window` multiplies each frame. The default is `nil`.
+/// - `center` centres each frame on its time, by padding both ends. The default is `true`.
+/// - `padMode` is how the ends are padded, such as "reflect". The default is `"reflect"`.
+/// - `normalized` scales the transform by one over the root of its length. The default is
+///   `false`.
+/// - `onesided` has only the half of the spectrum that a real signal needs. The default is `nil`.
+/// - `returnComplex` gives a complex result. The default is `nil`.
+/// - `alignToWindow` places frames by the window's length, not by `nFft`. The default is `nil`.
+@_disfavoredOverload
+public func stft(
+  _ input: Tensor,
+  _ nFft: Int,
+  hopLength: Int? = nil,
+  winLength: Int? = nil,
+  window: Tensor? = nil,
+  center: Bool = true,
+  padMode: String = "reflect",
+  normalized: Bool = false,
+  onesided: Bool? = nil,
+  returnComplex: Bool? = nil,
+  alignToWindow: Bool? = nil
+) throws -> Tensor {
+  try Torch.stft(
+    input,
+    nFft: nFft,
+    hopLength: hopLength,
+    winLength: winLength,
+    window: window,
+    center: center,
+    padMode: padMode,
+    normalized: normalized,
+    onesided: onesided,
+    returnComplex: returnComplex,
+    alignToWindow: alignToWindow
+  )
+}
+
 /// Tells how many elements into its storage a tensor starts.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.storage_offset.html>.
@@ -7076,6 +7595,14 @@ public func stride(_ input: Tensor, dim: Int) throws -> Int {
     .putTensor(input)
     .putInt(dim)
     .run().takeInt()
+}
+
+/// Tells how many elements apart a dimension's neighbours lie in memory.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.stride.html>.
+@_disfavoredOverload
+public func stride(_ input: Tensor, _ dim: Int) throws -> Int {
+  try Torch.stride(input, dim: dim)
 }
 
 /// Subtracts other, times alpha, from each element.
@@ -7438,6 +7965,22 @@ public func sum(
   try Torch.sumDim(input, dim: dim, keepdim: keepdim, dtype: dtype)
 }
 
+/// Adds up the elements, overall or along dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
+@_disfavoredOverload
+public func sum(
+  _ input: Tensor,
+  dim: Int,
+  keepdim: Bool = false,
+  dtype: ScalarType? = nil
+) throws -> Tensor {
+  try Torch.sumDim(input, dim: [dim], keepdim: keepdim, dtype: dtype)
+}
+
 /// Adds up the elements, overall or along dimensions. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
@@ -7530,6 +8073,14 @@ public func swapaxes(_ input: Tensor, axis0: Int, axis1: Int) throws -> Tensor {
     .runForTensor()
 }
 
+/// Exchanges two dimensions, keeping the same memory.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.swapaxes.html>.
+@_disfavoredOverload
+public func swapaxes(_ input: Tensor, _ axis0: Int, _ axis1: Int) throws -> Tensor {
+  try Torch.swapaxes(input, axis0: axis0, axis1: axis1)
+}
+
 /// Exchanges two dimensions, keeping the same memory. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.swapaxes.html>.
@@ -7545,6 +8096,15 @@ public func swapaxesInPlace(_ input: Tensor, axis0: Int, axis1: Int) throws -> T
   return input
 }
 
+/// Exchanges two dimensions, keeping the same memory. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.swapaxes.html>.
+@discardableResult
+@_disfavoredOverload
+public func swapaxesInPlace(_ input: Tensor, _ axis0: Int, _ axis1: Int) throws -> Tensor {
+  try Torch.swapaxesInPlace(input, axis0: axis0, axis1: axis1)
+}
+
 /// Exchanges two dimensions, keeping the same memory.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.swapdims.html>.
@@ -7556,6 +8116,14 @@ public func swapdims(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
     .putInt(dim0)
     .putInt(dim1)
     .runForTensor()
+}
+
+/// Exchanges two dimensions, keeping the same memory.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.swapdims.html>.
+@_disfavoredOverload
+public func swapdims(_ input: Tensor, _ dim0: Int, _ dim1: Int) throws -> Tensor {
+  try Torch.swapdims(input, dim0: dim0, dim1: dim1)
 }
 
 /// Exchanges two dimensions, keeping the same memory. It works in place.
@@ -7571,6 +8139,15 @@ public func swapdimsInPlace(_ input: Tensor, dim0: Int, dim1: Int) throws -> Ten
     .putInt(dim1)
     .run()
   return input
+}
+
+/// Exchanges two dimensions, keeping the same memory. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.swapdims.html>.
+@discardableResult
+@_disfavoredOverload
+public func swapdimsInPlace(_ input: Tensor, _ dim0: Int, _ dim1: Int) throws -> Tensor {
+  try Torch.swapdimsInPlace(input, dim0: dim0, dim1: dim1)
 }
 
 /// The operator `sym_constrain_range`.
@@ -7718,6 +8295,7 @@ extension Tensor {
   /// Writes values at the positions along dim that index gives.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+  @available(*, deprecated, message: "PyTorch will remove it. Use scatter_reduce.")
   public func scatterSrcReduce(
     dim: Int,
     _ index: Tensor,
@@ -7730,7 +8308,17 @@ extension Tensor {
   /// Writes values at the positions along dim that index gives.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+  @available(*, deprecated, message: "PyTorch will remove it. Use scatter_reduce.")
   public func scatter(dim: Int, _ index: Tensor, _ src: Tensor, reduce: String) throws -> Tensor {
+    try Torch.scatterSrcReduce(self, dim: dim, index, src, reduce: reduce)
+  }
+
+  /// Writes values at the positions along dim that index gives.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+  @_disfavoredOverload
+  @available(*, deprecated, message: "PyTorch will remove it. Use scatter_reduce.")
+  public func scatter(_ dim: Int, _ index: Tensor, _ src: Tensor, reduce: String) throws -> Tensor {
     try Torch.scatterSrcReduce(self, dim: dim, index, src, reduce: reduce)
   }
 
@@ -7738,6 +8326,7 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use scatter_reduce.")
   public func scatterSrcReduceOut(
     dim: Int,
     _ index: Tensor,
@@ -7752,6 +8341,14 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
   public func scatter(dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
+    try Torch.scatter(self, dim: dim, index, src)
+  }
+
+  /// Writes values at the positions along dim that index gives.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+  @_disfavoredOverload
+  public func scatter(_ dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
     try Torch.scatter(self, dim: dim, index, src)
   }
 
@@ -7778,6 +8375,18 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
   public func scatter(dim: Int, _ index: Tensor, _ value: any ScalarConvertible) throws -> Tensor {
+    try Torch.scatterValue(self, dim: dim, index, value)
+  }
+
+  /// Writes values at the positions along dim that index gives.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+  @_disfavoredOverload
+  public func scatter(
+    _ dim: Int,
+    _ index: Tensor,
+    _ value: any ScalarConvertible
+  ) throws -> Tensor {
     try Torch.scatterValue(self, dim: dim, index, value)
   }
 
@@ -7818,6 +8427,19 @@ extension Tensor {
     try Torch.scatterValueReduce(self, dim: dim, index, value, reduce: reduce)
   }
 
+  /// Writes values at the positions along dim that index gives.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+  @_disfavoredOverload
+  public func scatter(
+    _ dim: Int,
+    _ index: Tensor,
+    _ value: any ScalarConvertible,
+    reduce: String
+  ) throws -> Tensor {
+    try Torch.scatterValueReduce(self, dim: dim, index, value, reduce: reduce)
+  }
+
   /// Writes values at the positions along dim that index gives. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
@@ -7836,6 +8458,7 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use scatter_reduce.")
   public func scatterSrcReduceInPlace(
     dim: Int,
     _ index: Tensor,
@@ -7849,6 +8472,7 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use scatter_reduce.")
   public func scatterInPlace(
     dim: Int,
     _ index: Tensor,
@@ -7862,7 +8486,31 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
   @discardableResult
+  @_disfavoredOverload
+  @available(*, deprecated, message: "PyTorch will remove it. Use scatter_reduce.")
+  public func scatterInPlace(
+    _ dim: Int,
+    _ index: Tensor,
+    _ src: Tensor,
+    reduce: String
+  ) throws -> Tensor {
+    try Torch.scatterSrcReduceInPlace(self, dim: dim, index, src, reduce: reduce)
+  }
+
+  /// Writes values at the positions along dim that index gives. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+  @discardableResult
   public func scatterInPlace(dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
+    try Torch.scatterInPlace(self, dim: dim, index, src)
+  }
+
+  /// Writes values at the positions along dim that index gives. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func scatterInPlace(_ dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
     try Torch.scatterInPlace(self, dim: dim, index, src)
   }
 
@@ -7884,6 +8532,19 @@ extension Tensor {
   @discardableResult
   public func scatterInPlace(
     dim: Int,
+    _ index: Tensor,
+    _ value: any ScalarConvertible
+  ) throws -> Tensor {
+    try Torch.scatterValueInPlace(self, dim: dim, index, value)
+  }
+
+  /// Writes values at the positions along dim that index gives. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func scatterInPlace(
+    _ dim: Int,
     _ index: Tensor,
     _ value: any ScalarConvertible
   ) throws -> Tensor {
@@ -7916,10 +8577,32 @@ extension Tensor {
     try Torch.scatterValueReduceInPlace(self, dim: dim, index, value, reduce: reduce)
   }
 
+  /// Writes values at the positions along dim that index gives. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func scatterInPlace(
+    _ dim: Int,
+    _ index: Tensor,
+    _ value: any ScalarConvertible,
+    reduce: String
+  ) throws -> Tensor {
+    try Torch.scatterValueReduceInPlace(self, dim: dim, index, value, reduce: reduce)
+  }
+
   /// Adds src's values at the positions along dim that index gives.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html>.
   public func scatterAdd(dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
+    try Torch.scatterAdd(self, dim: dim, index, src)
+  }
+
+  /// Adds src's values at the positions along dim that index gives.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html>.
+  @_disfavoredOverload
+  public func scatterAdd(_ dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
     try Torch.scatterAdd(self, dim: dim, index, src)
   }
 
@@ -7944,6 +8627,15 @@ extension Tensor {
     try Torch.scatterAddInPlace(self, dim: dim, index, src)
   }
 
+  /// Adds src's values at the positions along dim that index gives. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_add.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func scatterAddInPlace(_ dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
+    try Torch.scatterAddInPlace(self, dim: dim, index, src)
+  }
+
   /// Merges src's values into the positions along dim that index gives, by a chosen reduction.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
@@ -7951,6 +8643,22 @@ extension Tensor {
   /// - `includeSelf` counts the values that are already there. The default is `true`.
   public func scatterReduce(
     dim: Int,
+    _ index: Tensor,
+    _ src: Tensor,
+    reduce: String,
+    includeSelf: Bool = true
+  ) throws -> Tensor {
+    try Torch.scatterReduce(self, dim: dim, index, src, reduce: reduce, includeSelf: includeSelf)
+  }
+
+  /// Merges src's values into the positions along dim that index gives, by a chosen reduction.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
+  ///
+  /// - `includeSelf` counts the values that are already there. The default is `true`.
+  @_disfavoredOverload
+  public func scatterReduce(
+    _ dim: Int,
     _ index: Tensor,
     _ src: Tensor,
     reduce: String,
@@ -7994,6 +8702,31 @@ extension Tensor {
   @discardableResult
   public func scatterReduceInPlace(
     dim: Int,
+    _ index: Tensor,
+    _ src: Tensor,
+    reduce: String,
+    includeSelf: Bool = true
+  ) throws -> Tensor {
+    try Torch.scatterReduceInPlace(
+      self,
+      dim: dim,
+      index,
+      src,
+      reduce: reduce,
+      includeSelf: includeSelf
+    )
+  }
+
+  /// Merges src's values into the positions along dim that index gives, by a chosen reduction. It
+  /// works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
+  ///
+  /// - `includeSelf` counts the values that are already there. The default is `true`.
+  @discardableResult
+  @_disfavoredOverload
+  public func scatterReduceInPlace(
+    _ dim: Int,
     _ index: Tensor,
     _ src: Tensor,
     reduce: String,
@@ -8215,6 +8948,14 @@ extension Tensor {
     try Torch.select(self, dim: dim, index: index)
   }
 
+  /// Views one position of a dimension, which is dropped.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.select.html>.
+  @_disfavoredOverload
+  public func select(_ dim: Int, _ index: Int) throws -> Tensor {
+    try Torch.select(self, dim: dim, index: index)
+  }
+
   /// The operator `select_backward`.
   public func selectBackward(inputSizes: [Int], dim: Int, index: Int) throws -> Tensor {
     try Torch.selectBackward(self, inputSizes: inputSizes, dim: dim, index: index)
@@ -8236,6 +8977,12 @@ extension Tensor {
     try Torch.selectCopy(self, dim: dim, index: index)
   }
 
+  /// Gives what select does, but in new memory.
+  @_disfavoredOverload
+  public func selectCopy(_ dim: Int, _ index: Int) throws -> Tensor {
+    try Torch.selectCopy(self, dim: dim, index: index)
+  }
+
   /// Gives what select does, but in new memory. It writes into given tensors.
   @discardableResult
   public func selectCopyOut(dim: Int, index: Int, out: Tensor) throws -> Tensor {
@@ -8246,6 +8993,14 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.select_scatter.html>.
   public func selectScatter(_ src: Tensor, dim: Int, index: Int) throws -> Tensor {
+    try Torch.selectScatter(self, src, dim: dim, index: index)
+  }
+
+  /// Copies self, with src written over one position of a dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.select_scatter.html>.
+  @_disfavoredOverload
+  public func selectScatter(_ src: Tensor, _ dim: Int, _ index: Int) throws -> Tensor {
     try Torch.selectScatter(self, src, dim: dim, index: index)
   }
 
@@ -8338,6 +9093,27 @@ extension Tensor {
   public func set(
     _ source: Storage,
     storageOffset: Int,
+    size: [Int],
+    stride: [Int] = []
+  ) throws -> Tensor {
+    try Torch.setStorageStrided(
+      self,
+      source,
+      storageOffset: storageOffset,
+      size: size,
+      stride: stride
+    )
+  }
+
+  /// Points a tensor at other storage, sizes and strides.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+  ///
+  /// - `stride` has each dimension's step through the storage. The default is `[]`.
+  @_disfavoredOverload
+  public func set(
+    _ source: Storage,
+    _ storageOffset: Int,
     size: [Int],
     stride: [Int] = []
   ) throws -> Tensor {
@@ -8464,6 +9240,28 @@ extension Tensor {
   /// Points a tensor at other storage, sizes and strides. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+  ///
+  /// - `stride` has each dimension's step through the storage. The default is `[]`.
+  @discardableResult
+  @_disfavoredOverload
+  public func setInPlace(
+    _ source: Storage,
+    _ storageOffset: Int,
+    size: [Int],
+    stride: [Int] = []
+  ) throws -> Tensor {
+    try Torch.setStorageStridedInPlace(
+      self,
+      source,
+      storageOffset: storageOffset,
+      size: size,
+      stride: stride
+    )
+  }
+
+  /// Points a tensor at other storage, sizes and strides. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
   @discardableResult
   public func setTensorInPlace(_ source: Tensor) throws -> Tensor {
     try Torch.setTensorInPlace(self, source)
@@ -8507,6 +9305,28 @@ extension Tensor {
   public func setInPlace(
     _ source: Tensor,
     storageOffset: Int,
+    size: [Int],
+    stride: [Int] = []
+  ) throws -> Tensor {
+    try Torch.setTensorStridedInPlace(
+      self,
+      source,
+      storageOffset: storageOffset,
+      size: size,
+      stride: stride
+    )
+  }
+
+  /// Points a tensor at other storage, sizes and strides. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+  ///
+  /// - `stride` has each dimension's step through the storage. The default is `[]`.
+  @discardableResult
+  @_disfavoredOverload
+  public func setInPlace(
+    _ source: Tensor,
+    _ storageOffset: Int,
     size: [Int],
     stride: [Int] = []
   ) throws -> Tensor {
@@ -8729,6 +9549,14 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.size.html>.
   public func size(dim: Int) throws -> Int {
+    try Torch.size(self, dim: dim)
+  }
+
+  /// Gives the length of one dimension, or of each.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.size.html>.
+  @_disfavoredOverload
+  public func size(_ dim: Int) throws -> Int {
     try Torch.size(self, dim: dim)
   }
 
@@ -9327,6 +10155,16 @@ extension Tensor {
   ///
   /// - `dtype` is the element type to compute in. The default is `nil`.
   public func softmax(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+    try Torch.softmax(self, dim: dim, dtype: dtype)
+  }
+
+  /// Turns scores into probabilities that sum to one along a dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @_disfavoredOverload
+  public func softmax(_ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.softmax(self, dim: dim, dtype: dtype)
   }
 
@@ -10040,6 +10878,14 @@ extension Tensor {
     try Torch.sparseResize(self, size, sparseDim: sparseDim, denseDim: denseDim)
   }
 
+  /// Changes a sparse tensor's shape, keeping its entries.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html>.
+  @_disfavoredOverload
+  public func sparseResize(_ size: [Int], _ sparseDim: Int, _ denseDim: Int) throws -> Tensor {
+    try Torch.sparseResize(self, size, sparseDim: sparseDim, denseDim: denseDim)
+  }
+
   /// Changes a sparse tensor's shape, keeping its entries. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html>.
@@ -10061,10 +10907,35 @@ extension Tensor {
     try Torch.sparseResizeInPlace(self, size, sparseDim: sparseDim, denseDim: denseDim)
   }
 
+  /// Changes a sparse tensor's shape, keeping its entries. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func sparseResizeInPlace(
+    _ size: [Int],
+    _ sparseDim: Int,
+    _ denseDim: Int
+  ) throws -> Tensor {
+    try Torch.sparseResizeInPlace(self, size, sparseDim: sparseDim, denseDim: denseDim)
+  }
+
   /// Changes a sparse tensor's shape, dropping its entries.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html>.
   public func sparseResizeAndClear(_ size: [Int], sparseDim: Int, denseDim: Int) throws -> Tensor {
+    try Torch.sparseResizeAndClear(self, size, sparseDim: sparseDim, denseDim: denseDim)
+  }
+
+  /// Changes a sparse tensor's shape, dropping its entries.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html>.
+  @_disfavoredOverload
+  public func sparseResizeAndClear(
+    _ size: [Int],
+    _ sparseDim: Int,
+    _ denseDim: Int
+  ) throws -> Tensor {
     try Torch.sparseResizeAndClear(self, size, sparseDim: sparseDim, denseDim: denseDim)
   }
 
@@ -10095,6 +10966,19 @@ extension Tensor {
     _ size: [Int],
     sparseDim: Int,
     denseDim: Int
+  ) throws -> Tensor {
+    try Torch.sparseResizeAndClearInPlace(self, size, sparseDim: sparseDim, denseDim: denseDim)
+  }
+
+  /// Changes a sparse tensor's shape, dropping its entries. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sparse_resize_and_clear_.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func sparseResizeAndClearInPlace(
+    _ size: [Int],
+    _ sparseDim: Int,
+    _ denseDim: Int
   ) throws -> Tensor {
     try Torch.sparseResizeAndClearInPlace(self, size, sparseDim: sparseDim, denseDim: denseDim)
   }
@@ -10813,6 +11697,16 @@ extension Tensor {
     try Torch.specialLogSoftmax(self, dim: dim, dtype: dtype)
   }
 
+  /// Turns scores into log-probabilities along a dimension, in a stable way.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.log_softmax>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @_disfavoredOverload
+  public func specialLogSoftmax(_ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+    try Torch.specialLogSoftmax(self, dim: dim, dtype: dtype)
+  }
+
   /// Turns probabilities into log-odds, which undoes sigmoid.
   ///
   /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
@@ -10839,6 +11733,16 @@ extension Tensor {
   /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func specialLogsumexp(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.specialLogsumexp(self, dim: dim, keepdim: keepdim)
+  }
+
+  /// Sums numbers that are held as logarithms along dimensions, without overflow.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func specialLogsumexp(dim: Int, keepdim: Bool = false) throws -> Tensor {
+    try Torch.specialLogsumexp(self, dim: [dim], keepdim: keepdim)
   }
 
   /// Sums numbers that are held as logarithms along dimensions, without overflow. It writes into
@@ -10919,6 +11823,14 @@ extension Tensor {
     try Torch.specialMultigammaln(self, p: p)
   }
 
+  /// Takes the log of the p-dimensional gamma function at each element.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.multigammaln>.
+  @_disfavoredOverload
+  public func specialMultigammaln(_ p: Int) throws -> Tensor {
+    try Torch.specialMultigammaln(self, p: p)
+  }
+
   /// Takes the log of the p-dimensional gamma function at each element. It writes into given
   /// tensors.
   ///
@@ -10963,6 +11875,14 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.polygamma>.
   public func specialPolygamma(n: Int) throws -> Tensor {
+    try Torch.specialPolygamma(n: n, self)
+  }
+
+  /// Evaluates derivative number n of digamma at each element.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.polygamma>.
+  @_disfavoredOverload
+  public func specialPolygamma(_ n: Int) throws -> Tensor {
     try Torch.specialPolygamma(n: n, self)
   }
 
@@ -11232,6 +12152,16 @@ extension Tensor {
     try Torch.specialSoftmax(self, dim: dim, dtype: dtype)
   }
 
+  /// Turns scores into probabilities that sum to one along a dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.softmax>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @_disfavoredOverload
+  public func specialSoftmax(_ dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
+    try Torch.specialSoftmax(self, dim: dim, dtype: dtype)
+  }
+
   /// Maps each x to sin(x) / x, and 0 to 1.
   ///
   /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.spherical_bessel_j0>.
@@ -11379,6 +12309,16 @@ extension Tensor {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
   ///
   /// - `dim` is the dimension to cut along. The default is `0`.
+  @_disfavoredOverload
+  public func split(_ splitSize: Int, dim: Int = 0) throws -> [Tensor] {
+    try Torch.split(self, splitSize: splitSize, dim: dim)
+  }
+
+  /// Cuts a dimension into views of one length, or of listed lengths.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func splitSizes(splitSize: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.splitSizes(self, splitSize: splitSize, dim: dim)
   }
@@ -11396,6 +12336,14 @@ extension Tensor {
   ///
   /// - `dim` is the dimension to cut along. The default is `0`.
   public func splitCopy(splitSize: Int, dim: Int = 0) throws -> [Tensor] {
+    try Torch.splitCopy(self, splitSize: splitSize, dim: dim)
+  }
+
+  /// Gives what split does, but in new memory.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
+  @_disfavoredOverload
+  public func splitCopy(_ splitSize: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.splitCopy(self, splitSize: splitSize, dim: dim)
   }
 
@@ -11513,6 +12461,14 @@ extension Tensor {
   /// Drops dimensions of size one, keeping the same memory.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html>.
+  @_disfavoredOverload
+  public func squeeze(_ dim: Int) throws -> Tensor {
+    try Torch.squeezeDim(self, dim: dim)
+  }
+
+  /// Drops dimensions of size one, keeping the same memory.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html>.
   public func squeezeDims(dim: [Int]) throws -> Tensor {
     try Torch.squeezeDims(self, dim: dim)
   }
@@ -11552,6 +12508,15 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html>.
   @discardableResult
+  @_disfavoredOverload
+  public func squeezeInPlace(_ dim: Int) throws -> Tensor {
+    try Torch.squeezeDimInPlace(self, dim: dim)
+  }
+
+  /// Drops dimensions of size one, keeping the same memory. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html>.
+  @discardableResult
   public func squeezeDimsInPlace(dim: [Int]) throws -> Tensor {
     try Torch.squeezeDimsInPlace(self, dim: dim)
   }
@@ -11576,6 +12541,12 @@ extension Tensor {
 
   /// Gives what squeeze does, but in new memory.
   public func squeezeCopy(dim: Int) throws -> Tensor {
+    try Torch.squeezeCopyDim(self, dim: dim)
+  }
+
+  /// Gives what squeeze does, but in new memory.
+  @_disfavoredOverload
+  public func squeezeCopy(_ dim: Int) throws -> Tensor {
     try Torch.squeezeCopyDim(self, dim: dim)
   }
 
@@ -11663,6 +12634,22 @@ extension Tensor {
     try Torch.std(self, dim: dim, correction: correction, keepdim: keepdim)
   }
 
+  /// Finds the standard deviation, overall or along dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func std(
+    dim: Int? = nil,
+    correction: (any ScalarConvertible)? = nil,
+    keepdim: Bool = false
+  ) throws -> Tensor {
+    try Torch.std(self, dim: dim.map { [$0] }, correction: correction, keepdim: keepdim)
+  }
+
   /// Finds the standard deviation, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
@@ -11739,6 +12726,22 @@ extension Tensor {
     keepdim: Bool = false
   ) throws -> (Tensor, Tensor) {
     try Torch.stdMean(self, dim: dim, correction: correction, keepdim: keepdim)
+  }
+
+  /// Finds both the standard deviation and the mean, overall or along dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func stdMean(
+    dim: Int? = nil,
+    correction: (any ScalarConvertible)? = nil,
+    keepdim: Bool = false
+  ) throws -> (Tensor, Tensor) {
+    try Torch.stdMean(self, dim: dim.map { [$0] }, correction: correction, keepdim: keepdim)
   }
 
   /// Finds both the standard deviation and the mean, overall or along dimensions. It writes into
@@ -11872,6 +12875,48 @@ extension Tensor {
     )
   }
 
+  /// Takes the Fourier spectrum of each of a signal's overlapping windows.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
+  ///
+  /// - `hopLength` is the number of samples from one frame to the next. The default is `nil`.
+  /// - `winLength` is the window's length, if less than `nFft`. The default is `nil`.
+  /// - `window` multiplies each frame. The default is `nil`.
+  /// - `center` centres each frame on its time, by padding both ends. The default is `true`.
+  /// - `padMode` is how the ends are padded, such as "reflect". The default is `"reflect"`.
+  /// - `normalized` scales the transform by one over the root of its length. The default is
+  ///   `false`.
+  /// - `onesided` has only the half of the spectrum that a real signal needs. The default is `nil`.
+  /// - `returnComplex` gives a complex result. The default is `nil`.
+  /// - `alignToWindow` places frames by the window's length, not by `nFft`. The default is `nil`.
+  @_disfavoredOverload
+  public func stft(
+    _ nFft: Int,
+    hopLength: Int? = nil,
+    winLength: Int? = nil,
+    window: Tensor? = nil,
+    center: Bool = true,
+    padMode: String = "reflect",
+    normalized: Bool = false,
+    onesided: Bool? = nil,
+    returnComplex: Bool? = nil,
+    alignToWindow: Bool? = nil
+  ) throws -> Tensor {
+    try Torch.stft(
+      self,
+      nFft: nFft,
+      hopLength: hopLength,
+      winLength: winLength,
+      window: window,
+      center: center,
+      padMode: padMode,
+      normalized: normalized,
+      onesided: onesided,
+      returnComplex: returnComplex,
+      alignToWindow: alignToWindow
+    )
+  }
+
   /// Tells how many elements into its storage a tensor starts.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.storage_offset.html>.
@@ -11883,6 +12928,14 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.stride.html>.
   public func stride(dim: Int) throws -> Int {
+    try Torch.stride(self, dim: dim)
+  }
+
+  /// Tells how many elements apart a dimension's neighbours lie in memory.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.stride.html>.
+  @_disfavoredOverload
+  public func stride(_ dim: Int) throws -> Int {
     try Torch.stride(self, dim: dim)
   }
 
@@ -12115,6 +13168,17 @@ extension Tensor {
     try Torch.sumDim(self, dim: dim, keepdim: keepdim, dtype: dtype)
   }
 
+  /// Adds up the elements, overall or along dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
+  @_disfavoredOverload
+  public func sum(dim: Int, keepdim: Bool = false, dtype: ScalarType? = nil) throws -> Tensor {
+    try Torch.sumDim(self, dim: [dim], keepdim: keepdim, dtype: dtype)
+  }
+
   /// Adds up the elements, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
@@ -12178,11 +13242,28 @@ extension Tensor {
     try Torch.swapaxes(self, axis0: axis0, axis1: axis1)
   }
 
+  /// Exchanges two dimensions, keeping the same memory.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.swapaxes.html>.
+  @_disfavoredOverload
+  public func swapaxes(_ axis0: Int, _ axis1: Int) throws -> Tensor {
+    try Torch.swapaxes(self, axis0: axis0, axis1: axis1)
+  }
+
   /// Exchanges two dimensions, keeping the same memory. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.swapaxes.html>.
   @discardableResult
   public func swapaxesInPlace(axis0: Int, axis1: Int) throws -> Tensor {
+    try Torch.swapaxesInPlace(self, axis0: axis0, axis1: axis1)
+  }
+
+  /// Exchanges two dimensions, keeping the same memory. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.swapaxes.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func swapaxesInPlace(_ axis0: Int, _ axis1: Int) throws -> Tensor {
     try Torch.swapaxesInPlace(self, axis0: axis0, axis1: axis1)
   }
 
@@ -12193,11 +13274,28 @@ extension Tensor {
     try Torch.swapdims(self, dim0: dim0, dim1: dim1)
   }
 
+  /// Exchanges two dimensions, keeping the same memory.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.swapdims.html>.
+  @_disfavoredOverload
+  public func swapdims(_ dim0: Int, _ dim1: Int) throws -> Tensor {
+    try Torch.swapdims(self, dim0: dim0, dim1: dim1)
+  }
+
   /// Exchanges two dimensions, keeping the same memory. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.swapdims.html>.
   @discardableResult
   public func swapdimsInPlace(dim0: Int, dim1: Int) throws -> Tensor {
+    try Torch.swapdimsInPlace(self, dim0: dim0, dim1: dim1)
+  }
+
+  /// Exchanges two dimensions, keeping the same memory. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.swapdims.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func swapdimsInPlace(_ dim0: Int, _ dim1: Int) throws -> Tensor {
     try Torch.swapdimsInPlace(self, dim0: dim0, dim1: dim1)
   }
 

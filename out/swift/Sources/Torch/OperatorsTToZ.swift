@@ -258,6 +258,16 @@ public func tensorSplit(_ input: Tensor, sections: Int, dim: Int = 0) throws -> 
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 ///
+/// - `dim` is the dimension to cut along. The default is `0`.
+@_disfavoredOverload
+public func tensorSplit(_ input: Tensor, _ sections: Int, dim: Int = 0) throws -> [Tensor] {
+  try Torch.tensorSplit(input, sections: sections, dim: dim)
+}
+
+/// Cuts a dimension into a number of nearly equal views, or at given indices.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
+///
 ///     tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
 ///
 /// - `dim` is the dimension to cut along. The default is `0`.
@@ -822,6 +832,28 @@ public func toSparse(
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
 ///
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `blocksize` is the rows and columns of each stored block. The default is `nil`.
+/// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
+@_disfavoredOverload
+public func toSparse(
+  _ input: Tensor,
+  layout: Layout? = nil,
+  blocksize: Int? = nil,
+  denseDim: Int? = nil
+) throws -> Tensor {
+  try Torch.toSparse(
+    input,
+    layout: layout,
+    blocksize: blocksize.map { [$0, $0] },
+    denseDim: denseDim
+  )
+}
+
+/// Converts to a sparse layout, by default that of coordinates.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
+///
 ///     to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
 public func toSparseDim(_ input: Tensor, sparseDim: Int) throws -> Tensor {
   try Call(0x34e3af207c909372, arguments: 2, results: 1)
@@ -834,6 +866,14 @@ public func toSparseDim(_ input: Tensor, sparseDim: Int) throws -> Tensor {
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
 public func toSparse(_ input: Tensor, sparseDim: Int) throws -> Tensor {
+  try Torch.toSparseDim(input, sparseDim: sparseDim)
+}
+
+/// Converts to a sparse layout, by default that of coordinates.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
+@_disfavoredOverload
+public func toSparse(_ input: Tensor, _ sparseDim: Int) throws -> Tensor {
   try Torch.toSparseDim(input, sparseDim: sparseDim)
 }
 
@@ -852,6 +892,16 @@ public func toSparseBsc(_ input: Tensor, blocksize: [Int], denseDim: Int? = nil)
     .runForTensor()
 }
 
+/// Converts to sparse blocks that are compressed by column.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html>.
+///
+/// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
+@_disfavoredOverload
+public func toSparseBsc(_ input: Tensor, blocksize: Int, denseDim: Int? = nil) throws -> Tensor {
+  try Torch.toSparseBsc(input, blocksize: [blocksize, blocksize], denseDim: denseDim)
+}
+
 /// Converts to sparse blocks that are compressed by row.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html>.
@@ -865,6 +915,16 @@ public func toSparseBsr(_ input: Tensor, blocksize: [Int], denseDim: Int? = nil)
     .putIntList(blocksize)
     .putOptionalInt(denseDim)
     .runForTensor()
+}
+
+/// Converts to sparse blocks that are compressed by row.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html>.
+///
+/// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
+@_disfavoredOverload
+public func toSparseBsr(_ input: Tensor, blocksize: Int, denseDim: Int? = nil) throws -> Tensor {
+  try Torch.toSparseBsr(input, blocksize: [blocksize, blocksize], denseDim: denseDim)
 }
 
 /// Converts to the sparse layout that is compressed by column.
@@ -919,6 +979,24 @@ public func topk(
     .putBool(sorted)
     .run()
   return (call.takeTensor(), call.takeTensor())
+}
+
+/// Finds the k greatest or least values along a dimension, and their indices.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `largest` can be false to take the smallest. The default is `true`.
+/// - `sorted` puts the results in order. The default is `true`.
+@_disfavoredOverload
+public func topk(
+  _ input: Tensor,
+  _ k: Int,
+  dim: Int = -1,
+  largest: Bool = true,
+  sorted: Bool = true
+) throws -> (values: Tensor, indices: Tensor) {
+  try Torch.topk(input, k: k, dim: dim, largest: largest, sorted: sorted)
 }
 
 /// Finds the k greatest or least values along a dimension, and their indices. It writes into
@@ -1001,6 +1079,14 @@ public func transpose(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
     .runForTensor()
 }
 
+/// Exchanges two dimensions, keeping the same memory.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.transpose.html>.
+@_disfavoredOverload
+public func transpose(_ input: Tensor, _ dim0: Int, _ dim1: Int) throws -> Tensor {
+  try Torch.transpose(input, dim0: dim0, dim1: dim1)
+}
+
 /// Exchanges two dimensions, keeping the same memory. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.transpose.html>.
@@ -1016,6 +1102,15 @@ public func transposeInPlace(_ input: Tensor, dim0: Int, dim1: Int) throws -> Te
   return input
 }
 
+/// Exchanges two dimensions, keeping the same memory. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.transpose.html>.
+@discardableResult
+@_disfavoredOverload
+public func transposeInPlace(_ input: Tensor, _ dim0: Int, _ dim1: Int) throws -> Tensor {
+  try Torch.transposeInPlace(input, dim0: dim0, dim1: dim1)
+}
+
 /// Gives what transpose does, but in new memory.
 ///
 ///     transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor
@@ -1025,6 +1120,12 @@ public func transposeCopy(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tenso
     .putInt(dim0)
     .putInt(dim1)
     .runForTensor()
+}
+
+/// Gives what transpose does, but in new memory.
+@_disfavoredOverload
+public func transposeCopy(_ input: Tensor, _ dim0: Int, _ dim1: Int) throws -> Tensor {
+  try Torch.transposeCopy(input, dim0: dim0, dim1: dim1)
 }
 
 /// Gives what transpose does, but in new memory. It writes into given tensors.
@@ -1130,6 +1231,7 @@ public func trapz(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
 /// - `upper` uses the upper triangle, not the lower. The default is `true`.
 /// - `transpose` transposes the matrix first. The default is `false`.
 /// - `unitriangular` takes the diagonal to be ones. The default is `false`.
+@available(*, deprecated, message: "PyTorch will remove it. Use linalg_solve_triangular.")
 public func triangularSolve(
   _ input: Tensor,
   _ a: Tensor,
@@ -1157,6 +1259,7 @@ public func triangularSolve(
 /// - `transpose` transposes the matrix first. The default is `false`.
 /// - `unitriangular` takes the diagonal to be ones. The default is `false`.
 @discardableResult
+@available(*, deprecated, message: "PyTorch will remove it. Use linalg_solve_triangular.")
 public func triangularSolveOut(
   _ input: Tensor,
   _ a: Tensor,
@@ -1254,6 +1357,36 @@ public func trilIndices(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .runForTensor()
+}
+
+/// Lists the rows and columns of a matrix's lower triangle.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func trilIndices(
+  _ row: Int,
+  _ col: Int,
+  offset: Int = 0,
+  dtype: ScalarType? = .int64,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.trilIndices(
+    row: row,
+    col: col,
+    offset: offset,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
 }
 
 /// Lists the rows and columns of a matrix's lower triangle. It writes into given tensors.
@@ -1384,6 +1517,36 @@ public func triuIndices(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .runForTensor()
+}
+
+/// Lists the rows and columns of a matrix's upper triangle.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func triuIndices(
+  _ row: Int,
+  _ col: Int,
+  offset: Int = 0,
+  dtype: ScalarType? = .int64,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.triuIndices(
+    row: row,
+    col: col,
+    offset: offset,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
 }
 
 /// Lists the rows and columns of a matrix's upper triangle. It writes into given tensors.
@@ -1591,6 +1754,14 @@ public func unflatten(_ input: Tensor, dim: Int, sizes: [Int]) throws -> Tensor 
     .runForTensor()
 }
 
+/// Views one dimension as several.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.unflatten.html>.
+@_disfavoredOverload
+public func unflatten(_ input: Tensor, _ dim: Int, sizes: [Int]) throws -> Tensor {
+  try Torch.unflatten(input, dim: dim, sizes: sizes)
+}
+
 /// The operator `unflatten_dense_tensors`.
 ///
 ///     unflatten_dense_tensors(Tensor flat, Tensor[] tensors) -> Tensor[]
@@ -1613,6 +1784,14 @@ public func unfold(_ input: Tensor, dimension: Int, size: Int, step: Int) throws
     .putInt(size)
     .putInt(step)
     .runForTensor()
+}
+
+/// Views the sliding windows along a dimension, adding a last dimension for their contents.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.unfold.html>.
+@_disfavoredOverload
+public func unfold(_ input: Tensor, _ dimension: Int, _ size: Int, _ step: Int) throws -> Tensor {
+  try Torch.unfold(input, dimension: dimension, size: size, step: step)
 }
 
 /// The operator `unfold_backward`.
@@ -1667,6 +1846,17 @@ public func unfoldCopy(_ input: Tensor, dimension: Int, size: Int, step: Int) th
     .putInt(size)
     .putInt(step)
     .runForTensor()
+}
+
+/// Gives what unfold does, but in new memory.
+@_disfavoredOverload
+public func unfoldCopy(
+  _ input: Tensor,
+  _ dimension: Int,
+  _ size: Int,
+  _ step: Int
+) throws -> Tensor {
+  try Torch.unfoldCopy(input, dimension: dimension, size: size, step: step)
 }
 
 /// Gives what unfold does, but in new memory. It writes into given tensors.
@@ -1847,6 +2037,30 @@ public func uniqueDim(
 }
 
 /// Finds the distinct slices along a dimension, and on request their counts and an inverse index.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
+///
+/// - `sorted` puts the results in order. The default is `true`.
+/// - `returnInverse` also returns each element's index in the result. The default is `false`.
+/// - `returnCounts` also returns how often each value occurs. The default is `false`.
+@_disfavoredOverload
+public func uniqueDim(
+  _ input: Tensor,
+  _ dim: Int,
+  sorted: Bool = true,
+  returnInverse: Bool = false,
+  returnCounts: Bool = false
+) throws -> (Tensor, Tensor, Tensor) {
+  try Torch.uniqueDim(
+    input,
+    dim: dim,
+    sorted: sorted,
+    returnInverse: returnInverse,
+    returnCounts: returnCounts
+  )
+}
+
+/// Finds the distinct slices along a dimension, and on request their counts and an inverse index.
 /// It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
@@ -1942,6 +2156,14 @@ public func unsafeChunk(_ input: Tensor, chunks: Int, dim: Int = 0) throws -> [T
     .run().takeTensorList()
 }
 
+/// Cuts like chunk, but autograd does not check changes made in place.
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
+@_disfavoredOverload
+public func unsafeChunk(_ input: Tensor, _ chunks: Int, dim: Int = 0) throws -> [Tensor] {
+  try Torch.unsafeChunk(input, chunks: chunks, dim: dim)
+}
+
 /// Cuts like split, but autograd does not check changes made in place.
 ///
 ///     unsafe_split.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
@@ -1953,6 +2175,14 @@ public func unsafeSplit(_ input: Tensor, splitSize: Int, dim: Int = 0) throws ->
     .putInt(splitSize)
     .putInt(dim)
     .run().takeTensorList()
+}
+
+/// Cuts like split, but autograd does not check changes made in place.
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
+@_disfavoredOverload
+public func unsafeSplit(_ input: Tensor, _ splitSize: Int, dim: Int = 0) throws -> [Tensor] {
+  try Torch.unsafeSplit(input, splitSize: splitSize, dim: dim)
 }
 
 /// Cuts like split, but autograd does not check changes made in place. It writes into given
@@ -2018,6 +2248,14 @@ public func unsqueeze(_ input: Tensor, dim: Int) throws -> Tensor {
     .runForTensor()
 }
 
+/// Inserts a dimension of size one, keeping the same memory.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.unsqueeze.html>.
+@_disfavoredOverload
+public func unsqueeze(_ input: Tensor, _ dim: Int) throws -> Tensor {
+  try Torch.unsqueeze(input, dim: dim)
+}
+
 /// Inserts a dimension of size one, keeping the same memory. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.unsqueeze.html>.
@@ -2032,6 +2270,15 @@ public func unsqueezeInPlace(_ input: Tensor, dim: Int) throws -> Tensor {
   return input
 }
 
+/// Inserts a dimension of size one, keeping the same memory. It works in place.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.unsqueeze.html>.
+@discardableResult
+@_disfavoredOverload
+public func unsqueezeInPlace(_ input: Tensor, _ dim: Int) throws -> Tensor {
+  try Torch.unsqueezeInPlace(input, dim: dim)
+}
+
 /// Gives what unsqueeze does, but in new memory.
 ///
 ///     unsqueeze_copy(Tensor self, int dim) -> Tensor
@@ -2040,6 +2287,12 @@ public func unsqueezeCopy(_ input: Tensor, dim: Int) throws -> Tensor {
     .putTensor(input)
     .putInt(dim)
     .runForTensor()
+}
+
+/// Gives what unsqueeze does, but in new memory.
+@_disfavoredOverload
+public func unsqueezeCopy(_ input: Tensor, _ dim: Int) throws -> Tensor {
+  try Torch.unsqueezeCopy(input, dim: dim)
 }
 
 /// Gives what unsqueeze does, but in new memory. It writes into given tensors.
@@ -2077,6 +2330,29 @@ public func upsampleBicubic2d(
     .putOptionalFloat(scalesH)
     .putOptionalFloat(scalesW)
     .runForTensor()
+}
+
+/// Resizes images by bicubic interpolation.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
+@_disfavoredOverload
+public func upsampleBicubic2d(
+  _ input: Tensor,
+  outputSize: Int,
+  alignCorners: Bool,
+  scalesH: Double? = nil,
+  scalesW: Double? = nil
+) throws -> Tensor {
+  try Torch.upsampleBicubic2d(
+    input,
+    outputSize: [outputSize, outputSize],
+    alignCorners: alignCorners,
+    scalesH: scalesH,
+    scalesW: scalesW
+  )
 }
 
 /// Resizes images by bicubic interpolation. It writes into given tensors.
@@ -2217,6 +2493,29 @@ public func upsampleBilinear2d(
     .putOptionalFloat(scalesH)
     .putOptionalFloat(scalesW)
     .runForTensor()
+}
+
+/// Resizes images by bilinear interpolation.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
+@_disfavoredOverload
+public func upsampleBilinear2d(
+  _ input: Tensor,
+  outputSize: Int,
+  alignCorners: Bool,
+  scalesH: Double? = nil,
+  scalesW: Double? = nil
+) throws -> Tensor {
+  try Torch.upsampleBilinear2d(
+    input,
+    outputSize: [outputSize, outputSize],
+    alignCorners: alignCorners,
+    scalesH: scalesH,
+    scalesW: scalesW
+  )
 }
 
 /// Resizes images by bilinear interpolation. It writes into given tensors.
@@ -2379,6 +2678,26 @@ public func upsampleLinear1d(
     .runForTensor()
 }
 
+/// Resizes 1-d data by linear interpolation.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+///
+/// - `scales` is the exact factor on the length. The default is `nil`.
+@_disfavoredOverload
+public func upsampleLinear1d(
+  _ input: Tensor,
+  outputSize: Int,
+  alignCorners: Bool,
+  scales: Double? = nil
+) throws -> Tensor {
+  try Torch.upsampleLinear1d(
+    input,
+    outputSize: [outputSize],
+    alignCorners: alignCorners,
+    scales: scales
+  )
+}
+
 /// Resizes 1-d data by linear interpolation. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
@@ -2505,6 +2824,20 @@ public func upsampleNearest1d(
     .runForTensor()
 }
 
+/// Resizes 1-d data by repeating the nearest element.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+///
+/// - `scales` is the exact factor on the length. The default is `nil`.
+@_disfavoredOverload
+public func upsampleNearest1d(
+  _ input: Tensor,
+  outputSize: Int,
+  scales: Double? = nil
+) throws -> Tensor {
+  try Torch.upsampleNearest1d(input, outputSize: [outputSize], scales: scales)
+}
+
 /// Resizes 1-d data by repeating the nearest element. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
@@ -2618,6 +2951,27 @@ public func upsampleNearest2d(
     .putOptionalFloat(scalesH)
     .putOptionalFloat(scalesW)
     .runForTensor()
+}
+
+/// Resizes 2-d data by repeating the nearest element.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
+@_disfavoredOverload
+public func upsampleNearest2d(
+  _ input: Tensor,
+  outputSize: Int,
+  scalesH: Double? = nil,
+  scalesW: Double? = nil
+) throws -> Tensor {
+  try Torch.upsampleNearest2d(
+    input,
+    outputSize: [outputSize, outputSize],
+    scalesH: scalesH,
+    scalesW: scalesW
+  )
 }
 
 /// Resizes 2-d data by repeating the nearest element. It writes into given tensors.
@@ -2768,6 +3122,30 @@ public func upsampleNearest3d(
     .runForTensor()
 }
 
+/// Resizes 3-d data by repeating the nearest element.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+///
+/// - `scalesD` is the exact factor on the depth. The default is `nil`.
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
+@_disfavoredOverload
+public func upsampleNearest3d(
+  _ input: Tensor,
+  outputSize: Int,
+  scalesD: Double? = nil,
+  scalesH: Double? = nil,
+  scalesW: Double? = nil
+) throws -> Tensor {
+  try Torch.upsampleNearest3d(
+    input,
+    outputSize: [outputSize, outputSize, outputSize],
+    scalesD: scalesD,
+    scalesH: scalesH,
+    scalesW: scalesW
+  )
+}
+
 /// Resizes 3-d data by repeating the nearest element. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
@@ -2904,6 +3282,32 @@ public func upsampleTrilinear3d(
     .putOptionalFloat(scalesH)
     .putOptionalFloat(scalesW)
     .runForTensor()
+}
+
+/// Resizes volumes by trilinear interpolation.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+///
+/// - `scalesD` is the exact factor on the depth. The default is `nil`.
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
+@_disfavoredOverload
+public func upsampleTrilinear3d(
+  _ input: Tensor,
+  outputSize: Int,
+  alignCorners: Bool,
+  scalesD: Double? = nil,
+  scalesH: Double? = nil,
+  scalesW: Double? = nil
+) throws -> Tensor {
+  try Torch.upsampleTrilinear3d(
+    input,
+    outputSize: [outputSize, outputSize, outputSize],
+    alignCorners: alignCorners,
+    scalesD: scalesD,
+    scalesH: scalesH,
+    scalesW: scalesW
+  )
 }
 
 /// Resizes volumes by trilinear interpolation. It writes into given tensors.
@@ -3135,6 +3539,23 @@ public func `var`(
     .runForTensor()
 }
 
+/// Finds the variance, overall or along dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func `var`(
+  _ input: Tensor,
+  dim: Int? = nil,
+  correction: (any ScalarConvertible)? = nil,
+  keepdim: Bool = false
+) throws -> Tensor {
+  try Torch.var(input, dim: dim.map { [$0] }, correction: correction, keepdim: keepdim)
+}
+
 /// Finds the variance, overall or along dimensions. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
@@ -3263,6 +3684,23 @@ public func varMean(
     .putBool(keepdim)
     .run()
   return (call.takeTensor(), call.takeTensor())
+}
+
+/// Finds both the variance and the mean, overall or along dimensions.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+@_disfavoredOverload
+public func varMean(
+  _ input: Tensor,
+  dim: Int? = nil,
+  correction: (any ScalarConvertible)? = nil,
+  keepdim: Bool = false
+) throws -> (Tensor, Tensor) {
+  try Torch.varMean(input, dim: dim.map { [$0] }, correction: correction, keepdim: keepdim)
 }
 
 /// Finds both the variance and the mean, overall or along dimensions. It writes into given
@@ -3549,6 +3987,14 @@ public func vsplit(_ input: Tensor, sections: Int) throws -> [Tensor] {
     .putTensor(input)
     .putInt(sections)
     .run().takeTensorList()
+}
+
+/// Cuts the rows into views.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.vsplit.html>.
+@_disfavoredOverload
+public func vsplit(_ input: Tensor, _ sections: Int) throws -> [Tensor] {
+  try Torch.vsplit(input, sections: sections)
 }
 
 /// Joins tensors along the first dimension, taking vectors as rows.
@@ -4157,6 +4603,16 @@ extension Tensor {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
   ///
   /// - `dim` is the dimension to cut along. The default is `0`.
+  @_disfavoredOverload
+  public func tensorSplit(_ sections: Int, dim: Int = 0) throws -> [Tensor] {
+    try Torch.tensorSplit(self, sections: sections, dim: dim)
+  }
+
+  /// Cuts a dimension into a number of nearly equal views, or at given indices.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func tensorSplitTensor(
     _ tensorIndicesOrSections: Tensor,
     dim: Int = 0
@@ -4563,6 +5019,27 @@ extension Tensor {
   /// Converts to a sparse layout, by default that of coordinates.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
+  ///
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `blocksize` is the rows and columns of each stored block. The default is `nil`.
+  /// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
+  @_disfavoredOverload
+  public func toSparse(
+    layout: Layout? = nil,
+    blocksize: Int? = nil,
+    denseDim: Int? = nil
+  ) throws -> Tensor {
+    try Torch.toSparse(
+      self,
+      layout: layout,
+      blocksize: blocksize.map { [$0, $0] },
+      denseDim: denseDim
+    )
+  }
+
+  /// Converts to a sparse layout, by default that of coordinates.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
   public func toSparseDim(sparseDim: Int) throws -> Tensor {
     try Torch.toSparseDim(self, sparseDim: sparseDim)
   }
@@ -4571,6 +5048,14 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
   public func toSparse(sparseDim: Int) throws -> Tensor {
+    try Torch.toSparseDim(self, sparseDim: sparseDim)
+  }
+
+  /// Converts to a sparse layout, by default that of coordinates.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
+  @_disfavoredOverload
+  public func toSparse(_ sparseDim: Int) throws -> Tensor {
     try Torch.toSparseDim(self, sparseDim: sparseDim)
   }
 
@@ -4583,6 +5068,16 @@ extension Tensor {
     try Torch.toSparseBsc(self, blocksize: blocksize, denseDim: denseDim)
   }
 
+  /// Converts to sparse blocks that are compressed by column.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html>.
+  ///
+  /// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
+  @_disfavoredOverload
+  public func toSparseBsc(blocksize: Int, denseDim: Int? = nil) throws -> Tensor {
+    try Torch.toSparseBsc(self, blocksize: [blocksize, blocksize], denseDim: denseDim)
+  }
+
   /// Converts to sparse blocks that are compressed by row.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html>.
@@ -4590,6 +5085,16 @@ extension Tensor {
   /// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
   public func toSparseBsr(blocksize: [Int], denseDim: Int? = nil) throws -> Tensor {
     try Torch.toSparseBsr(self, blocksize: blocksize, denseDim: denseDim)
+  }
+
+  /// Converts to sparse blocks that are compressed by row.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html>.
+  ///
+  /// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
+  @_disfavoredOverload
+  public func toSparseBsr(blocksize: Int, denseDim: Int? = nil) throws -> Tensor {
+    try Torch.toSparseBsr(self, blocksize: [blocksize, blocksize], denseDim: denseDim)
   }
 
   /// Converts to the sparse layout that is compressed by column.
@@ -4619,6 +5124,23 @@ extension Tensor {
   /// - `sorted` puts the results in order. The default is `true`.
   public func topk(
     k: Int,
+    dim: Int = -1,
+    largest: Bool = true,
+    sorted: Bool = true
+  ) throws -> (values: Tensor, indices: Tensor) {
+    try Torch.topk(self, k: k, dim: dim, largest: largest, sorted: sorted)
+  }
+
+  /// Finds the k greatest or least values along a dimension, and their indices.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `largest` can be false to take the smallest. The default is `true`.
+  /// - `sorted` puts the results in order. The default is `true`.
+  @_disfavoredOverload
+  public func topk(
+    _ k: Int,
     dim: Int = -1,
     largest: Bool = true,
     sorted: Bool = true
@@ -4687,6 +5209,14 @@ extension Tensor {
     try Torch.transpose(self, dim0: dim0, dim1: dim1)
   }
 
+  /// Exchanges two dimensions, keeping the same memory.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.transpose.html>.
+  @_disfavoredOverload
+  public func transpose(_ dim0: Int, _ dim1: Int) throws -> Tensor {
+    try Torch.transpose(self, dim0: dim0, dim1: dim1)
+  }
+
   /// Exchanges two dimensions, keeping the same memory. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.transpose.html>.
@@ -4695,8 +5225,23 @@ extension Tensor {
     try Torch.transposeInPlace(self, dim0: dim0, dim1: dim1)
   }
 
+  /// Exchanges two dimensions, keeping the same memory. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.transpose.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func transposeInPlace(_ dim0: Int, _ dim1: Int) throws -> Tensor {
+    try Torch.transposeInPlace(self, dim0: dim0, dim1: dim1)
+  }
+
   /// Gives what transpose does, but in new memory.
   public func transposeCopy(dim0: Int, dim1: Int) throws -> Tensor {
+    try Torch.transposeCopy(self, dim0: dim0, dim1: dim1)
+  }
+
+  /// Gives what transpose does, but in new memory.
+  @_disfavoredOverload
+  public func transposeCopy(_ dim0: Int, _ dim1: Int) throws -> Tensor {
     try Torch.transposeCopy(self, dim0: dim0, dim1: dim1)
   }
 
@@ -4769,6 +5314,7 @@ extension Tensor {
   /// - `upper` uses the upper triangle, not the lower. The default is `true`.
   /// - `transpose` transposes the matrix first. The default is `false`.
   /// - `unitriangular` takes the diagonal to be ones. The default is `false`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use linalg_solve_triangular.")
   public func triangularSolve(
     _ a: Tensor,
     upper: Bool = true,
@@ -4792,6 +5338,7 @@ extension Tensor {
   /// - `transpose` transposes the matrix first. The default is `false`.
   /// - `unitriangular` takes the diagonal to be ones. The default is `false`.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use linalg_solve_triangular.")
   public func triangularSolveOut(
     _ a: Tensor,
     x: Tensor,
@@ -5013,6 +5560,14 @@ extension Tensor {
     try Torch.unflatten(self, dim: dim, sizes: sizes)
   }
 
+  /// Views one dimension as several.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.unflatten.html>.
+  @_disfavoredOverload
+  public func unflatten(_ dim: Int, sizes: [Int]) throws -> Tensor {
+    try Torch.unflatten(self, dim: dim, sizes: sizes)
+  }
+
   /// The operator `unflatten_dense_tensors`.
   public func unflattenDenseTensors(_ tensors: [Tensor]) throws -> [Tensor] {
     try Torch.unflattenDenseTensors(self, tensors)
@@ -5022,6 +5577,14 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.unfold.html>.
   public func unfold(dimension: Int, size: Int, step: Int) throws -> Tensor {
+    try Torch.unfold(self, dimension: dimension, size: size, step: step)
+  }
+
+  /// Views the sliding windows along a dimension, adding a last dimension for their contents.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.unfold.html>.
+  @_disfavoredOverload
+  public func unfold(_ dimension: Int, _ size: Int, _ step: Int) throws -> Tensor {
     try Torch.unfold(self, dimension: dimension, size: size, step: step)
   }
 
@@ -5051,6 +5614,12 @@ extension Tensor {
 
   /// Gives what unfold does, but in new memory.
   public func unfoldCopy(dimension: Int, size: Int, step: Int) throws -> Tensor {
+    try Torch.unfoldCopy(self, dimension: dimension, size: size, step: step)
+  }
+
+  /// Gives what unfold does, but in new memory.
+  @_disfavoredOverload
+  public func unfoldCopy(_ dimension: Int, _ size: Int, _ step: Int) throws -> Tensor {
     try Torch.unfoldCopy(self, dimension: dimension, size: size, step: step)
   }
 
@@ -5178,6 +5747,29 @@ extension Tensor {
   }
 
   /// Finds the distinct slices along a dimension, and on request their counts and an inverse index.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
+  ///
+  /// - `sorted` puts the results in order. The default is `true`.
+  /// - `returnInverse` also returns each element's index in the result. The default is `false`.
+  /// - `returnCounts` also returns how often each value occurs. The default is `false`.
+  @_disfavoredOverload
+  public func uniqueDim(
+    _ dim: Int,
+    sorted: Bool = true,
+    returnInverse: Bool = false,
+    returnCounts: Bool = false
+  ) throws -> (Tensor, Tensor, Tensor) {
+    try Torch.uniqueDim(
+      self,
+      dim: dim,
+      sorted: sorted,
+      returnInverse: returnInverse,
+      returnCounts: returnCounts
+    )
+  }
+
+  /// Finds the distinct slices along a dimension, and on request their counts and an inverse index.
   /// It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
@@ -5255,10 +5847,26 @@ extension Tensor {
     try Torch.unsafeChunk(self, chunks: chunks, dim: dim)
   }
 
+  /// Cuts like chunk, but autograd does not check changes made in place.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
+  @_disfavoredOverload
+  public func unsafeChunk(_ chunks: Int, dim: Int = 0) throws -> [Tensor] {
+    try Torch.unsafeChunk(self, chunks: chunks, dim: dim)
+  }
+
   /// Cuts like split, but autograd does not check changes made in place.
   ///
   /// - `dim` is the dimension to cut along. The default is `0`.
   public func unsafeSplit(splitSize: Int, dim: Int = 0) throws -> [Tensor] {
+    try Torch.unsafeSplit(self, splitSize: splitSize, dim: dim)
+  }
+
+  /// Cuts like split, but autograd does not check changes made in place.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
+  @_disfavoredOverload
+  public func unsafeSplit(_ splitSize: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.unsafeSplit(self, splitSize: splitSize, dim: dim)
   }
 
@@ -5299,6 +5907,14 @@ extension Tensor {
     try Torch.unsqueeze(self, dim: dim)
   }
 
+  /// Inserts a dimension of size one, keeping the same memory.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.unsqueeze.html>.
+  @_disfavoredOverload
+  public func unsqueeze(_ dim: Int) throws -> Tensor {
+    try Torch.unsqueeze(self, dim: dim)
+  }
+
   /// Inserts a dimension of size one, keeping the same memory. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.unsqueeze.html>.
@@ -5307,8 +5923,23 @@ extension Tensor {
     try Torch.unsqueezeInPlace(self, dim: dim)
   }
 
+  /// Inserts a dimension of size one, keeping the same memory. It works in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.unsqueeze.html>.
+  @discardableResult
+  @_disfavoredOverload
+  public func unsqueezeInPlace(_ dim: Int) throws -> Tensor {
+    try Torch.unsqueezeInPlace(self, dim: dim)
+  }
+
   /// Gives what unsqueeze does, but in new memory.
   public func unsqueezeCopy(dim: Int) throws -> Tensor {
+    try Torch.unsqueezeCopy(self, dim: dim)
+  }
+
+  /// Gives what unsqueeze does, but in new memory.
+  @_disfavoredOverload
+  public func unsqueezeCopy(_ dim: Int) throws -> Tensor {
     try Torch.unsqueezeCopy(self, dim: dim)
   }
 
@@ -5333,6 +5964,28 @@ extension Tensor {
     try Torch.upsampleBicubic2d(
       self,
       outputSize: outputSize,
+      alignCorners: alignCorners,
+      scalesH: scalesH,
+      scalesW: scalesW
+    )
+  }
+
+  /// Resizes images by bicubic interpolation.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
+  @_disfavoredOverload
+  public func upsampleBicubic2d(
+    outputSize: Int,
+    alignCorners: Bool,
+    scalesH: Double? = nil,
+    scalesW: Double? = nil
+  ) throws -> Tensor {
+    try Torch.upsampleBicubic2d(
+      self,
+      outputSize: [outputSize, outputSize],
       alignCorners: alignCorners,
       scalesH: scalesH,
       scalesW: scalesW
@@ -5455,6 +6108,28 @@ extension Tensor {
     try Torch.upsampleBilinear2d(
       self,
       outputSize: outputSize,
+      alignCorners: alignCorners,
+      scalesH: scalesH,
+      scalesW: scalesW
+    )
+  }
+
+  /// Resizes images by bilinear interpolation.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
+  @_disfavoredOverload
+  public func upsampleBilinear2d(
+    outputSize: Int,
+    alignCorners: Bool,
+    scalesH: Double? = nil,
+    scalesW: Double? = nil
+  ) throws -> Tensor {
+    try Torch.upsampleBilinear2d(
+      self,
+      outputSize: [outputSize, outputSize],
       alignCorners: alignCorners,
       scalesH: scalesH,
       scalesW: scalesW
@@ -5599,6 +6274,25 @@ extension Tensor {
     )
   }
 
+  /// Resizes 1-d data by linear interpolation.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scales` is the exact factor on the length. The default is `nil`.
+  @_disfavoredOverload
+  public func upsampleLinear1d(
+    outputSize: Int,
+    alignCorners: Bool,
+    scales: Double? = nil
+  ) throws -> Tensor {
+    try Torch.upsampleLinear1d(
+      self,
+      outputSize: [outputSize],
+      alignCorners: alignCorners,
+      scales: scales
+    )
+  }
+
   /// Resizes 1-d data by linear interpolation. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
@@ -5700,6 +6394,16 @@ extension Tensor {
     try Torch.upsampleNearest1d(self, outputSize: outputSize, scales: scales)
   }
 
+  /// Resizes 1-d data by repeating the nearest element.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scales` is the exact factor on the length. The default is `nil`.
+  @_disfavoredOverload
+  public func upsampleNearest1d(outputSize: Int, scales: Double? = nil) throws -> Tensor {
+    try Torch.upsampleNearest1d(self, outputSize: [outputSize], scales: scales)
+  }
+
   /// Resizes 1-d data by repeating the nearest element. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
@@ -5775,6 +6479,26 @@ extension Tensor {
     scalesW: Double? = nil
   ) throws -> Tensor {
     try Torch.upsampleNearest2d(self, outputSize: outputSize, scalesH: scalesH, scalesW: scalesW)
+  }
+
+  /// Resizes 2-d data by repeating the nearest element.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
+  @_disfavoredOverload
+  public func upsampleNearest2d(
+    outputSize: Int,
+    scalesH: Double? = nil,
+    scalesW: Double? = nil
+  ) throws -> Tensor {
+    try Torch.upsampleNearest2d(
+      self,
+      outputSize: [outputSize, outputSize],
+      scalesH: scalesH,
+      scalesW: scalesW
+    )
   }
 
   /// Resizes 2-d data by repeating the nearest element. It writes into given tensors.
@@ -5893,6 +6617,29 @@ extension Tensor {
     )
   }
 
+  /// Resizes 3-d data by repeating the nearest element.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesD` is the exact factor on the depth. The default is `nil`.
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
+  @_disfavoredOverload
+  public func upsampleNearest3d(
+    outputSize: Int,
+    scalesD: Double? = nil,
+    scalesH: Double? = nil,
+    scalesW: Double? = nil
+  ) throws -> Tensor {
+    try Torch.upsampleNearest3d(
+      self,
+      outputSize: [outputSize, outputSize, outputSize],
+      scalesD: scalesD,
+      scalesH: scalesH,
+      scalesW: scalesW
+    )
+  }
+
   /// Resizes 3-d data by repeating the nearest element. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
@@ -5996,6 +6743,31 @@ extension Tensor {
     try Torch.upsampleTrilinear3d(
       self,
       outputSize: outputSize,
+      alignCorners: alignCorners,
+      scalesD: scalesD,
+      scalesH: scalesH,
+      scalesW: scalesW
+    )
+  }
+
+  /// Resizes volumes by trilinear interpolation.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesD` is the exact factor on the depth. The default is `nil`.
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
+  @_disfavoredOverload
+  public func upsampleTrilinear3d(
+    outputSize: Int,
+    alignCorners: Bool,
+    scalesD: Double? = nil,
+    scalesH: Double? = nil,
+    scalesW: Double? = nil
+  ) throws -> Tensor {
+    try Torch.upsampleTrilinear3d(
+      self,
+      outputSize: [outputSize, outputSize, outputSize],
       alignCorners: alignCorners,
       scalesD: scalesD,
       scalesH: scalesH,
@@ -6181,6 +6953,22 @@ extension Tensor {
     try Torch.var(self, dim: dim, correction: correction, keepdim: keepdim)
   }
 
+  /// Finds the variance, overall or along dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func `var`(
+    dim: Int? = nil,
+    correction: (any ScalarConvertible)? = nil,
+    keepdim: Bool = false
+  ) throws -> Tensor {
+    try Torch.var(self, dim: dim.map { [$0] }, correction: correction, keepdim: keepdim)
+  }
+
   /// Finds the variance, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
@@ -6257,6 +7045,22 @@ extension Tensor {
     keepdim: Bool = false
   ) throws -> (Tensor, Tensor) {
     try Torch.varMean(self, dim: dim, correction: correction, keepdim: keepdim)
+  }
+
+  /// Finds both the variance and the mean, overall or along dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  @_disfavoredOverload
+  public func varMean(
+    dim: Int? = nil,
+    correction: (any ScalarConvertible)? = nil,
+    keepdim: Bool = false
+  ) throws -> (Tensor, Tensor) {
+    try Torch.varMean(self, dim: dim.map { [$0] }, correction: correction, keepdim: keepdim)
   }
 
   /// Finds both the variance and the mean, overall or along dimensions. It writes into given
@@ -6453,6 +7257,14 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.vsplit.html>.
   public func vsplit(sections: Int) throws -> [Tensor] {
+    try Torch.vsplit(self, sections: sections)
+  }
+
+  /// Cuts the rows into views.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.vsplit.html>.
+  @_disfavoredOverload
+  public func vsplit(_ sections: Int) throws -> [Tensor] {
     try Torch.vsplit(self, sections: sections)
   }
 

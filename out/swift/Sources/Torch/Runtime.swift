@@ -1165,6 +1165,15 @@ public func loadScriptModuleFromBytes(
     .run().takeScriptModule()
 }
 
+/// Returns the key that a field has in a state dict, such as q\_proj for QProj or qProj.
+///
+///     field_key(str field) -> str
+public func fieldKey(_ field: String) throws -> String {
+  try Call(0x30031ebd0e258131, arguments: 1, results: 1)
+    .putString(field)
+    .run().takeString()
+}
+
 /// Reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or of a model's
 /// folder or index of shards. Nested ones get dotted names. They go to the CPU unless a device is
 /// given. Nothing in the file is run.
@@ -2282,6 +2291,33 @@ extension Internal {
       .run().takeScalar()
   }
 
+  /// Is Python's float(self).
+  ///
+  ///     only_real(Tensor self) -> float
+  static func onlyReal(_ input: Tensor) throws -> Double {
+    try Call(0x8c590111907ba5c7, arguments: 1, results: 1)
+      .putTensor(input)
+      .run().takeFloat()
+  }
+
+  /// Is Python's int(self), which drops a fraction.
+  ///
+  ///     only_integer(Tensor self) -> int
+  static func onlyInteger(_ input: Tensor) throws -> Int {
+    try Call(0xcbefcf39eeb7d3d2, arguments: 1, results: 1)
+      .putTensor(input)
+      .run().takeInt()
+  }
+
+  /// Is Python's bool(self).
+  ///
+  ///     only_truth(Tensor self) -> bool
+  static func onlyTruth(_ input: Tensor) throws -> Bool {
+    try Call(0x05ce504b3be146da, arguments: 1, results: 1)
+      .putTensor(input)
+      .run().takeBool()
+  }
+
   /// Is Python's self\[indices].
   ///
   ///     index_get(Tensor self, Any[] indices) -> Tensor
@@ -2413,6 +2449,23 @@ extension Internal {
       .putAny(left)
       .putAny(right)
       .runForTensor()
+  }
+
+  /// Returns a copy that shares neither memory nor a graph with the tensor, and has no mode's mark.
+  ///
+  ///     isolated_copy(Tensor self) -> Tensor
+  static func isolatedCopy(_ input: Tensor) throws -> Tensor {
+    try Call(0x8ff418d6619043e4, arguments: 1, results: 1)
+      .putTensor(input)
+      .runForTensor()
+  }
+
+  /// Refuses every later change to the default dtype and to the precision of products.
+  ///
+  ///     fix_numerics() -> ()
+  static func fixNumerics() throws {
+    try Call(0x185f53a801d26381, arguments: 0, results: 0)
+      .run()
   }
 }
 
@@ -2753,7 +2806,7 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.shape.html>.
   public var shape: [Int] {
-    get throws { try Torch.shape(self) }
+    orStop { try Torch.shape(self) }
   }
 
   /// Returns the step of each dimension, in elements.
@@ -2765,19 +2818,19 @@ extension Tensor {
 
   /// Returns the type of the elements.
   public var dtype: ScalarType {
-    get throws { try Torch.dtype(self) }
+    orStop { try Torch.dtype(self) }
   }
 
   /// Returns the device that holds the elements.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.device.html>.
   public var device: Device {
-    get throws { try Torch.deviceOf(self) }
+    orStop { try Torch.deviceOf(self) }
   }
 
   /// Returns how the elements are laid out.
   public var layout: Layout {
-    get throws { try Torch.layoutOf(self) }
+    orStop { try Torch.layoutOf(self) }
   }
 
   /// Returns the memory behind a tensor, which its views share.
@@ -2789,7 +2842,7 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.element_size.html>.
   public var elementSize: Int {
-    get throws { try Torch.elementSize(self) }
+    orStop { try Torch.elementSize(self) }
   }
 
   /// Returns the tensor on a device, copying it if it is elsewhere.
@@ -2814,7 +2867,7 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad.html>.
   public var requiresGrad: Bool {
-    get throws { try Torch.requiresGrad(self) }
+    orStop { try Torch.requiresGrad(self) }
   }
 
   /// Adds the gradient of a tensor to each leaf that it was computed from.
@@ -2893,136 +2946,136 @@ extension Tensor {
   }
 
   /// Is libtorch's Tensor::is\_cpu.
-  public func isCpu() throws -> Bool {
-    try Torch.isCpu(self)
+  public func isCpu() -> Bool {
+    orStop { try Torch.isCpu(self) }
   }
 
   /// Is libtorch's Tensor::is\_cuda.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_cuda.html>.
-  public func isCuda() throws -> Bool {
-    try Torch.isCuda(self)
+  public func isCuda() -> Bool {
+    orStop { try Torch.isCuda(self) }
   }
 
   /// Is libtorch's Tensor::is\_fake.
-  public func isFake() throws -> Bool {
-    try Torch.isFake(self)
+  public func isFake() -> Bool {
+    orStop { try Torch.isFake(self) }
   }
 
   /// Is libtorch's Tensor::is\_hip.
-  public func isHip() throws -> Bool {
-    try Torch.isHip(self)
+  public func isHip() -> Bool {
+    orStop { try Torch.isHip(self) }
   }
 
   /// Is libtorch's Tensor::is\_hpu.
-  public func isHpu() throws -> Bool {
-    try Torch.isHpu(self)
+  public func isHpu() -> Bool {
+    orStop { try Torch.isHpu(self) }
   }
 
   /// Is libtorch's Tensor::is\_ipu.
-  public func isIpu() throws -> Bool {
-    try Torch.isIpu(self)
+  public func isIpu() -> Bool {
+    orStop { try Torch.isIpu(self) }
   }
 
   /// Is libtorch's Tensor::is\_lazy.
-  public func isLazy() throws -> Bool {
-    try Torch.isLazy(self)
+  public func isLazy() -> Bool {
+    orStop { try Torch.isLazy(self) }
   }
 
   /// Is libtorch's Tensor::is\_maia.
-  public func isMaia() throws -> Bool {
-    try Torch.isMaia(self)
+  public func isMaia() -> Bool {
+    orStop { try Torch.isMaia(self) }
   }
 
   /// Is libtorch's Tensor::is\_meta.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_meta.html>.
-  public func isMeta() throws -> Bool {
-    try Torch.isMeta(self)
+  public func isMeta() -> Bool {
+    orStop { try Torch.isMeta(self) }
   }
 
   /// Is libtorch's Tensor::is\_metal.
-  public func isMetal() throws -> Bool {
-    try Torch.isMetal(self)
+  public func isMetal() -> Bool {
+    orStop { try Torch.isMetal(self) }
   }
 
   /// Is libtorch's Tensor::is\_mkldnn.
-  public func isMkldnn() throws -> Bool {
-    try Torch.isMkldnn(self)
+  public func isMkldnn() -> Bool {
+    orStop { try Torch.isMkldnn(self) }
   }
 
   /// Is libtorch's Tensor::is\_mps.
-  public func isMps() throws -> Bool {
-    try Torch.isMps(self)
+  public func isMps() -> Bool {
+    orStop { try Torch.isMps(self) }
   }
 
   /// Is libtorch's Tensor::is\_mtia.
-  public func isMtia() throws -> Bool {
-    try Torch.isMtia(self)
+  public func isMtia() -> Bool {
+    orStop { try Torch.isMtia(self) }
   }
 
   /// Is libtorch's Tensor::is\_nested.
-  public func isNested() throws -> Bool {
-    try Torch.isNested(self)
+  public func isNested() -> Bool {
+    orStop { try Torch.isNested(self) }
   }
 
   /// Is libtorch's Tensor::is\_non\_overlapping\_and\_dense.
-  public func isNonOverlappingAndDense() throws -> Bool {
-    try Torch.isNonOverlappingAndDense(self)
+  public func isNonOverlappingAndDense() -> Bool {
+    orStop { try Torch.isNonOverlappingAndDense(self) }
   }
 
   /// Is libtorch's Tensor::is\_privateuseone.
-  public func isPrivateuseone() throws -> Bool {
-    try Torch.isPrivateuseone(self)
+  public func isPrivateuseone() -> Bool {
+    orStop { try Torch.isPrivateuseone(self) }
   }
 
   /// Is libtorch's Tensor::is\_quantized.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_quantized.html>.
-  public func isQuantized() throws -> Bool {
-    try Torch.isQuantized(self)
+  public func isQuantized() -> Bool {
+    orStop { try Torch.isQuantized(self) }
   }
 
   /// Is libtorch's Tensor::is\_sparse.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_sparse.html>.
-  public func isSparse() throws -> Bool {
-    try Torch.isSparse(self)
+  public func isSparse() -> Bool {
+    orStop { try Torch.isSparse(self) }
   }
 
   /// Is libtorch's Tensor::is\_sparse\_csr.
-  public func isSparseCsr() throws -> Bool {
-    try Torch.isSparseCsr(self)
+  public func isSparseCsr() -> Bool {
+    orStop { try Torch.isSparseCsr(self) }
   }
 
   /// Is libtorch's Tensor::is\_uniquely\_owned.
-  public func isUniquelyOwned() throws -> Bool {
-    try Torch.isUniquelyOwned(self)
+  public func isUniquelyOwned() -> Bool {
+    orStop { try Torch.isUniquelyOwned(self) }
   }
 
   /// Is libtorch's Tensor::is\_ve.
-  public func isVe() throws -> Bool {
-    try Torch.isVe(self)
+  public func isVe() -> Bool {
+    orStop { try Torch.isVe(self) }
   }
 
   /// Is libtorch's Tensor::is\_view.
-  public func isView() throws -> Bool {
-    try Torch.isView(self)
+  public func isView() -> Bool {
+    orStop { try Torch.isView(self) }
   }
 
   /// Is libtorch's Tensor::is\_vulkan.
-  public func isVulkan() throws -> Bool {
-    try Torch.isVulkan(self)
+  public func isVulkan() -> Bool {
+    orStop { try Torch.isVulkan(self) }
   }
 
   /// Is libtorch's Tensor::is\_xla.
-  public func isXla() throws -> Bool {
-    try Torch.isXla(self)
+  public func isXla() -> Bool {
+    orStop { try Torch.isXla(self) }
   }
 
   /// Is libtorch's Tensor::is\_xpu.
-  public func isXpu() throws -> Bool {
-    try Torch.isXpu(self)
+  public func isXpu() -> Bool {
+    orStop { try Torch.isXpu(self) }
   }
 }
 

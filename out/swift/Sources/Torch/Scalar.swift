@@ -40,7 +40,7 @@ extension Scalar: CustomStringConvertible {
 }
 
 /// What an operator takes where its schema says `Scalar`.
-public protocol ScalarConvertible {
+public protocol ScalarConvertible: TensorOrNumber {
   /// The number and its kind.
   var scalar: Scalar { get }
 }

@@ -329,10 +329,13 @@ public struct ScalarType: RawRepresentable, Hashable, Sendable, CustomStringConv
   /// True or false, in a byte.
   public static let bool = Self(rawValue: 11)
   /// A quantised signed integer of 8 bits.
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public static let qint8 = Self(rawValue: 12)
   /// A quantised unsigned integer of 8 bits.
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public static let quint8 = Self(rawValue: 13)
   /// A quantised signed integer of 32 bits.
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public static let qint32 = Self(rawValue: 14)
   /// A float of 16 bits, with the range of one of 32.
   public static let bfloat16 = Self(rawValue: 15)
@@ -540,7 +543,46 @@ public enum NN {
   /// is one, and so is a model.
   ///
   /// It is released with the last reference to it.
-  public final class Module: Handle, @unchecked Sendable {}
+  public final class Module: AnyModule, @unchecked Sendable {}
+
+  /// What ``Module`` shares with the types that have a forward of their own.
+  public class AnyModule: Handle, @unchecked Sendable {}
+
+  /// A loss of an input and a target, such as CrossEntropyLoss.
+  public final class LossModule: AnyModule, @unchecked Sendable {}
+
+  /// A CosineEmbeddingLoss or a MarginRankingLoss.
+  public final class PairLossModule: AnyModule, @unchecked Sendable {}
+
+  /// A TripletMarginLoss or a TripletMarginWithDistanceLoss.
+  public final class TripletModule: AnyModule, @unchecked Sendable {}
+
+  /// A GaussianNLLLoss.
+  public final class GaussianModule: AnyModule, @unchecked Sendable {}
+
+  /// A CTCLoss.
+  public final class CtcModule: AnyModule, @unchecked Sendable {}
+
+  /// An AdaptiveLogSoftmaxWithLoss.
+  public final class AdaptiveModule: AnyModule, @unchecked Sendable {}
+
+  /// An RNN or a GRU.
+  public final class RnnModule: AnyModule, @unchecked Sendable {}
+
+  /// An LSTM.
+  public final class LstmModule: AnyModule, @unchecked Sendable {}
+
+  /// An LSTMCell.
+  public final class LstmCellModule: AnyModule, @unchecked Sendable {}
+
+  /// A MultiheadAttention.
+  public final class AttentionModule: AnyModule, @unchecked Sendable {}
+
+  /// A TransformerDecoder or a TransformerDecoderLayer.
+  public final class DecoderModule: AnyModule, @unchecked Sendable {}
+
+  /// A Transformer.
+  public final class TransformerModule: AnyModule, @unchecked Sendable {}
 }
 
 /// Has optimisers and the gradient scaler.
@@ -669,7 +711,7 @@ extension ExportedModel: CustomStringConvertible {
   }
 }
 
-extension NN.Module: CustomStringConvertible {
+extension NN.AnyModule: CustomStringConvertible {
   /// The text that `toText` gives, or the reason why there is none.
   public var description: String {
     do {

@@ -49,6 +49,28 @@ extension Vision {
       .run().takeModule()
   }
 
+  /// Makes a transform that resizes to a height and a width, or with one size to that shorter side.
+  ///
+  /// - `interpolation` is "nearest", "nearest-exact", "bilinear" or "bicubic". The default is
+  ///   `"bilinear"`.
+  /// - `maxSize` caps the longer side. The default is `nil`.
+  /// - `antialias` smooths as it shrinks, so that fine detail leaves no false pattern. The default
+  ///   is `true`.
+  @_disfavoredOverload
+  public static func Resize(
+    _ size: Int,
+    interpolation: String = "bilinear",
+    maxSize: Int? = nil,
+    antialias: Bool = true
+  ) throws -> NN.Module {
+    try Vision.Resize(
+      [size],
+      interpolation: interpolation,
+      maxSize: maxSize,
+      antialias: antialias
+    )
+  }
+
   /// Makes a transform that takes the middle of an image, and pads one that is too small.
   ///
   ///     vision.CenterCrop(int[] size) -> Module
@@ -56,6 +78,12 @@ extension Vision {
     try Call(0x0ef7f1bd51edf09b, arguments: 1, results: 1)
       .putIntList(size)
       .run().takeModule()
+  }
+
+  /// Makes a transform that takes the middle of an image, and pads one that is too small.
+  @_disfavoredOverload
+  public static func CenterCrop(_ size: Int) throws -> NN.Module {
+    try Vision.CenterCrop([size])
   }
 
   /// Makes a transform that takes a window at a random place.
@@ -83,6 +111,30 @@ extension Vision {
       .run().takeModule()
   }
 
+  /// Makes a transform that takes a window at a random place.
+  ///
+  /// - `padding` is added first, to the left, top, right and bottom. A shorter list repeats. The
+  ///   default is `nil`.
+  /// - `padIfNeeded` pads an image that is smaller than the crop. The default is `false`.
+  /// - `fill` is the value of constant padding. The default is `0.0`.
+  /// - `paddingMode` is "constant", "edge" or "reflect". The default is `"constant"`.
+  @_disfavoredOverload
+  public static func RandomCrop(
+    _ size: Int,
+    padding: Int? = nil,
+    padIfNeeded: Bool = false,
+    fill: Double = 0.0,
+    paddingMode: String = "constant"
+  ) throws -> NN.Module {
+    try Vision.RandomCrop(
+      [size],
+      padding: padding.map { [$0] },
+      padIfNeeded: padIfNeeded,
+      fill: fill,
+      paddingMode: paddingMode
+    )
+  }
+
   /// Makes a transform that takes a window of a random area and shape, and resizes it.
   ///
   ///     vision.RandomResizedCrop(int[] size, float[] scale=[0.08,1.0], float[] ratio=[0.75,1.3333333333333333], str interpolation="bilinear", bool antialias=True) -> Module
@@ -108,6 +160,32 @@ extension Vision {
       .putString(interpolation)
       .putBool(antialias)
       .run().takeModule()
+  }
+
+  /// Makes a transform that takes a window of a random area and shape, and resizes it.
+  ///
+  /// - `scale` bounds the window's share of the area. The default is `[0.08, 1.0]`.
+  /// - `ratio` bounds the window's width over its height. The default is `[0.75,
+  ///   1.3333333333333333]`.
+  /// - `interpolation` is "nearest", "nearest-exact", "bilinear" or "bicubic". The default is
+  ///   `"bilinear"`.
+  /// - `antialias` smooths as it shrinks, so that fine detail leaves no false pattern. The default
+  ///   is `true`.
+  @_disfavoredOverload
+  public static func RandomResizedCrop(
+    _ size: Int,
+    scale: [Double] = [0.08, 1.0],
+    ratio: [Double] = [0.75, 1.3333333333333333],
+    interpolation: String = "bilinear",
+    antialias: Bool = true
+  ) throws -> NN.Module {
+    try Vision.RandomResizedCrop(
+      [size],
+      scale: scale,
+      ratio: ratio,
+      interpolation: interpolation,
+      antialias: antialias
+    )
   }
 
   /// Makes a transform that may swap left and right.

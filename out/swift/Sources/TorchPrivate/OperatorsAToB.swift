@@ -243,6 +243,7 @@ extension Private {
   }
 
   /// The operator `_aminmax`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use aminmax.")
   public static func aminmax(_ input: Tensor) throws -> (Tensor, Tensor) {
     let call = try Call(0x5b808869a893630a, arguments: 1, results: 2)
       .putTensor(input)
@@ -251,6 +252,7 @@ extension Private {
   }
 
   /// The operator `_aminmax.dim`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use aminmax.")
   public static func aminmaxDim(
     _ input: Tensor,
     dim: Int,
@@ -266,6 +268,7 @@ extension Private {
 
   /// The operator `_aminmax.dim_out`.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use aminmax.")
   public static func aminmaxDimOut(
     _ input: Tensor,
     dim: Int,
@@ -285,6 +288,7 @@ extension Private {
 
   /// The operator `_aminmax.out`.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use aminmax.")
   public static func aminmaxOut(
     _ input: Tensor,
     out0: Tensor,

@@ -497,6 +497,7 @@ extension Private {
   }
 
   /// The operator `_empty_affine_quantized`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public static func emptyAffineQuantized(
     _ size: [Int],
     dtype: ScalarType? = nil,
@@ -521,6 +522,7 @@ extension Private {
 
   /// The operator `_empty_affine_quantized.out`.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public static func emptyAffineQuantizedOut(
     _ size: [Int],
     out: Tensor,
@@ -539,6 +541,7 @@ extension Private {
   }
 
   /// The operator `_empty_per_channel_affine_quantized`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public static func emptyPerChannelAffineQuantized(
     _ size: [Int],
     scales: Tensor,
@@ -565,6 +568,7 @@ extension Private {
 
   /// The operator `_empty_per_channel_affine_quantized.out`.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public static func emptyPerChannelAffineQuantizedOut(
     _ size: [Int],
     scales: Tensor,

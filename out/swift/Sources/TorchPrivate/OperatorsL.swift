@@ -352,6 +352,7 @@ extension Private {
   }
 
   /// The operator `_lu_with_info`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use linalg_lu_factor_ex.")
   public static func luWithInfo(
     _ input: Tensor,
     pivot: Bool = true,

@@ -60,6 +60,7 @@ extension Private {
   }
 
   /// The operator `_make_per_channel_quantized_tensor`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public static func makePerChannelQuantizedTensor(
     _ input: Tensor,
     _ scale: Tensor,
@@ -76,6 +77,7 @@ extension Private {
 
   /// The operator `_make_per_channel_quantized_tensor.out`.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public static func makePerChannelQuantizedTensorOut(
     _ input: Tensor,
     _ scale: Tensor,
@@ -94,6 +96,7 @@ extension Private {
   }
 
   /// The operator `_make_per_tensor_quantized_tensor`.
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public static func makePerTensorQuantizedTensor(
     _ input: Tensor,
     scale: Double,
@@ -108,6 +111,7 @@ extension Private {
 
   /// The operator `_make_per_tensor_quantized_tensor.out`.
   @discardableResult
+  @available(*, deprecated, message: "PyTorch will remove it. Use a tensor of int8 with its scale beside it.")
   public static func makePerTensorQuantizedTensorOut(
     _ input: Tensor,
     scale: Double,

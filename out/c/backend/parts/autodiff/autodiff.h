@@ -20,6 +20,10 @@ TwoLists jvp(const TensorFunction &function, at::TensorList inputs, at::TensorLi
 Tensors vmap(const TensorFunction &function, at::TensorList inputs, at::OptionalIntArrayRef in_dims,
              int64_t out_dim, const std::string &randomness);
 
+// variables.cpp
+Tensors open_variables(at::TensorList inputs);
+std::tuple<at::Tensor, Tensors> close_variables(const at::Tensor &output, at::TensorList variables);
+
 // jacobians.cpp
 Blocks jacobian(const TensorFunction &function, at::TensorList inputs, bool forward_mode);
 Blocks hessian(const TensorFunction &function, at::TensorList inputs);

@@ -5,12 +5,14 @@
 #include "../../../system/process.h"
 #include "../../core/context.h"
 #include "../../core/denormals.h"
+#include "../../core/draws.h"
 #include "../../core/exit.h"
 #include "../../core/thread_count.h"
+#include "../../functions/streams.h"
 #include "plan.h"
 
-#include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Parallel.h>
+#include <c10/core/StreamGuard.h>
 
 #include <condition_variable>
 #include <map>
@@ -92,13 +94,13 @@ struct Pass {
 
   Tensors item_by_item(at::IntArrayRef indices) const {
     OnOneThread alone;
-    at::Generator generator = at::detail::createCPUGenerator();
-    InContext own_numbers({nullptr, nullptr, generator});
+    auto generators = std::make_shared<OwnGenerators>();
+    InContext own_numbers({nullptr, nullptr, generators});
     std::vector<Tensors> items;
     for (int64_t index : indices) {
       if (is_closed)
         return {};
-      generator.set_current_seed(mixed({plan.sampling.seed, progress->epoch, index}));
+      generators->seed(mixed({plan.sampling.seed, progress->epoch, index}));
       items.push_back(plan.dataset->item(index));
     }
     return collate(plan, items, indices);
@@ -119,6 +121,7 @@ struct Pass {
     Denormals flushed(true);
     Made made;
     try {
+      c10::OptionalStreamGuard on_readers_stream(stream);
       made.batch = make(number);
     } catch (...) {
       made.error = std::current_exception();
@@ -149,6 +152,7 @@ struct Pass {
   const std::shared_ptr<Progress> progress;
   const int64_t count;
   const at::Tensor order;
+  const Optional<c10::Stream> stream = runtime::chosen_stream();
   const uint64_t forks = count_forks();
   std::atomic<bool> is_closed{false};
 

@@ -85,6 +85,16 @@ Module construct_layer(Call &call) {
   return make_layer(call.function().name + strlen("nn."), settings, given);
 }
 
+Module cast_layer(Call &call) {
+  Module layer = as<Module>(call.named("layer"));
+  require_method(*layer, format_text({"forward_", call.function().name + strlen("nn.as_")}));
+  return layer;
+}
+
+Module as_module(const Module &layer) {
+  return layer;
+}
+
 Module new_module(const std::string &name) {
   static const Class kPlain{"Module"};
   return std::make_shared<Layer>(kPlain, name);

@@ -144,6 +144,18 @@ Tensor module_add_buffer(const Module &self, const std::string &name, const Tens
   return buffer;
 }
 
+void module_add_tensor(const Module &self, const std::string &name, const Tensor &tensor) {
+  require_defined(tensor);
+  bool is_parameter = is_marked_parameter(tensor) || tensor.requires_grad();
+  Tensor member = is_parameter ? as_parameter(tensor, true) : tensor;
+  LayerEdit edit(*self);
+  self->require_free(name);
+  if (is_parameter)
+    self->keep_parameter(name, member);
+  else
+    self->keep_buffer(name, member);
+}
+
 Module module_set_child(const Module &self, const std::string &name, const Module &child) {
   Place place = place_of(self, name);
   LayerEdit edit(*place.holder);

@@ -46,6 +46,9 @@ using Keys = std::vector<std::string>;
 
 // construct.cpp: every class, chosen by the name of the call.
 Module construct_layer(Call &call);
+// And every as_NAME, which checks that its layer has the method forward_NAME.
+Module cast_layer(Call &call);
+Module as_module(const Module &layer);
 
 // host_code.cpp
 using ModuleBuilder = Callback<void(OwnModule)>;
@@ -73,6 +76,7 @@ void remove_parametrizations(const Module &layer, const std::string &name);
 Module new_module(const std::string &name);
 Module module_add(const Module &self, const std::string &name, const Module &child);
 Module module_append(const Module &self, const Module &child);
+void module_add_tensor(const Module &self, const std::string &name, const at::Tensor &tensor);
 at::Tensor module_add_parameter(const Module &self, const std::string &name,
                                 const at::Tensor &tensor, bool requires_grad);
 at::Tensor module_add_buffer(const Module &self, const std::string &name, const at::Tensor &tensor,

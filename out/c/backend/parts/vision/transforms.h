@@ -23,7 +23,8 @@ public:
 
 private:
   // A loader's item has its own, which is used with no lock.
-  Optional<at::Generator> generator_ = current_context().generator;
+  std::shared_ptr<OwnGenerators> own_ = current_context().generators;
+  Optional<at::Generator> generator_ = own_ ? own_->of_cpu() : Optional<at::Generator>();
   Drawing drawing_{!generator_};
 };
 

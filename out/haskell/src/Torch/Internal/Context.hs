@@ -9,6 +9,7 @@ module Torch.Internal.Context
   ( Context (..),
     currentContext,
     inCallback,
+    withoutModes,
     ensureLoaded,
     scope,
     keep,
@@ -94,6 +95,12 @@ within enter leave action = mask $ \restore -> do
 -- call that waits for it may hold the last permit.
 inCallback :: Scope -> Modes -> IO a -> IO a
 inCallback owner modes = within (\_ -> pure (Context owner modes 0)) (\_ -> pure ())
+
+-- | Runs an action in no scope and no mode, whichever the thread is in.
+withoutModes :: IO a -> IO a
+withoutModes action = do
+  Context owner modes flags <- currentContext
+  if owner == 0 && modes == 0 then action else within (\_ -> pure (Context 0 0 flags)) (\_ -> pure ()) action
 
 loadFailure :: Maybe TorchError
 loadFailure = unsafePerformIO . mask_ $ do

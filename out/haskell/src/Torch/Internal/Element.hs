@@ -5,8 +5,6 @@
 {-# LANGUAGE GADTs #-}
 {-# LANGUAGE GeneralizedNewtypeDeriving #-}
 {-# LANGUAGE ScopedTypeVariables #-}
-{-# LANGUAGE TypeOperators #-}
-{-# LANGUAGE UndecidableInstances #-}
 
 -- | The Haskell types that tensors of this release can hold.
 module Torch.Internal.Element where
@@ -63,12 +61,11 @@ data Nesting a where
   Untyped :: Nesting Scalar
   ListOf :: Nesting a -> Nesting [a]
 
--- GHC takes this one for a bare literal, because the others are incoherent.
-instance a ~ Scalar => Nested a where nesting = Untyped
+instance Nested Scalar where nesting = Untyped
 
-instance {-# INCOHERENT #-} Nested a => Nested [a] where nesting = ListOf nesting
+instance Nested a => Nested [a] where nesting = ListOf nesting
 
-instance {-# INCOHERENT #-} Nested Bool where nesting = Typed
+instance Nested Bool where nesting = Typed
 
 instance Element Bool where
   elementType = Bool
@@ -80,100 +77,100 @@ instance Element Word8 where elementType = Uint8
 
 instance StorableElement Word8
 
-instance {-# INCOHERENT #-} Nested Word8 where nesting = Typed
+instance Nested Word8 where nesting = Typed
 
 instance Element Int8 where elementType = Int8
 
 instance StorableElement Int8
 
-instance {-# INCOHERENT #-} Nested Int8 where nesting = Typed
+instance Nested Int8 where nesting = Typed
 
 instance Element Int16 where elementType = Int16
 
 instance StorableElement Int16
 
-instance {-# INCOHERENT #-} Nested Int16 where nesting = Typed
+instance Nested Int16 where nesting = Typed
 
 instance Element Int32 where elementType = Int32
 
 instance StorableElement Int32
 
-instance {-# INCOHERENT #-} Nested Int32 where nesting = Typed
+instance Nested Int32 where nesting = Typed
 
 instance Element Int64 where elementType = Int64
 
 instance StorableElement Int64
 
-instance {-# INCOHERENT #-} Nested Int64 where nesting = Typed
+instance Nested Int64 where nesting = Typed
 
 instance Element Int where elementType = Int64
 
 instance StorableElement Int
 
-instance {-# INCOHERENT #-} Nested Int where nesting = Typed
+instance Nested Int where nesting = Typed
 
 instance Element Float16Bits where elementType = Float16
 
 instance StorableElement Float16Bits
 
-instance {-# INCOHERENT #-} Nested Float16Bits where nesting = Typed
+instance Nested Float16Bits where nesting = Typed
 
 instance Element Float where elementType = Float32
 
 instance StorableElement Float
 
-instance {-# INCOHERENT #-} Nested Float where nesting = Typed
+instance Nested Float where nesting = Typed
 
 instance Element Double where elementType = Float64
 
 instance StorableElement Double
 
-instance {-# INCOHERENT #-} Nested Double where nesting = Typed
+instance Nested Double where nesting = Typed
 
 instance Element (Complex Float) where elementType = Complex64
 
 instance StorableElement (Complex Float)
 
-instance {-# INCOHERENT #-} Nested (Complex Float) where nesting = Typed
+instance Nested (Complex Float) where nesting = Typed
 
 instance Element (Complex Double) where elementType = Complex128
 
 instance StorableElement (Complex Double)
 
-instance {-# INCOHERENT #-} Nested (Complex Double) where nesting = Typed
+instance Nested (Complex Double) where nesting = Typed
 
 instance Element CBool where elementType = Bool
 
 instance StorableElement CBool
 
-instance {-# INCOHERENT #-} Nested CBool where nesting = Typed
+instance Nested CBool where nesting = Typed
 
 instance Element Bfloat16Bits where elementType = Bfloat16
 
 instance StorableElement Bfloat16Bits
 
-instance {-# INCOHERENT #-} Nested Bfloat16Bits where nesting = Typed
+instance Nested Bfloat16Bits where nesting = Typed
 
 instance Element Word16 where elementType = Uint16
 
 instance StorableElement Word16
 
-instance {-# INCOHERENT #-} Nested Word16 where nesting = Typed
+instance Nested Word16 where nesting = Typed
 
 instance Element Word32 where elementType = Uint32
 
 instance StorableElement Word32
 
-instance {-# INCOHERENT #-} Nested Word32 where nesting = Typed
+instance Nested Word32 where nesting = Typed
 
 instance Element Word64 where elementType = Uint64
 
 instance StorableElement Word64
 
-instance {-# INCOHERENT #-} Nested Word64 where nesting = Typed
+instance Nested Word64 where nesting = Typed
 
 instance Element Word where elementType = Uint64
 
 instance StorableElement Word
 
-instance {-# INCOHERENT #-} Nested Word where nesting = Typed
+instance Nested Word where nesting = Typed

@@ -263,6 +263,12 @@ data ScalarType
     Bcomplex32
   deriving (Bounded, Enum, Eq, Ord, Show)
 
+{-# DEPRECATED Qint8 "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
+
+{-# DEPRECATED Quint8 "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
+
+{-# DEPRECATED Qint32 "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
+
 instance Enumeration ScalarType where
   enumValue Uint8 = 0
   enumValue Int8 = 1

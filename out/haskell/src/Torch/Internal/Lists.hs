@@ -17,8 +17,8 @@ import Torch.Internal.Primitives (fromNumbers, nestedShape, onlyElement, rowsOf)
 import Torch.Internal.Values (Scalar)
 import Torch.Runtime (shape)
 
--- | Makes a tensor from a number, or from lists nested to any depth: @tensor [[1, 2], [3, 4.5]]@.
--- Elements of a known type keep it. Bare literals follow Python: they give 'Torch.Int64' if none has a
+-- | Makes a tensor from a number, or from lists nested to any depth: @tensor [[1, 2], [3, 4.5 :: Float]]@.
+-- The type of the elements gives the dtype. 'Scalar's follow Python: they give 'Torch.Int64' if none has a
 -- decimal point, and otherwise the default dtype.
 tensor :: forall a. Nested a => a -> IO Tensor
 tensor whole = naming "tensor" $ do

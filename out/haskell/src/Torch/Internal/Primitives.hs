@@ -13,6 +13,9 @@ module Torch.Internal.Primitives
     converted,
     rowsOf,
     onlyElement,
+    onlyReal,
+    onlyInteger,
+    onlyTruth,
     indexGet,
     indexSet,
     arithmetic,
@@ -24,6 +27,8 @@ module Torch.Internal.Primitives
     toDlpack,
     fromDlpack,
     compare,
+    isolatedCopy,
+    fixNumerics,
   )
 where
 
@@ -93,6 +98,27 @@ rowsOf self =
 onlyElement :: Tensor -> IO Scalar
 onlyElement self =
   Shim.call 0x4fdd9a9466095163 [Arg.Tensor self] Result.scalar
+
+-- | @onlyReal@ is Python\'s float(self).
+--
+-- > only_real(Tensor self) -> float
+onlyReal :: Tensor -> IO Double
+onlyReal self =
+  Shim.call 0x8c590111907ba5c7 [Arg.Tensor self] Result.double
+
+-- | @onlyInteger@ is Python\'s int(self), which drops a fraction.
+--
+-- > only_integer(Tensor self) -> int
+onlyInteger :: Tensor -> IO Int
+onlyInteger self =
+  Shim.call 0xcbefcf39eeb7d3d2 [Arg.Tensor self] Result.int
+
+-- | @onlyTruth@ is Python\'s bool(self).
+--
+-- > only_truth(Tensor self) -> bool
+onlyTruth :: Tensor -> IO Bool
+onlyTruth self =
+  Shim.call 0x05ce504b3be146da [Arg.Tensor self] Result.bool
 
 -- | @indexGet@ is Python\'s self[indices].
 --
@@ -189,3 +215,18 @@ compare symbol left right =
     0x471902e2157e5f31
     [Arg.String symbol, Dynamic.fromValue left, Dynamic.fromValue right]
     Result.tensor
+
+-- | @isolatedCopy@ returns a copy that shares neither memory nor a graph with the tensor, and has
+-- no mode\'s mark.
+--
+-- > isolated_copy(Tensor self) -> Tensor
+isolatedCopy :: Tensor -> IO Tensor
+isolatedCopy self =
+  Shim.call 0x8ff418d6619043e4 [Arg.Tensor self] Result.tensor
+
+-- | @fixNumerics@ refuses every later change to the default dtype and to the precision of products.
+--
+-- > fix_numerics() -> ()
+fixNumerics :: IO ()
+fixNumerics =
+  Shim.call 0x185f53a801d26381 [] Result.none

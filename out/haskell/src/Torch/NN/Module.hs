@@ -8,6 +8,19 @@
 -- layer is one, and so is a model.
 module Torch.NN.Module
   ( Module,
+    ModuleOf,
+    LossModule,
+    PairLossModule,
+    TripletModule,
+    GaussianModule,
+    CtcModule,
+    AdaptiveModule,
+    RnnModule,
+    LstmModule,
+    LstmCellModule,
+    AttentionModule,
+    DecoderModule,
+    TransformerModule,
     setForward,
     add,
     append,
@@ -19,6 +32,7 @@ module Torch.NN.Module
     addBufferWith,
     addBufferOptions,
     AddBufferOptions (addBufferPersistent),
+    addTensor,
     setChild,
     setParameter,
     setParameterWith,
@@ -166,7 +180,7 @@ setForward self forward' =
 -- > nn.module_add(Module self, str name, Module child) -> Module
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.add_module>.
-add :: Module -> String -> Module -> IO Module
+add :: ModuleOf self -> String -> ModuleOf child -> IO (ModuleOf child)
 add self name child' =
   Shim.call 0xe06af5ba57141353 [Arg.Object self, Arg.String name, Arg.Object child'] Result.object
 
@@ -174,7 +188,7 @@ add self name child' =
 -- the child.
 --
 -- > nn.module_append(Module self, Module child) -> Module
-append :: Module -> Module -> IO Module
+append :: ModuleOf self -> ModuleOf child -> IO (ModuleOf child)
 append self child' =
   Shim.call 0x0e5bf9039f1f12a8 [Arg.Object self, Arg.Object child'] Result.object
 
@@ -203,7 +217,7 @@ addParameterOptions =
 -- refused.
 -- By default requires_grad = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter>.
-addParameterWith :: AddParameterOptions -> Module -> String -> Tensor -> IO Tensor
+addParameterWith :: AddParameterOptions -> ModuleOf self -> String -> Tensor -> IO Tensor
 addParameterWith (AddParameterOptions requiresGrad) self name tensor =
   Shim.call
     0xfb0f1ed80241e943
@@ -218,7 +232,7 @@ addParameterWith (AddParameterOptions requiresGrad) self name tensor =
 -- > nn.module_add_parameter(Module self, str name, Tensor tensor, bool requires_grad=True) -> Tensor
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter>.
-addParameter :: Module -> String -> Tensor -> IO Tensor
+addParameter :: ModuleOf self -> String -> Tensor -> IO Tensor
 addParameter = addParameterWith addParameterOptions
 
 -- | The arguments that 'addBuffer' leaves at their defaults.
@@ -245,7 +259,7 @@ addBufferOptions =
 -- and is not trained. Only a persistent one is saved.
 -- By default persistent = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer>.
-addBufferWith :: AddBufferOptions -> Module -> String -> Tensor -> IO Tensor
+addBufferWith :: AddBufferOptions -> ModuleOf self -> String -> Tensor -> IO Tensor
 addBufferWith (AddBufferOptions persistent) self name tensor =
   Shim.call
     0xf8f11ae94b07b3c4
@@ -259,13 +273,21 @@ addBufferWith (AddBufferOptions persistent) self name tensor =
 -- > nn.module_add_buffer(Module self, str name, Tensor tensor, bool persistent=True) -> Tensor
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer>.
-addBuffer :: Module -> String -> Tensor -> IO Tensor
+addBuffer :: ModuleOf self -> String -> Tensor -> IO Tensor
 addBuffer = addBufferWith addBufferOptions
+
+-- | @addTensor@ adds the very tensor, as a parameter if it requires a gradient or is a frozen
+-- parameter, and otherwise as a buffer.
+--
+-- > nn.module_add_tensor(Module self, str name, Tensor tensor) -> ()
+addTensor :: ModuleOf self -> String -> Tensor -> IO ()
+addTensor self name tensor =
+  Shim.call 0xf70341359e141f9d [Arg.Object self, Arg.String name, Arg.Tensor tensor] Result.none
 
 -- | @setChild@ replaces the child at a dotted name, and returns the new one.
 --
 -- > nn.module_set_child(Module self, str name, Module child) -> Module
-setChild :: Module -> String -> Module -> IO Module
+setChild :: ModuleOf self -> String -> ModuleOf child -> IO (ModuleOf child)
 setChild self name child' =
   Shim.call 0x552b94e63e9e1fd9 [Arg.Object self, Arg.String name, Arg.Object child'] Result.object
 
@@ -289,7 +311,7 @@ setParameterOptions =
 -- It replaces the parameter at a dotted name, as add_parameter would make it, and returns the new
 -- one.
 -- By default requires_grad = true.
-setParameterWith :: SetParameterOptions -> Module -> String -> Tensor -> IO Tensor
+setParameterWith :: SetParameterOptions -> ModuleOf self -> String -> Tensor -> IO Tensor
 setParameterWith (SetParameterOptions requiresGrad) self name tensor =
   Shim.call
     0x13a6024bf262476e
@@ -301,27 +323,27 @@ setParameterWith (SetParameterOptions requiresGrad) self name tensor =
 -- 'setParameterWith' changes the defaults in its schema:
 --
 -- > nn.module_set_parameter(Module self, str name, Tensor tensor, bool requires_grad=True) -> Tensor
-setParameter :: Module -> String -> Tensor -> IO Tensor
+setParameter :: ModuleOf self -> String -> Tensor -> IO Tensor
 setParameter = setParameterWith setParameterOptions
 
 -- | @setBuffer@ replaces the buffer at a dotted name.
 --
 -- > nn.module_set_buffer(Module self, str name, Tensor tensor) -> ()
-setBuffer :: Module -> String -> Tensor -> IO ()
+setBuffer :: ModuleOf self -> String -> Tensor -> IO ()
 setBuffer self name tensor =
   Shim.call 0xd189a56dc0399b3b [Arg.Object self, Arg.String name, Arg.Tensor tensor] Result.none
 
 -- | @tie@ makes the parameter at a dotted name the very same as the one at source.
 --
 -- > nn.module_tie(Module self, str name, str source) -> ()
-tie :: Module -> String -> String -> IO ()
+tie :: ModuleOf self -> String -> String -> IO ()
 tie self name source =
   Shim.call 0xd1812aa9ef400756 [Arg.Object self, Arg.String name, Arg.String source] Result.none
 
 -- | @deepCopy@ returns a copy with tensors of its own. What was tied or shared is so in the copy.
 --
 -- > nn.module_deep_copy(Module self) -> Module
-deepCopy :: Module -> IO Module
+deepCopy :: ModuleOf self -> IO Module
 deepCopy self =
   Shim.call 0x67f982e89787e372 [Arg.Object self] Result.object
 
@@ -331,7 +353,7 @@ deepCopy self =
 -- > nn.module_register_forward_pre_hook(Module self, ForwardPreHook hook) -> Hook
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_pre_hook>.
-registerForwardPreHook :: Module -> ForwardPreHook -> IO Hook
+registerForwardPreHook :: ModuleOf self -> ForwardPreHook -> IO Hook
 registerForwardPreHook self hook =
   Shim.callLending 0x981a212271fe8406 [Arg.Object self, Callbacks.forwardPreHook hook] Result.object
 
@@ -341,56 +363,56 @@ registerForwardPreHook self hook =
 -- > nn.module_register_forward_hook(Module self, ForwardHook hook) -> Hook
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_forward_hook>.
-registerForwardHook :: Module -> ForwardHook -> IO Hook
+registerForwardHook :: ModuleOf self -> ForwardHook -> IO Hook
 registerForwardHook self hook =
   Shim.callLending 0xc419af6688ddeb6e [Arg.Object self, Callbacks.forwardHook hook] Result.object
 
 -- | @className@ returns the name of the module\'s class, such as Linear.
 --
 -- > nn.module_class_name(Module self) -> str
-className :: Module -> IO String
+className :: ModuleOf self -> IO String
 className self =
   Shim.call 0xad14278a3b680d3f [Arg.Object self] Result.string
 
 -- | @toText@ prints a module and its children as Python does.
 --
 -- > nn.module_to_text(Module self) -> str
-toText :: Module -> IO String
+toText :: ModuleOf self -> IO String
 toText self =
   Shim.call 0x7c22a293f3a46bf8 [Arg.Object self] Result.string
 
 -- | @child@ returns the module at a dotted name, such as layer1.0.conv1.
 --
 -- > nn.module_child(Module self, str name) -> Module
-child :: Module -> String -> IO Module
+child :: ModuleOf self -> String -> IO Module
 child self name =
   Shim.call 0x798f416d6ca9e57c [Arg.Object self, Arg.String name] Result.object
 
 -- | @childAt@ returns a child by its place. A negative index counts from the end.
 --
 -- > nn.module_child_at(Module self, int index) -> Module
-childAt :: Module -> Int -> IO Module
+childAt :: ModuleOf self -> Int -> IO Module
 childAt self index =
   Shim.call 0x758c066e5ef6fe9d [Arg.Object self, Arg.Int index] Result.object
 
 -- | @childCount@ counts the module\'s own children.
 --
 -- > nn.module_child_count(Module self) -> int
-childCount :: Module -> IO Int
+childCount :: ModuleOf self -> IO Int
 childCount self =
   Shim.call 0xcff879f825890fbf [Arg.Object self] Result.int
 
 -- | @parameter@ returns the parameter at a dotted name, such as head.weight.
 --
 -- > nn.module_parameter(Module self, str name) -> Tensor
-parameter :: Module -> String -> IO Tensor
+parameter :: ModuleOf self -> String -> IO Tensor
 parameter self name =
   Shim.call 0x85ffa2bfd0568900 [Arg.Object self, Arg.String name] Result.tensor
 
 -- | @buffer@ returns the buffer at a dotted name, such as bn1.running_mean.
 --
 -- > nn.module_buffer(Module self, str name) -> Tensor
-buffer :: Module -> String -> IO Tensor
+buffer :: ModuleOf self -> String -> IO Tensor
 buffer self name =
   Shim.call 0xec1b906fb8e8b191 [Arg.Object self, Arg.String name] Result.tensor
 
@@ -417,7 +439,7 @@ parametersOptions =
 -- It lists the parameters in order, a tied one once.
 -- By default recurse = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.parameters>.
-parametersWith :: ParametersOptions -> Module -> IO [Tensor]
+parametersWith :: ParametersOptions -> ModuleOf self -> IO [Tensor]
 parametersWith (ParametersOptions recurse) self =
   Shim.call 0x50b724c43050e501 [Arg.Object self, Arg.Bool recurse] (Result.list Result.tensor)
 
@@ -427,7 +449,7 @@ parametersWith (ParametersOptions recurse) self =
 -- > nn.module_parameters(Module self, bool recurse=True) -> Tensor[]
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.parameters>.
-parameters :: Module -> IO [Tensor]
+parameters :: ModuleOf self -> IO [Tensor]
 parameters = parametersWith parametersOptions
 
 -- | The arguments that 'namedParameters' leaves at their defaults.
@@ -453,7 +475,7 @@ namedParametersOptions =
 -- It lists the parameters with their dotted names, a tied one under its first name only.
 -- By default recurse = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_parameters>.
-namedParametersWith :: NamedParametersOptions -> Module -> IO [(String, Tensor)]
+namedParametersWith :: NamedParametersOptions -> ModuleOf self -> IO [(String, Tensor)]
 namedParametersWith (NamedParametersOptions recurse) self =
   Shim.call
     0x54f78535979a91c8
@@ -467,7 +489,7 @@ namedParametersWith (NamedParametersOptions recurse) self =
 -- > nn.module_named_parameters(Module self, bool recurse=True) -> ((str, Tensor)[])
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_parameters>.
-namedParameters :: Module -> IO [(String, Tensor)]
+namedParameters :: ModuleOf self -> IO [(String, Tensor)]
 namedParameters = namedParametersWith namedParametersOptions
 
 -- | The arguments that 'buffers' leaves at their defaults.
@@ -493,7 +515,7 @@ buffersOptions =
 -- It lists the buffers in order, a shared one once.
 -- By default recurse = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.buffers>.
-buffersWith :: BuffersOptions -> Module -> IO [Tensor]
+buffersWith :: BuffersOptions -> ModuleOf self -> IO [Tensor]
 buffersWith (BuffersOptions recurse) self =
   Shim.call 0x23a41d555035a1ba [Arg.Object self, Arg.Bool recurse] (Result.list Result.tensor)
 
@@ -503,7 +525,7 @@ buffersWith (BuffersOptions recurse) self =
 -- > nn.module_buffers(Module self, bool recurse=True) -> Tensor[]
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.buffers>.
-buffers :: Module -> IO [Tensor]
+buffers :: ModuleOf self -> IO [Tensor]
 buffers = buffersWith buffersOptions
 
 -- | The arguments that 'namedBuffers' leaves at their defaults.
@@ -529,7 +551,7 @@ namedBuffersOptions =
 -- It lists the buffers with their dotted names, a shared one under its first name only.
 -- By default recurse = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_buffers>.
-namedBuffersWith :: NamedBuffersOptions -> Module -> IO [(String, Tensor)]
+namedBuffersWith :: NamedBuffersOptions -> ModuleOf self -> IO [(String, Tensor)]
 namedBuffersWith (NamedBuffersOptions recurse) self =
   Shim.call
     0x94959f62cf8660e3
@@ -543,7 +565,7 @@ namedBuffersWith (NamedBuffersOptions recurse) self =
 -- > nn.module_named_buffers(Module self, bool recurse=True) -> ((str, Tensor)[])
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_buffers>.
-namedBuffers :: Module -> IO [(String, Tensor)]
+namedBuffers :: ModuleOf self -> IO [(String, Tensor)]
 namedBuffers = namedBuffersWith namedBuffersOptions
 
 -- | @children@ lists the module\'s own children in order, a shared one once.
@@ -551,7 +573,7 @@ namedBuffers = namedBuffersWith namedBuffersOptions
 -- > nn.module_children(Module self) -> Module[]
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.children>.
-children :: Module -> IO [Module]
+children :: ModuleOf self -> IO [Module]
 children self =
   Shim.call 0x6face4489ee08514 [Arg.Object self] (Result.list Result.object)
 
@@ -561,7 +583,7 @@ children self =
 -- > nn.module_named_children(Module self) -> ((str, Module)[])
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_children>.
-namedChildren :: Module -> IO [(String, Module)]
+namedChildren :: ModuleOf self -> IO [(String, Module)]
 namedChildren self =
   Shim.call
     0xed4b57d5d966d27b
@@ -574,7 +596,7 @@ namedChildren self =
 -- > nn.module_named_modules(Module self) -> ((str, Module)[])
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_modules>.
-namedModules :: Module -> IO [(String, Module)]
+namedModules :: ModuleOf self -> IO [(String, Module)]
 namedModules self =
   Shim.call
     0xe1851cfa9cf23c15
@@ -584,7 +606,7 @@ namedModules self =
 -- | @training@ tells whether the module is in training, as it is at first, and not in evaluation.
 --
 -- > nn.module_training(Module self) -> bool
-training :: Module -> IO Bool
+training :: ModuleOf self -> IO Bool
 training self =
   Shim.call 0xd40ca399ceb2a26e [Arg.Object self] Result.bool
 
@@ -611,7 +633,7 @@ trainOptions =
 -- It puts the module and all below it in training, or with mode off in evaluation.
 -- By default mode = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.train>.
-trainWith :: TrainOptions -> Module -> IO ()
+trainWith :: TrainOptions -> ModuleOf self -> IO ()
 trainWith (TrainOptions mode) self =
   Shim.call 0x3975dc7e2988991f [Arg.Object self, Arg.Bool mode] Result.none
 
@@ -621,7 +643,7 @@ trainWith (TrainOptions mode) self =
 -- > nn.module_train(Module self, bool mode=True) -> ()
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.train>.
-train :: Module -> IO ()
+train :: ModuleOf self -> IO ()
 train = trainWith trainOptions
 
 -- | @eval@ puts the module and all below it in evaluation, where dropout is off and running
@@ -630,21 +652,21 @@ train = trainWith trainOptions
 -- > nn.module_eval(Module self) -> ()
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.eval>.
-eval :: Module -> IO ()
+eval :: ModuleOf self -> IO ()
 eval self =
   Shim.call 0xfdf4b10c8ce9fb34 [Arg.Object self] Result.none
 
 -- | @freeze@ stops autograd from computing gradients for the parameters.
 --
 -- > nn.module_freeze(Module self) -> ()
-freeze :: Module -> IO ()
+freeze :: ModuleOf self -> IO ()
 freeze self =
   Shim.call 0xeca55a5ed310fd5d [Arg.Object self] Result.none
 
 -- | @unfreeze@ has autograd compute gradients for the parameters again.
 --
 -- > nn.module_unfreeze(Module self) -> ()
-unfreeze :: Module -> IO ()
+unfreeze :: ModuleOf self -> IO ()
 unfreeze self =
   Shim.call 0xca5d0962d0062816 [Arg.Object self] Result.none
 
@@ -671,7 +693,7 @@ zeroGradOptions =
 -- It drops the gradients of the parameters, or with set_to_none off fills them with zeros.
 -- By default set_to_none = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.zero_grad>.
-zeroGradWith :: ZeroGradOptions -> Module -> IO ()
+zeroGradWith :: ZeroGradOptions -> ModuleOf self -> IO ()
 zeroGradWith (ZeroGradOptions setToNone) self =
   Shim.call 0x44c75fa0d816780c [Arg.Object self, Arg.Bool setToNone] Result.none
 
@@ -682,7 +704,7 @@ zeroGradWith (ZeroGradOptions setToNone) self =
 -- > nn.module_zero_grad(Module self, bool set_to_none=True) -> ()
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.zero_grad>.
-zeroGrad :: Module -> IO ()
+zeroGrad :: ModuleOf self -> IO ()
 zeroGrad = zeroGradWith zeroGradOptions
 
 -- | @toDevice@ moves the parameters, their gradients and the buffers. Parameters stay the same
@@ -691,7 +713,7 @@ zeroGrad = zeroGradWith zeroGradOptions
 -- > nn.module_to_device(Module self, Device device) -> ()
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.to>.
-toDevice :: Module -> Device -> IO ()
+toDevice :: ModuleOf self -> Device -> IO ()
 toDevice self device =
   Shim.call 0x6bad7df0f6de8b68 [Arg.Object self, Arg.Device device] Result.none
 
@@ -701,7 +723,7 @@ toDevice self device =
 -- > nn.module_to_dtype(Module self, ScalarType dtype) -> ()
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.to>.
-toDtype :: Module -> ScalarType -> IO ()
+toDtype :: ModuleOf self -> ScalarType -> IO ()
 toDtype self dtype =
   Shim.call 0xd0bd4eba1445e373 [Arg.Object self, Arg.Enum dtype] Result.none
 
@@ -711,7 +733,7 @@ toDtype self dtype =
 -- > nn.module_state_dict(Module self) -> Dict(str, Tensor)
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.state_dict>.
-stateDict :: Module -> IO [(String, Tensor)]
+stateDict :: ModuleOf self -> IO [(String, Tensor)]
 stateDict self =
   Shim.call 0x1da3f3d99383f0a2 [Arg.Object self] (Result.dict Result.string Result.tensor)
 
@@ -739,7 +761,7 @@ loadStateDictOptions =
 -- missing or unexpected. A tensor on meta takes the state\'s device.
 -- By default strict = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict>.
-loadStateDictWith :: LoadStateDictOptions -> Module -> [(String, Tensor)] -> IO ([String], [String])
+loadStateDictWith :: LoadStateDictOptions -> ModuleOf self -> [(String, Tensor)] -> IO ([String], [String])
 loadStateDictWith (LoadStateDictOptions strict) self state =
   Shim.call
     0x821accd3ca64b4db
@@ -753,14 +775,14 @@ loadStateDictWith (LoadStateDictOptions strict) self state =
 -- > nn.module_load_state_dict(Module self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing_keys, str[] unexpected_keys)
 --
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict>.
-loadStateDict :: Module -> [(String, Tensor)] -> IO ([String], [String])
+loadStateDict :: ModuleOf self -> [(String, Tensor)] -> IO ([String], [String])
 loadStateDict = loadStateDictWith loadStateDictOptions
 
 -- | @load@ copies the state in any file that load_tensors reads into the module, strictly, or fails
 -- and changes nothing.
 --
 -- > nn.module_load(Module self, str path) -> ()
-load :: Module -> String -> IO ()
+load :: ModuleOf self -> String -> IO ()
 load self path =
   Shim.call 0x0c432366e949ca90 [Arg.Object self, Arg.String path] Result.none
 
@@ -792,7 +814,7 @@ loadPretrainedOptions =
 -- It is load for a file whose keys may differ from the module\'s. A module on meta takes the
 -- file\'s tensors, with no second copy.
 -- By default strict = true, strip_prefix = \"\", add_prefix = \"\".
-loadPretrainedWith :: LoadPretrainedOptions -> Module -> String -> IO ([String], [String])
+loadPretrainedWith :: LoadPretrainedOptions -> ModuleOf self -> String -> IO ([String], [String])
 loadPretrainedWith (LoadPretrainedOptions strict stripPrefix addPrefix) self path =
   Shim.call
     0x7b47d02605db6ee5
@@ -809,13 +831,13 @@ loadPretrainedWith (LoadPretrainedOptions strict stripPrefix addPrefix) self pat
 -- 'loadPretrainedWith' changes the defaults in its schema:
 --
 -- > nn.module_load_pretrained(Module self, str path, bool strict=True, str strip_prefix="", str add_prefix="") -> (str[] missing_keys, str[] unexpected_keys)
-loadPretrained :: Module -> String -> IO ([String], [String])
+loadPretrained :: ModuleOf self -> String -> IO ([String], [String])
 loadPretrained = loadPretrainedWith loadPretrainedOptions
 
 -- | @save@ writes the state as torch.save does, or as safetensors if the path ends in .safetensors.
 --
 -- > nn.module_save(Module self, str path) -> ()
-save :: Module -> String -> IO ()
+save :: ModuleOf self -> String -> IO ()
 save self path =
   Shim.call 0x72c1823d1bb3e4c1 [Arg.Object self, Arg.String path] Result.none
 
@@ -887,7 +909,7 @@ withParametersOptions =
 -- | 'withParameters' with options, such as 'withParametersOptions'.
 -- It runs a block in which other tensors stand for the module\'s parameters, as in
 -- functional_call. Other tasks see the module\'s own.
-withParametersWith :: WithParametersOptions -> Module -> [Tensor] -> Block -> IO ()
+withParametersWith :: WithParametersOptions -> ModuleOf self -> [Tensor] -> Block -> IO ()
 withParametersWith (WithParametersOptions names) self parameters' block =
   Shim.callLending
     0x699179b40204de16
@@ -903,7 +925,7 @@ withParametersWith (WithParametersOptions names) self parameters' block =
 -- 'withParametersWith' changes the defaults in its schema:
 --
 -- > nn.module_with_parameters(Module self, Tensor[] parameters, Block block, str[]? names=None) -> ()
-withParameters :: Module -> [Tensor] -> Block -> IO ()
+withParameters :: ModuleOf self -> [Tensor] -> Block -> IO ()
 withParameters = withParametersWith withParametersOptions
 
 -- | @forwardPair@ applies Bilinear, CosineSimilarity or PairwiseDistance.
@@ -919,14 +941,14 @@ forwardPair self input1 input2 =
 -- | @forwardLoss@ applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.
 --
 -- > nn.module_forward_loss(Module self, Tensor input, Tensor target) -> Tensor
-forwardLoss :: Module -> Tensor -> Tensor -> IO Tensor
+forwardLoss :: LossModule -> Tensor -> Tensor -> IO Tensor
 forwardLoss self input target =
   Shim.call 0xae3548f17dbf9aa1 [Arg.Object self, Arg.Tensor input, Arg.Tensor target] Result.tensor
 
 -- | @forwardPairLoss@ applies CosineEmbeddingLoss or MarginRankingLoss.
 --
 -- > nn.module_forward_pair_loss(Module self, Tensor input1, Tensor input2, Tensor target) -> Tensor
-forwardPairLoss :: Module -> Tensor -> Tensor -> Tensor -> IO Tensor
+forwardPairLoss :: PairLossModule -> Tensor -> Tensor -> Tensor -> IO Tensor
 forwardPairLoss self input1 input2 target =
   Shim.call
     0x2b5b21ca01f46a86
@@ -936,7 +958,7 @@ forwardPairLoss self input1 input2 target =
 -- | @forwardTriplet@ applies TripletMarginLoss or TripletMarginWithDistanceLoss.
 --
 -- > nn.module_forward_triplet(Module self, Tensor anchor, Tensor positive, Tensor negative) -> Tensor
-forwardTriplet :: Module -> Tensor -> Tensor -> Tensor -> IO Tensor
+forwardTriplet :: TripletModule -> Tensor -> Tensor -> Tensor -> IO Tensor
 forwardTriplet self anchor positive negative =
   Shim.call
     0xa90b5782b2f2e367
@@ -946,7 +968,7 @@ forwardTriplet self anchor positive negative =
 -- | @forwardGaussian@ applies GaussianNLLLoss.
 --
 -- > nn.module_forward_gaussian(Module self, Tensor input, Tensor target, Tensor variance) -> Tensor
-forwardGaussian :: Module -> Tensor -> Tensor -> Tensor -> IO Tensor
+forwardGaussian :: GaussianModule -> Tensor -> Tensor -> Tensor -> IO Tensor
 forwardGaussian self input target variance =
   Shim.call
     0xe8f7f2d2ec6b46f3
@@ -956,7 +978,7 @@ forwardGaussian self input target variance =
 -- | @forwardCtc@ applies CTCLoss.
 --
 -- > nn.module_forward_ctc(Module self, Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths) -> Tensor
-forwardCtc :: Module -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+forwardCtc :: CtcModule -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 forwardCtc self logProbs targets inputLengths targetLengths =
   Shim.call
     0xb28691b0aa703087
@@ -989,7 +1011,7 @@ forwardRnnOptions =
 -- | 'forwardRnn' with options, such as 'forwardRnnOptions'.
 -- It runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each
 -- sequence stops at its own.
-forwardRnnWith :: ForwardRnnOptions -> Module -> Tensor -> IO (Tensor, Tensor)
+forwardRnnWith :: ForwardRnnOptions -> RnnModule -> Tensor -> IO (Tensor, Tensor)
 forwardRnnWith (ForwardRnnOptions hidden lengths) self input =
   Shim.call
     0xaf235ae35893c3ed
@@ -1001,7 +1023,7 @@ forwardRnnWith (ForwardRnnOptions hidden lengths) self input =
 -- 'forwardRnnWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_rnn(Module self, Tensor input, Tensor? hidden=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden)
-forwardRnn :: Module -> Tensor -> IO (Tensor, Tensor)
+forwardRnn :: RnnModule -> Tensor -> IO (Tensor, Tensor)
 forwardRnn = forwardRnnWith forwardRnnOptions
 
 -- | The arguments that 'forwardLstm' leaves at their defaults.
@@ -1029,7 +1051,7 @@ forwardLstmOptions =
 -- | 'forwardLstm' with options, such as 'forwardLstmOptions'.
 -- It runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence
 -- stops at its own.
-forwardLstmWith :: ForwardLstmOptions -> Module -> Tensor -> IO (Tensor, Tensor, Tensor)
+forwardLstmWith :: ForwardLstmOptions -> LstmModule -> Tensor -> IO (Tensor, Tensor, Tensor)
 forwardLstmWith (ForwardLstmOptions hidden cell lengths) self input =
   Shim.call
     0xd2320c2d8554f7da
@@ -1046,7 +1068,7 @@ forwardLstmWith (ForwardLstmOptions hidden cell lengths) self input =
 -- 'forwardLstmWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_lstm(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden, Tensor last_cell)
-forwardLstm :: Module -> Tensor -> IO (Tensor, Tensor, Tensor)
+forwardLstm :: LstmModule -> Tensor -> IO (Tensor, Tensor, Tensor)
 forwardLstm = forwardLstmWith forwardLstmOptions
 
 -- | The arguments that 'forwardCell' leaves at their defaults.
@@ -1099,7 +1121,7 @@ forwardLstmCellOptions =
 
 -- | 'forwardLstmCell' with options, such as 'forwardLstmCellOptions'.
 -- It takes one step of an LSTMCell.
-forwardLstmCellWith :: ForwardLstmCellOptions -> Module -> Tensor -> IO (Tensor, Tensor)
+forwardLstmCellWith :: ForwardLstmCellOptions -> LstmCellModule -> Tensor -> IO (Tensor, Tensor)
 forwardLstmCellWith (ForwardLstmCellOptions hidden cell) self input =
   Shim.call
     0xc59e197f72aad82e
@@ -1110,7 +1132,7 @@ forwardLstmCellWith (ForwardLstmCellOptions hidden cell) self input =
 -- 'forwardLstmCellWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_lstm_cell(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None) -> (Tensor next_hidden, Tensor next_cell)
-forwardLstmCell :: Module -> Tensor -> IO (Tensor, Tensor)
+forwardLstmCell :: LstmCellModule -> Tensor -> IO (Tensor, Tensor)
 forwardLstmCell = forwardLstmCellWith forwardLstmCellOptions
 
 -- | The arguments that 'forwardAttention' leaves at their defaults.
@@ -1148,7 +1170,7 @@ forwardAttentionOptions =
 -- | 'forwardAttention' with options, such as 'forwardAttentionOptions'.
 -- It applies MultiheadAttention. It is faster with need_weights off.
 -- By default need_weights = true, average_attn_weights = true, is_causal = false.
-forwardAttentionWith :: ForwardAttentionOptions -> Module -> Tensor -> Tensor -> Tensor -> IO (Tensor, Maybe Tensor)
+forwardAttentionWith :: ForwardAttentionOptions -> AttentionModule -> Tensor -> Tensor -> Tensor -> IO (Tensor, Maybe Tensor)
 forwardAttentionWith (ForwardAttentionOptions keyPaddingMask needWeights attnMask averageAttnWeights isCausal) self query key value =
   Shim.call
     0x313011dafed4a267
@@ -1168,7 +1190,7 @@ forwardAttentionWith (ForwardAttentionOptions keyPaddingMask needWeights attnMas
 -- 'forwardAttentionWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_attention(Module self, Tensor query, Tensor key, Tensor value, Tensor? key_padding_mask=None, bool need_weights=True, Tensor? attn_mask=None, bool average_attn_weights=True, bool is_causal=False) -> (Tensor output, Tensor? weights)
-forwardAttention :: Module -> Tensor -> Tensor -> Tensor -> IO (Tensor, Maybe Tensor)
+forwardAttention :: AttentionModule -> Tensor -> Tensor -> Tensor -> IO (Tensor, Maybe Tensor)
 forwardAttention = forwardAttentionWith forwardAttentionOptions
 
 -- | The arguments that 'forwardEncoder' leaves at their defaults.
@@ -1253,7 +1275,7 @@ forwardDecoderOptions =
 -- | 'forwardDecoder' with options, such as 'forwardDecoderOptions'.
 -- It applies a TransformerDecoder or a TransformerDecoderLayer.
 -- By default memory_is_causal = false.
-forwardDecoderWith :: ForwardDecoderOptions -> Module -> Tensor -> Tensor -> IO Tensor
+forwardDecoderWith :: ForwardDecoderOptions -> DecoderModule -> Tensor -> Tensor -> IO Tensor
 forwardDecoderWith (ForwardDecoderOptions tgtMask memoryMask tgtKeyPaddingMask memoryKeyPaddingMask tgtIsCausal memoryIsCausal) self tgt memory =
   Shim.call
     0x0adee402cce9eade
@@ -1273,7 +1295,7 @@ forwardDecoderWith (ForwardDecoderOptions tgtMask memoryMask tgtKeyPaddingMask m
 -- 'forwardDecoderWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_decoder(Module self, Tensor tgt, Tensor memory, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
-forwardDecoder :: Module -> Tensor -> Tensor -> IO Tensor
+forwardDecoder :: DecoderModule -> Tensor -> Tensor -> IO Tensor
 forwardDecoder = forwardDecoderWith forwardDecoderOptions
 
 -- | The arguments that 'forwardTransformer' leaves at their defaults.
@@ -1327,7 +1349,7 @@ forwardTransformerOptions =
 -- | 'forwardTransformer' with options, such as 'forwardTransformerOptions'.
 -- It applies a Transformer.
 -- By default memory_is_causal = false.
-forwardTransformerWith :: ForwardTransformerOptions -> Module -> Tensor -> Tensor -> IO Tensor
+forwardTransformerWith :: ForwardTransformerOptions -> TransformerModule -> Tensor -> Tensor -> IO Tensor
 forwardTransformerWith (ForwardTransformerOptions srcMask tgtMask memoryMask srcKeyPaddingMask tgtKeyPaddingMask memoryKeyPaddingMask srcIsCausal tgtIsCausal memoryIsCausal) self src tgt =
   Shim.call
     0x2a3e508212ae8cb8
@@ -1350,7 +1372,7 @@ forwardTransformerWith (ForwardTransformerOptions srcMask tgtMask memoryMask src
 -- 'forwardTransformerWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_transformer(Module self, Tensor src, Tensor tgt, Tensor? src_mask=None, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? src_key_padding_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? src_is_causal=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
-forwardTransformer :: Module -> Tensor -> Tensor -> IO Tensor
+forwardTransformer :: TransformerModule -> Tensor -> Tensor -> IO Tensor
 forwardTransformer = forwardTransformerWith forwardTransformerOptions
 
 -- | The arguments that 'forwardBags' leaves at their defaults.
@@ -1447,7 +1469,7 @@ forwardToSize self input outputSize =
 -- target and the mean loss.
 --
 -- > nn.module_forward_adaptive(Module self, Tensor input, Tensor target) -> (Tensor output, Tensor loss)
-forwardAdaptive :: Module -> Tensor -> Tensor -> IO (Tensor, Tensor)
+forwardAdaptive :: AdaptiveModule -> Tensor -> Tensor -> IO (Tensor, Tensor)
 forwardAdaptive self input target =
   Shim.call
     0x6acba9fc3cd8d995
@@ -1457,13 +1479,13 @@ forwardAdaptive self input target =
 -- | @logProb@ returns the log-probability that an AdaptiveLogSoftmaxWithLoss gives every class.
 --
 -- > nn.module_log_prob(Module self, Tensor input) -> Tensor
-logProb :: Module -> Tensor -> IO Tensor
+logProb :: AdaptiveModule -> Tensor -> IO Tensor
 logProb self input =
   Shim.call 0x14dc5292d72e2d42 [Arg.Object self, Arg.Tensor input] Result.tensor
 
 -- | @predict@ returns the class that an AdaptiveLogSoftmaxWithLoss finds likeliest.
 --
 -- > nn.module_predict(Module self, Tensor input) -> Tensor
-predict :: Module -> Tensor -> IO Tensor
+predict :: AdaptiveModule -> Tensor -> IO Tensor
 predict self input =
   Shim.call 0x2a4c69d9abb536c9 [Arg.Object self, Arg.Tensor input] Result.tensor

@@ -861,6 +861,8 @@ chainMatmul :: [Tensor] -> IO Tensor
 chainMatmul matrices =
   Shim.call 0x19357f44fa098b36 [Arg.List Arg.Tensor matrices] Result.tensor
 
+{-# DEPRECATED chainMatmul "PyTorch will remove it. Use linalg_multi_dot." #-}
+
 -- | @chainMatmulOut@ multiplies several matrices in the cheapest order; prefer linalg_multi_dot. It
 -- writes into given tensors.
 --
@@ -870,6 +872,8 @@ chainMatmul matrices =
 chainMatmulOut :: [Tensor] -> Tensor -> IO Tensor
 chainMatmulOut matrices out =
   Shim.call 0xe9236610785ac350 [Arg.List Arg.Tensor matrices, Arg.Tensor out] (Result.Same out)
+
+{-# DEPRECATED chainMatmulOut "PyTorch will remove it. Use linalg_multi_dot." #-}
 
 -- | The arguments that 'chalf' leaves at their defaults.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.chalf.html>.

@@ -1818,7 +1818,7 @@ embeddingBag :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor
 embeddingBag = embeddingBagWith embeddingBagOptions
 
 -- | @embeddingBagPaddingIdx@ looks up rows of weight, and reduces each bag of them to its sum, mean
--- or maximum.
+-- or maximum. Its mode is 0 to sum each bag, 1 to average it, or 2 for its maximum.
 --
 -- > embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
 --

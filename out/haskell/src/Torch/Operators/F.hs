@@ -436,6 +436,8 @@ fbgemmLinearFp16Weight input packedWeight bias =
     [Arg.Tensor input, Arg.Tensor packedWeight, Arg.Tensor bias]
     Result.tensor
 
+{-# DEPRECATED fbgemmLinearFp16Weight "PyTorch will remove it. Use an exported model that is optimized to int8." #-}
+
 -- | @fbgemmLinearFp16WeightOut@ is the operator fbgemm_linear_fp16_weight.out.
 --
 -- > fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor
@@ -445,6 +447,8 @@ fbgemmLinearFp16WeightOut input packedWeight bias output =
     0xb2063848b710df50
     [Arg.Tensor input, Arg.Tensor packedWeight, Arg.Tensor bias, Arg.Tensor output]
     Result.tensor
+
+{-# DEPRECATED fbgemmLinearFp16WeightOut "PyTorch will remove it. Use an exported model that is optimized to int8." #-}
 
 -- | @fbgemmLinearFp16WeightFp32Activation@ is the operator
 -- fbgemm_linear_fp16_weight_fp32_activation.
@@ -457,6 +461,8 @@ fbgemmLinearFp16WeightFp32Activation input packedWeight bias =
     [Arg.Tensor input, Arg.Tensor packedWeight, Arg.Maybe Arg.Tensor bias]
     Result.tensor
 
+{-# DEPRECATED fbgemmLinearFp16WeightFp32Activation "PyTorch will remove it. Use an exported model that is optimized to int8." #-}
+
 -- | @fbgemmLinearFp16WeightFp32ActivationOut@ is the operator
 -- fbgemm_linear_fp16_weight_fp32_activation.out.
 --
@@ -467,6 +473,8 @@ fbgemmLinearFp16WeightFp32ActivationOut input packedWeight bias output =
     0x65236d3b8e8c3664
     [Arg.Tensor input, Arg.Tensor packedWeight, Arg.Maybe Arg.Tensor bias, Arg.Tensor output]
     Result.tensor
+
+{-# DEPRECATED fbgemmLinearFp16WeightFp32ActivationOut "PyTorch will remove it. Use an exported model that is optimized to int8." #-}
 
 -- | @fbgemmLinearInt8Weight@ is the operator fbgemm_linear_int8_weight.
 --
@@ -484,6 +492,8 @@ fbgemmLinearInt8Weight input weight packed colOffsets weightScale weightZeroPoin
       Arg.Tensor bias
     ]
     Result.tensor
+
+{-# DEPRECATED fbgemmLinearInt8Weight "PyTorch will remove it. Use an exported model that is optimized to int8." #-}
 
 -- | @fbgemmLinearInt8WeightFp32Activation@ is the operator
 -- fbgemm_linear_int8_weight_fp32_activation.
@@ -503,6 +513,8 @@ fbgemmLinearInt8WeightFp32Activation input weight packed colOffsets weightScale 
     ]
     Result.tensor
 
+{-# DEPRECATED fbgemmLinearInt8WeightFp32Activation "PyTorch will remove it. Use an exported model that is optimized to int8." #-}
+
 -- | @fbgemmLinearQuantizeWeight@ is the operator fbgemm_linear_quantize_weight.
 --
 -- > fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)
@@ -513,12 +525,16 @@ fbgemmLinearQuantizeWeight input =
     [Arg.Tensor input]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.double <*> Result.int)
 
+{-# DEPRECATED fbgemmLinearQuantizeWeight "PyTorch will remove it. Use an exported model that is optimized to int8." #-}
+
 -- | @fbgemmPackGemmMatrixFp16@ is the operator fbgemm_pack_gemm_matrix_fp16.
 --
 -- > fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor
 fbgemmPackGemmMatrixFp16 :: Tensor -> IO Tensor
 fbgemmPackGemmMatrixFp16 input =
   Shim.call 0x754aaea2d6594d0c [Arg.Tensor input] Result.tensor
+
+{-# DEPRECATED fbgemmPackGemmMatrixFp16 "PyTorch will remove it. Use an exported model that is optimized to int8." #-}
 
 -- | @fbgemmPackQuantizedMatrix@ is the operator fbgemm_pack_quantized_matrix.
 --
@@ -527,12 +543,16 @@ fbgemmPackQuantizedMatrix :: Tensor -> IO Tensor
 fbgemmPackQuantizedMatrix input =
   Shim.call 0xa4fe76848ea4d247 [Arg.Tensor input] Result.tensor
 
+{-# DEPRECATED fbgemmPackQuantizedMatrix "PyTorch will remove it. Use an exported model that is optimized to int8." #-}
+
 -- | @fbgemmPackQuantizedMatrixKn@ is the operator fbgemm_pack_quantized_matrix.KN.
 --
 -- > fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
 fbgemmPackQuantizedMatrixKn :: Tensor -> Int -> Int -> IO Tensor
 fbgemmPackQuantizedMatrixKn input k n =
   Shim.call 0x890d8ea0adf4d9df [Arg.Tensor input, Arg.Int k, Arg.Int n] Result.tensor
+
+{-# DEPRECATED fbgemmPackQuantizedMatrixKn "PyTorch will remove it. Use an exported model that is optimized to int8." #-}
 
 -- | @featureAlphaDropout@ drops random whole channels in a way that keeps the mean and variance of
 -- SELU activations.
@@ -3341,6 +3361,8 @@ frobeniusNormWith (FrobeniusNormOptions keepdim) self dim =
 frobeniusNorm :: Tensor -> [Int] -> IO Tensor
 frobeniusNorm = frobeniusNormWith frobeniusNormOptions
 
+{-# DEPRECATED frobeniusNorm, frobeniusNormWith "PyTorch will remove it. Use linalg_vector_norm." #-}
+
 -- | The arguments that 'frobeniusNormOut' leaves at their defaults.
 -- By default keepdim = false.
 data FrobeniusNormOutOptions = FrobeniusNormOutOptions
@@ -3372,6 +3394,8 @@ frobeniusNormOutWith (FrobeniusNormOutOptions keepdim) self dim out =
 -- > frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 frobeniusNormOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 frobeniusNormOut = frobeniusNormOutWith frobeniusNormOutOptions
+
+{-# DEPRECATED frobeniusNormOut, frobeniusNormOutWith "PyTorch will remove it. Use linalg_vector_norm." #-}
 
 -- | The arguments that 'fromFile' leaves at their defaults.
 -- By default size = 0.

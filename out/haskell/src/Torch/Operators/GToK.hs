@@ -949,6 +949,8 @@ ger :: Tensor -> Tensor -> IO Tensor
 ger self vec2 =
   Shim.call 0xec556700c7c9265c [Arg.Tensor self, Arg.Tensor vec2] Result.tensor
 
+{-# DEPRECATED ger "PyTorch will remove it. Use outer." #-}
+
 -- | @gerOut@ multiplies every element of one vector by every element of another, giving a matrix.
 -- It writes into given tensors.
 --
@@ -958,6 +960,8 @@ ger self vec2 =
 gerOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 gerOut self vec2 out =
   Shim.call 0x28556c9bda497602 [Arg.Tensor self, Arg.Tensor vec2, Arg.Tensor out] (Result.Same out)
+
+{-# DEPRECATED gerOut "PyTorch will remove it. Use outer." #-}
 
 -- | @getDevice@ gives the index of a tensor\'s device, or -1 on the CPU.
 --
@@ -1527,6 +1531,8 @@ greaterEqualInPlace self other =
   Shim.call 0x090fc63d0e8b3642 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | @gridSampler@ reads images or volumes at a grid of coordinates between -1 and 1, interpolating.
+-- Its interpolation mode is 0 for bilinear, 1 for nearest, or 2 for bicubic. Its padding mode is
+-- 0 for zeros outside the input, 1 for its border, or 2 for its reflection.
 --
 -- > grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
 --

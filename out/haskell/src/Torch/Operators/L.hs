@@ -6696,6 +6696,8 @@ luSolve self luData luPivots =
     [Arg.Tensor self, Arg.Tensor luData, Arg.Tensor luPivots]
     Result.tensor
 
+{-# DEPRECATED luSolve "PyTorch will remove it. Use linalg_lu_solve." #-}
+
 -- | @luSolveOut@ solves a linear system, starting from packed LU factors. It writes into given
 -- tensors.
 --
@@ -6708,6 +6710,8 @@ luSolveOut self luData luPivots out =
     0xb63c8dea096828c1
     [Arg.Tensor self, Arg.Tensor luData, Arg.Tensor luPivots, Arg.Tensor out]
     (Result.Same out)
+
+{-# DEPRECATED luSolveOut "PyTorch will remove it. Use linalg_lu_solve." #-}
 
 -- | The arguments that 'luUnpack' leaves at their defaults.
 -- By default unpack_data = true, unpack_pivots = true.

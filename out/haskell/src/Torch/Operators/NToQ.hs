@@ -3601,6 +3601,8 @@ nuclearNormWith (NuclearNormOptions keepdim) self =
 nuclearNorm :: Tensor -> IO Tensor
 nuclearNorm = nuclearNormWith nuclearNormOptions
 
+{-# DEPRECATED nuclearNorm, nuclearNormWith "PyTorch will remove it. Use linalg_matrix_norm." #-}
+
 -- | The arguments that 'nuclearNormDim' leaves at their defaults.
 -- By default keepdim = false.
 data NuclearNormDimOptions = NuclearNormDimOptions
@@ -3629,6 +3631,8 @@ nuclearNormDimWith (NuclearNormDimOptions keepdim) self dim =
 -- > nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
 nuclearNormDim :: Tensor -> [Int] -> IO Tensor
 nuclearNormDim = nuclearNormDimWith nuclearNormDimOptions
+
+{-# DEPRECATED nuclearNormDim, nuclearNormDimWith "PyTorch will remove it. Use linalg_matrix_norm." #-}
 
 -- | The arguments that 'nuclearNormDimOut' leaves at their defaults.
 -- By default keepdim = false.
@@ -3662,6 +3666,8 @@ nuclearNormDimOutWith (NuclearNormDimOutOptions keepdim) self dim out =
 nuclearNormDimOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 nuclearNormDimOut = nuclearNormDimOutWith nuclearNormDimOutOptions
 
+{-# DEPRECATED nuclearNormDimOut, nuclearNormDimOutWith "PyTorch will remove it. Use linalg_matrix_norm." #-}
+
 -- | The arguments that 'nuclearNormOut' leaves at their defaults.
 -- By default keepdim = false.
 data NuclearNormOutOptions = NuclearNormOutOptions
@@ -3693,6 +3699,8 @@ nuclearNormOutWith (NuclearNormOutOptions keepdim) self out =
 -- > nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 nuclearNormOut :: Tensor -> Tensor -> IO Tensor
 nuclearNormOut = nuclearNormOutWith nuclearNormOutOptions
+
+{-# DEPRECATED nuclearNormOut, nuclearNormOutWith "PyTorch will remove it. Use linalg_matrix_norm." #-}
 
 -- | @numel@ counts all of a tensor\'s elements.
 --
@@ -5205,6 +5213,8 @@ quantizePerChannel self scales zeroPoints axis dtype =
     [Arg.Tensor self, Arg.Tensor scales, Arg.Tensor zeroPoints, Arg.Int axis, Arg.Enum dtype]
     Result.tensor
 
+{-# DEPRECATED quantizePerChannel "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
+
 -- | @quantizePerChannelOut@ turns floats into integers, with a scale and a zero point for each
 -- channel. It writes into given tensors.
 --
@@ -5224,6 +5234,8 @@ quantizePerChannelOut self scales zeroPoints axis dtype out =
     ]
     (Result.Same out)
 
+{-# DEPRECATED quantizePerChannelOut "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
+
 -- | @quantizePerTensor@ turns floats into integers, with one scale and zero point.
 --
 -- > quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor
@@ -5235,6 +5247,8 @@ quantizePerTensor self scale zeroPoint dtype =
     0x1fbefa7b145649c7
     [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint, Arg.Enum dtype]
     Result.tensor
+
+{-# DEPRECATED quantizePerTensor "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
 
 -- | @quantizePerTensorOut@ turns floats into integers, with one scale and zero point. It writes
 -- into given tensors.
@@ -5249,6 +5263,8 @@ quantizePerTensorOut self scale zeroPoint dtype out =
     [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint, Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
+{-# DEPRECATED quantizePerTensorOut "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
+
 -- | @quantizePerTensorTensorQparams@ turns floats into integers, with one scale and zero point.
 --
 -- > quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
@@ -5260,6 +5276,8 @@ quantizePerTensorTensorQparams self scale zeroPoint dtype =
     0xeae8f88196011d7d
     [Arg.Tensor self, Arg.Tensor scale, Arg.Tensor zeroPoint, Arg.Enum dtype]
     Result.tensor
+
+{-# DEPRECATED quantizePerTensorTensorQparams "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
 
 -- | @quantizePerTensorTensorQparamsOut@ turns floats into integers, with one scale and zero point.
 -- It writes into given tensors.
@@ -5274,6 +5292,8 @@ quantizePerTensorTensorQparamsOut self scale zeroPoint dtype out =
     [Arg.Tensor self, Arg.Tensor scale, Arg.Tensor zeroPoint, Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
+{-# DEPRECATED quantizePerTensorTensorQparamsOut "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
+
 -- | @quantizePerTensorTensors@ turns floats into integers, with one scale and zero point.
 --
 -- > quantize_per_tensor.tensors(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype) -> Tensor[]
@@ -5285,6 +5305,8 @@ quantizePerTensorTensors tensors scales zeroPoints dtype =
     0x7c7f456eebf8f92a
     [Arg.List Arg.Tensor tensors, Arg.Tensor scales, Arg.Tensor zeroPoints, Arg.Enum dtype]
     (Result.list Result.tensor)
+
+{-# DEPRECATED quantizePerTensorTensors "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
 
 -- | @quantizePerTensorTensorsOut@ turns floats into integers, with one scale and zero point. It
 -- writes into given tensors.
@@ -5304,6 +5326,8 @@ quantizePerTensorTensorsOut tensors scales zeroPoints dtype out =
     ]
     Result.none
 
+{-# DEPRECATED quantizePerTensorTensorsOut "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
+
 -- | @quantizePerTensorDynamic@ turns floats into integers, with a scale and a zero point fitted to
 -- their range.
 --
@@ -5317,6 +5341,8 @@ quantizePerTensorDynamic self dtype reduceRange =
     [Arg.Tensor self, Arg.Enum dtype, Arg.Bool reduceRange]
     Result.tensor
 
+{-# DEPRECATED quantizePerTensorDynamic "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
+
 -- | @quantizePerTensorDynamicOut@ turns floats into integers, with a scale and a zero point fitted
 -- to their range. It writes into given tensors.
 --
@@ -5329,6 +5355,8 @@ quantizePerTensorDynamicOut self dtype reduceRange out =
     0xf77a10fde3000e83
     [Arg.Tensor self, Arg.Enum dtype, Arg.Bool reduceRange, Arg.Tensor out]
     (Result.Same out)
+
+{-# DEPRECATED quantizePerTensorDynamicOut "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
 
 -- | @quantizedBatchNorm@ standardises each channel of a quantised tensor by given statistics.
 --

@@ -907,6 +907,8 @@ scatterSrcReduce self dim index src reduce =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src, Arg.String reduce]
     Result.tensor
 
+{-# DEPRECATED scatterSrcReduce "PyTorch will remove it. Use scatter_reduce." #-}
+
 -- | @scatterSrcReduceOut@ writes values at the positions along dim that index gives. It writes into
 -- given tensors.
 --
@@ -925,6 +927,8 @@ scatterSrcReduceOut self dim index src reduce out =
       Arg.Tensor out
     ]
     (Result.Same out)
+
+{-# DEPRECATED scatterSrcReduceOut "PyTorch will remove it. Use scatter_reduce." #-}
 
 -- | @scatter@ writes values at the positions along dim that index gives.
 --
@@ -1019,6 +1023,8 @@ scatterSrcReduceInPlace self dim index src reduce =
     0x08a49c24d39b29a9
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src, Arg.String reduce]
     (Result.Same self)
+
+{-# DEPRECATED scatterSrcReduceInPlace "PyTorch will remove it. Use scatter_reduce." #-}
 
 -- | @scatterInPlace@ writes values at the positions along dim that index gives. It works in place.
 --

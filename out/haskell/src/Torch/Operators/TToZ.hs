@@ -2028,6 +2028,8 @@ triangularSolveWith (TriangularSolveOptions upper transpose' unitriangular) self
 triangularSolve :: Tensor -> Tensor -> IO (Tensor, Tensor)
 triangularSolve = triangularSolveWith triangularSolveOptions
 
+{-# DEPRECATED triangularSolve, triangularSolveWith "PyTorch will remove it. Use linalg_solve_triangular." #-}
+
 -- | The arguments that 'triangularSolveOut' leaves at their defaults.
 -- By default upper = true, transpose = false, unitriangular = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
@@ -2084,6 +2086,8 @@ triangularSolveOutWith (TriangularSolveOutOptions upper transpose' unitriangular
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
 triangularSolveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 triangularSolveOut = triangularSolveOutWith triangularSolveOutOptions
+
+{-# DEPRECATED triangularSolveOut, triangularSolveOutWith "PyTorch will remove it. Use linalg_solve_triangular." #-}
 
 -- | The arguments that 'tril' leaves at their defaults.
 -- By default diagonal = 0.

@@ -607,6 +607,8 @@ aminmax :: Tensor -> IO (Tensor, Tensor)
 aminmax self =
   Shim.call 0x5b808869a893630a [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
+{-# DEPRECATED aminmax "PyTorch will remove it. Use aminmax." #-}
+
 -- | The arguments that 'aminmaxDim' leaves at their defaults.
 data AminmaxDimOptions = AminmaxDimOptions
   { -- | Default: @False@.
@@ -631,6 +633,8 @@ aminmaxDimWith (AminmaxDimOptions keepdim) self dim =
 -- | The operator @_aminmax.dim@.
 aminmaxDim :: Tensor -> Int -> IO (Tensor, Tensor)
 aminmaxDim = aminmaxDimWith aminmaxDimOptions
+
+{-# DEPRECATED aminmaxDim, aminmaxDimWith "PyTorch will remove it. Use aminmax." #-}
 
 -- | The arguments that 'aminmaxDimOut' leaves at their defaults.
 data AminmaxDimOutOptions = AminmaxDimOutOptions
@@ -657,6 +661,8 @@ aminmaxDimOutWith (AminmaxDimOutOptions keepdim) self dim out0 out1 =
 aminmaxDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 aminmaxDimOut = aminmaxDimOutWith aminmaxDimOutOptions
 
+{-# DEPRECATED aminmaxDimOut, aminmaxDimOutWith "PyTorch will remove it. Use aminmax." #-}
+
 -- | The operator @_aminmax.out@.
 aminmaxOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 aminmaxOut self out0 out1 =
@@ -664,6 +670,8 @@ aminmaxOut self out0 out1 =
     0x3fabe3889ad26bfd
     [Arg.Tensor self, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
+
+{-# DEPRECATED aminmaxOut "PyTorch will remove it. Use aminmax." #-}
 
 -- | The operator @_amp_foreach_non_finite_check_and_unscale@.
 ampForeachNonFiniteCheckAndUnscale :: [Tensor] -> Tensor -> Tensor -> IO ([Tensor], Tensor)
@@ -2998,6 +3006,8 @@ emptyAffineQuantizedWith (EmptyAffineQuantizedOptions dtype layout device pinMem
 emptyAffineQuantized :: [Int] -> IO Tensor
 emptyAffineQuantized = emptyAffineQuantizedWith emptyAffineQuantizedOptions
 
+{-# DEPRECATED emptyAffineQuantized, emptyAffineQuantizedWith "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
+
 -- | The arguments that 'emptyAffineQuantizedOut' leaves at their defaults.
 data EmptyAffineQuantizedOutOptions = EmptyAffineQuantizedOutOptions
   { -- | Default: @1.0@.
@@ -3033,6 +3043,8 @@ emptyAffineQuantizedOutWith (EmptyAffineQuantizedOutOptions scale zeroPoint memo
 -- | The operator @_empty_affine_quantized.out@.
 emptyAffineQuantizedOut :: [Int] -> Tensor -> IO Tensor
 emptyAffineQuantizedOut = emptyAffineQuantizedOutWith emptyAffineQuantizedOutOptions
+
+{-# DEPRECATED emptyAffineQuantizedOut, emptyAffineQuantizedOutWith "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
 
 -- | The arguments that 'emptyPerChannelAffineQuantized' leaves at their defaults.
 data EmptyPerChannelAffineQuantizedOptions = EmptyPerChannelAffineQuantizedOptions
@@ -3080,6 +3092,8 @@ emptyPerChannelAffineQuantizedWith (EmptyPerChannelAffineQuantizedOptions dtype 
 emptyPerChannelAffineQuantized :: [Int] -> Tensor -> Tensor -> Int -> IO Tensor
 emptyPerChannelAffineQuantized = emptyPerChannelAffineQuantizedWith emptyPerChannelAffineQuantizedOptions
 
+{-# DEPRECATED emptyPerChannelAffineQuantized, emptyPerChannelAffineQuantizedWith "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
+
 -- | The arguments that 'emptyPerChannelAffineQuantizedOut' leaves at their defaults.
 data EmptyPerChannelAffineQuantizedOutOptions = EmptyPerChannelAffineQuantizedOutOptions
   { -- | Default: @Just MemoryFormatContiguous@.
@@ -3110,6 +3124,8 @@ emptyPerChannelAffineQuantizedOutWith (EmptyPerChannelAffineQuantizedOutOptions 
 -- | The operator @_empty_per_channel_affine_quantized.out@.
 emptyPerChannelAffineQuantizedOut :: [Int] -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 emptyPerChannelAffineQuantizedOut = emptyPerChannelAffineQuantizedOutWith emptyPerChannelAffineQuantizedOutOptions
+
+{-# DEPRECATED emptyPerChannelAffineQuantizedOut, emptyPerChannelAffineQuantizedOutWith "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
 
 -- | The operator @_euclidean_dist@.
 euclideanDist :: Tensor -> Tensor -> IO Tensor

@@ -1163,6 +1163,8 @@ luWithInfoWith (LuWithInfoOptions pivot checkErrors) self =
 luWithInfo :: Tensor -> IO (Tensor, Tensor, Tensor)
 luWithInfo = luWithInfoWith luWithInfoOptions
 
+{-# DEPRECATED luWithInfo, luWithInfoWith "PyTorch will remove it. Use linalg_lu_factor_ex." #-}
+
 -- | The arguments that 'makeDepToken' leaves at their defaults.
 data MakeDepTokenOptions = MakeDepTokenOptions
   { -- | Default: @Nothing@.
@@ -1231,6 +1233,8 @@ makePerChannelQuantizedTensor self scale zeroPoint axis =
     [Arg.Tensor self, Arg.Tensor scale, Arg.Tensor zeroPoint, Arg.Int axis]
     Result.tensor
 
+{-# DEPRECATED makePerChannelQuantizedTensor "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
+
 -- | The operator @_make_per_channel_quantized_tensor.out@.
 makePerChannelQuantizedTensorOut :: Tensor -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 makePerChannelQuantizedTensorOut self scale zeroPoint axis out =
@@ -1239,10 +1243,14 @@ makePerChannelQuantizedTensorOut self scale zeroPoint axis out =
     [Arg.Tensor self, Arg.Tensor scale, Arg.Tensor zeroPoint, Arg.Int axis, Arg.Tensor out]
     (Result.Same out)
 
+{-# DEPRECATED makePerChannelQuantizedTensorOut "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
+
 -- | The operator @_make_per_tensor_quantized_tensor@.
 makePerTensorQuantizedTensor :: Tensor -> Double -> Int -> IO Tensor
 makePerTensorQuantizedTensor self scale zeroPoint =
   Shim.call 0xe378fcbc2b978074 [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint] Result.tensor
+
+{-# DEPRECATED makePerTensorQuantizedTensor "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
 
 -- | The operator @_make_per_tensor_quantized_tensor.out@.
 makePerTensorQuantizedTensorOut :: Tensor -> Double -> Int -> Tensor -> IO Tensor
@@ -1251,6 +1259,8 @@ makePerTensorQuantizedTensorOut self scale zeroPoint out =
     0x23d0621cb4322eb2
     [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint, Arg.Tensor out]
     (Result.Same out)
+
+{-# DEPRECATED makePerTensorQuantizedTensorOut "PyTorch will remove it. Use a tensor of int8 with its scale beside it." #-}
 
 -- | The operator @_masked_scale@.
 maskedScale :: Tensor -> Tensor -> Double -> IO Tensor
