@@ -7,16 +7,13 @@ open Atenbind
 let digits, longest, width = 10, 16, 32
 
 type Model() =
-    let layers = nn.new_module ()
-    let embed = layers.add ("embed", nn.Embedding(digits, width))
-    let place = layers.add ("place", nn.Embedding(longest, width))
-    let block = layers.add ("block", nn.TransformerEncoderLayer(width, 4, dim_feedforward = 64, batch_first = true))
-    let head = layers.add ("head", nn.Linear(width, digits))
-
-    member _.Layers = layers
+    inherit nn.Layer()
+    let embed, place = nn.Embedding(digits, width), nn.Embedding(longest, width)
+    let block = nn.TransformerEncoderLayer(width, 4, dim_feedforward = 64, batch_first = true)
+    let head = nn.Linear(width, digits)
 
     /// Maps [batch, length] digits to [batch, length, digits] scores.
-    member _.Forward(rows: Tensor) =
+    override _.forward rows =
         let length = rows.size 1
         let x = embed.forward rows + place.forward (torch.arange length)
         head.forward (block.forward_encoder (x, mask = nn.causal_mask length))
@@ -24,17 +21,17 @@ type Model() =
 let randomRows (batch: int) (length: int) = torch.randint (digits, [ batch; length ])
 
 let train (model: Model) =
-    let adam = optim.Adam(model.Layers.parameters (), lr = 0.01)
+    let adam = optim.Adam(model.parameters (), lr = 0.01)
 
     for _ in 1..150 do
         use _ = torch.scope ()
         let rows = randomRows 32 longest
         let largest, _ = rows.cummax 1
         adam.zero_grad ()
-        model.Forward(rows).transpose(1, 2).cross_entropy_loss(largest).backward ()
+        model.forward(rows).transpose(1, 2).cross_entropy_loss(largest).backward ()
         adam.step ()
 
-    model.Layers.eval ()
+    model.eval ()
 
 [<EntryPoint>]
 let main arguments =
@@ -45,9 +42,10 @@ let main arguments =
         train model
 
         // The batch size and the length differ between the examples, so both are dynamic.
-        use exported = torch.export_model (Array.map model.Forward, [ [ randomRows 2 5 ]; [ randomRows 3 8 ] ])
+        use named = nn.module_of model // which gives the weights their fields' names
+        use exported = torch.export_model (Array.map named.forward, [ [ randomRows 2 5 ]; [ randomRows 3 8 ] ])
         exported.save path
-        let scores = model.Forward(torch.tensor ([ 3L; 1L; 4L; 1L ], [ 1; 4 ]))
+        let scores = model.forward(torch.tensor ([ 3L; 1L; 4L; 1L ], [ 1; 4 ]))
         Console.WriteLine(String.Join(' ', scores.to_array<float32> ()))
         0
     | _ ->

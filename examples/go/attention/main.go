@@ -14,23 +14,10 @@ import (
 
 const width, heads = 16, 4
 
-type block struct {
-	*nn.Module
-	norm, qkv, out *nn.Module
-}
-
-func newBlock() block {
-	m := nn.NewModule()
-	return block{
-		Module: m,
-		norm:   m.Add("norm", nn.LayerNorm([]int{width})),
-		qkv:    m.Add("qkv", nn.Linear(width, 3*width)),
-		out:    m.Add("out", nn.Linear(width, width)),
-	}
-}
+type block struct{ norm, qkv, out *nn.Module }
 
 func (b block) Forward(x *torch.Tensor) *torch.Tensor {
-	qkv := b.qkv.Forward(b.norm.Forward(x)).Unflatten(2, []int{3, heads, width / heads}).Permute([]int{2, 0, 3, 1, 4})
+	qkv := b.qkv.Forward(b.norm.Forward(x)).Unflatten(2, []int{3, heads, width / heads}).PermuteOf(2, 0, 3, 1, 4)
 	mixed := qkv.At(0).ScaledDotProductAttention(qkv.At(1), qkv.At(2),
 		torch.ScaledDotProductAttentionOptions{IsCausal: torch.Some(true)})
 	return x.Add(b.out.Forward(mixed.Transpose(1, 2).ReshapeAs(x)))
@@ -47,7 +34,7 @@ func main() {
 	input := weights["input"]
 	delete(weights, "input")
 
-	model := newBlock()
+	model := nn.ModuleOf(block{nn.LayerNorm([]int{width}), nn.Linear(width, 3*width), nn.Linear(width, width)})
 	if _, _, err := model.LoadStateDict(weights); err != nil {
 		log.Fatal(err)
 	}

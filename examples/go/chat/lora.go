@@ -60,7 +60,7 @@ func (m *model) teach(adapters *nn.Module, text []int) {
 			start := min(step%((len(text)+count-2)/count)*count, len(text)-1-count)
 			tokens := torch.Must(torch.FromSlice(text[start : start+count+1]))
 			x := m.states(tokens.Narrow(0, 0, count), m.angles(0, count), count, func(int) *torch.Tensor {
-				return torch.Must(torch.Empty([]int{2, m.KeyHeads, count, m.HeadWidth}))
+				return torch.EmptyOf(2, m.KeyHeads, count, m.HeadWidth)
 			})
 			loss := functional.CrossEntropy(m.head.apply(m.normalise(x, m.lastNorm)), tokens.Narrow(0, 1, count))
 			adam.ZeroGrad()

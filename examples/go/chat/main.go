@@ -45,9 +45,9 @@ type chat struct {
 
 func choose(logits *torch.Tensor) int {
 	if *temperature <= 0 {
-		return int(torch.Must(torch.ToValue[int64](logits.Argmax())))
+		return logits.Argmax().ItemInt()
 	}
-	return int(torch.Must(torch.ToValue[int64](logits.DivScalar(*temperature).Softmax(0).Multinomial(1))))
+	return logits.DivScalar(*temperature).Softmax(0).Multinomial(1).ItemInt()
 }
 
 func (c *chat) ends(token int) bool {

@@ -94,7 +94,7 @@ func loadModel(folder string) (*model, error) {
 
 // newCache has room for each layer's keys and values. They are float32, in which attention is fastest.
 func (m *model) newCache(length int) *torch.Tensor {
-	return torch.Must(torch.Empty([]int{m.Layers, 2, m.KeyHeads, length, m.HeadWidth}))
+	return torch.EmptyOf(m.Layers, 2, m.KeyHeads, length, m.HeadWidth)
 }
 
 // angles has, for each of count positions, the cosines and the signed sines that turn a head.

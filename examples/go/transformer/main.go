@@ -15,42 +15,37 @@ import (
 
 const digits, longest, width = 10, 16, 32
 
-type model struct {
-	*nn.Module
-	embed, place, block, head *nn.Module
-}
+type model struct{ embed, place, block, head *nn.Module }
 
-func newModel() model {
-	m := nn.NewModule()
+func newModel() *nn.Module {
 	options := nn.TransformerEncoderLayerOptions{DimFeedforward: torch.Some(64), BatchFirst: torch.Some(true)}
-	return model{
-		Module: m,
-		embed:  m.Add("embed", nn.Embedding(digits, width)),
-		place:  m.Add("place", nn.Embedding(longest, width)),
-		block:  m.Add("block", nn.TransformerEncoderLayer(width, 4, options)),
-		head:   m.Add("head", nn.Linear(width, digits)),
-	}
+	return nn.ModuleOf(model{
+		embed: nn.Embedding(digits, width),
+		place: nn.Embedding(longest, width),
+		block: nn.TransformerEncoderLayer(width, 4, options),
+		head:  nn.Linear(width, digits),
+	})
 }
 
-// forward maps [batch, length] digits to [batch, length, digits] scores.
-func (m model) forward(rows *torch.Tensor) *torch.Tensor {
+// Forward maps [batch, length] digits to [batch, length, digits] scores.
+func (m model) Forward(rows *torch.Tensor) *torch.Tensor {
 	length := rows.Size(1)
 	x := m.embed.Forward(rows).Add(m.place.Forward(torch.ArangeOf(length)))
 	return m.head.Forward(m.block.ForwardEncoder(x, nn.ModuleForwardEncoderOptions{Mask: nn.CausalMask(length)}))
 }
 
 func randomRows(batch, length int) *torch.Tensor {
-	return torch.Must(torch.Randint(digits, []int{batch, length}))
+	return torch.RandintOf(digits, batch, length)
 }
 
-func (m model) train() {
+func train(m *nn.Module) {
 	adam := optim.Adam(m.Parameters(), optim.AdamOptions{Lr: torch.Some(0.01)})
 	for range 150 {
 		torch.WithScope(func(torch.Scope) {
 			rows := randomRows(32, longest)
 			largest, _ := rows.Cummax(1)
 			adam.ZeroGrad()
-			m.forward(rows).Transpose(1, 2).CrossEntropyLoss(largest).Backward()
+			m.Forward(rows).Transpose(1, 2).CrossEntropyLoss(largest).Backward()
 			adam.Step()
 		})
 	}
@@ -65,14 +60,14 @@ func main() {
 		log.Fatal(err)
 	}
 	m := newModel()
-	m.train()
+	train(m)
 
 	// The batch size and the length differ between the examples, so both are dynamic.
-	forward := func(inputs []*torch.Tensor) []*torch.Tensor { return []*torch.Tensor{m.forward(inputs[0])} }
+	forward := func(inputs []*torch.Tensor) []*torch.Tensor { return []*torch.Tensor{m.Forward(inputs[0])} }
 	exported := torch.Must(torch.ExportModel(forward, [][]*torch.Tensor{{randomRows(2, 5)}, {randomRows(3, 8)}}))
 	if err := exported.Save(os.Args[1]); err != nil {
 		log.Fatal(err)
 	}
-	scores := m.forward(torch.Must(torch.FromSlice([]int{3, 1, 4, 1}, 1, 4)))
+	scores := m.Forward(torch.TensorOf([][]int{{3, 1, 4, 1}}))
 	fmt.Println(torch.Must(torch.ToSlice[float32](scores)))
 }

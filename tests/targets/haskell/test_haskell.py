@@ -77,7 +77,9 @@ def test_haddock_has_no_warning(package):
     # Cabal's own warnings come from being offline, and from the library `shim`, which has no module.
     own = "No remote package|Haddocks are being requested|The package has an extraneous"
     log = re.sub(f"Warning: ({own}|The documentation for the following).*", "", log)
-    assert not re.search(r"(?im)warning|^ +\d\d?% ", log), log
+    # Haddock tries to link to GHC's own name for any instance of a data family.
+    log = re.sub(r"Warning: \S+ could not find link destinations for:(\s+- \S+\.D:R:\w+)+", "", log)
+    assert not re.search(r"(?im)warning|^\s+- Torch|^ +\d\d?% ", log), log
     (page,) = package.work.glob("haddock/build/*/*/*/noopt/doc/html/*/Torch.html")
     assert "torch.nn.functional.gelu.html" in read(page)
 

@@ -28,9 +28,8 @@ func layers() {
 	tokens := torch.Must(torch.FromSlice([]int64{1, 2, 3}, 3))
 	targets := tokens.AddScalar(1)
 
-	model := nn.NewModule()
-	embed := model.Add("embed", nn.Embedding(50, 16))
-	head := model.Add("head", nn.Linear(16, 50))
+	embed, head := nn.Embedding(50, 16), nn.Linear(16, 50)
+	model := nn.ModuleOf(struct{ Embed, Head *nn.Module }{embed, head})
 	model.Tie("head.weight", "embed.weight")
 	adam := optim.AdamW(model.Parameters())
 
