@@ -7,7 +7,9 @@ let width, heads = 16L, 4L
 
 type Attention() =
     inherit nn.Layer()
-    let norm, qkv, out = nn.LayerNorm [ width ], nn.Linear(width, 3L * width), nn.Linear(width, width)
+    let norm = nn.LayerNorm [ width ]
+    let qkv = nn.Linear(width, 3L * width)
+    let out = nn.Linear(width, width)
 
     override _.forward x =
         let shape = [ x.size 0; x.size 1; 3L; heads; width / heads ]

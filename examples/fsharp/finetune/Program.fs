@@ -11,8 +11,10 @@ let conv (inputs: int) (outputs: int) (size: int) (stride: int) =
 
 type Block(inputs: int, outputs: int) =
     inherit nn.Layer()
-    let conv1, bn1 = conv inputs outputs 3 (outputs / inputs), nn.BatchNorm2d outputs
-    let conv2, bn2 = conv outputs outputs 3 1, nn.BatchNorm2d outputs
+    let conv1 = conv inputs outputs 3 (outputs / inputs)
+    let bn1 = nn.BatchNorm2d outputs
+    let conv2 = conv outputs outputs 3 1
+    let bn2 = nn.BatchNorm2d outputs
 
     let downsample =
         if inputs = outputs then nn.Identity() else nn.Sequential [ conv inputs outputs 1 2; nn.BatchNorm2d outputs ]
@@ -24,8 +26,12 @@ type Block(inputs: int, outputs: int) =
 type ResNet18() =
     inherit nn.Layer()
     let stage inputs outputs = [ Block(inputs, outputs); Block(outputs, outputs) ]
-    let conv1, bn1 = conv 3 64 7 2, nn.BatchNorm2d 64
-    let layer1, layer2, layer3, layer4 = stage 64 64, stage 64 128, stage 128 256, stage 256 512
+    let conv1 = conv 3 64 7 2
+    let bn1 = nn.BatchNorm2d 64
+    let layer1 = stage 64 64
+    let layer2 = stage 64 128
+    let layer3 = stage 128 256
+    let layer4 = stage 256 512
     member val fc = nn.Linear(512, 1000) with get, set
 
     override net.forward images =

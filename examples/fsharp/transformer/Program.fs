@@ -8,7 +8,8 @@ let digits, longest, width = 10, 16, 32
 
 type Model() =
     inherit nn.Layer()
-    let embed, place = nn.Embedding(digits, width), nn.Embedding(longest, width)
+    let embed = nn.Embedding(digits, width)
+    let place = nn.Embedding(longest, width)
     let block = nn.TransformerEncoderLayer(width, 4, dim_feedforward = 64, batch_first = true)
     let head = nn.Linear(width, digits)
 

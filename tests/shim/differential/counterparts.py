@@ -298,6 +298,33 @@ def file_pairs(fixtures, scratch):
     )
 
 
+def one_number(x, is_real=True):
+    if x.numel() != 1 or (is_real and x.is_complex()):
+        raise ValueError("it is not one such number")
+    return x.item()
+
+
+def one_integer(x):
+    if not -(2**63) <= one_number(x) < 2**63:
+        raise ValueError("it does not fit")
+    return int(x.item())
+
+
+def isolated_copy(x):
+    with torch.inference_mode(False), torch.no_grad():
+        return x.clone()
+
+
+def value_pairs():
+    # As text, a NaN equals itself.
+    yield Pair(
+        "only_real", lambda x: repr(float(one_number(x))), lambda c, x: repr(c("only_real", x))
+    )
+    yield same_arguments("only_integer", one_integer)
+    yield same_arguments("only_truth", lambda x: bool(one_number(x, is_real=False)))
+    yield same_arguments("isolated_copy", isolated_copy)
+
+
 def all_pairs(predicates, fixtures, scratch):
     properties = {name: predicate(name) for name in predicates} | PROPERTIES
     yield from (same_arguments(name, python) for name, python in properties.items())
@@ -328,6 +355,7 @@ def all_pairs(predicates, fixtures, scratch):
         lambda x: [torch.ops.aten.clone.default(x)],
         lambda c, x: c("call_operator", "aten::clone", [x]),
     )
+    yield from value_pairs()
     yield from index_pairs()
     yield from arithmetic_pairs()
     yield from autograd_pairs()

@@ -26,6 +26,7 @@ let namesIn (owner: Type) : string list =
       for item in Array.filter isWritten (owner.GetMembers declared) do
           match item with
           | :? MethodInfo as method when method.IsSpecialName && not (method.Name.StartsWith "op_") -> ()
+          | :? MethodInfo as twin when twin.Name.EndsWith "$W" -> () // the compiler's copy of an inline function
           | :? FieldInfo as field when field.IsSpecialName -> ()
           | :? Type -> ()
           | :? PropertyInfo as indexer when owner = typeof<Atenbind.Tensor> && indexer.Name = "Item" -> "Indexer"

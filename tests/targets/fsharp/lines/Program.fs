@@ -193,7 +193,8 @@ report "load" (twin.forward x)
 
 type Net() =
     inherit nn.Layer()
-    let qProj, out = nn.Linear(3, 4), nn.Linear(4, 1)
+    let qProj = nn.Linear(3, 4)
+    let out = nn.Linear(4, 1)
     override _.forward x = out.forward (qProj.forward(x).relu ()) // part of fields
 
 let net = Net()
