@@ -64,7 +64,7 @@ def test_show_describes_and_searches():
         (2, "running giraffe", "there is no operator 'running giraffe'"),
         (2, " ", "there is no operator"),
     ]:
-        gives(status, text, "show", name)
+        gives(status, text, "show --target go", name)
 
 
 @pytest.mark.cli

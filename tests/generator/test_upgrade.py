@@ -108,6 +108,7 @@ def test_few_hunks_change_only_comments(has_older_habits):
     for language in LANGUAGES:
         diff = attempt("diff -ruN -x .atenbind-files", f"old/{language}", f"new/{language}")
         hunks = re.sub(r"(?m)^(diff|\+\+\+|---) (?![|>]).*\n", "", diff.stdout).split("\n@@")
-        comments = sum(not re.search(r"(?m)^[-+](?![ \t]*($|//|--|# ))", hunk) for hunk in hunks)
+        code = r"(?m)^[-+](?![ \t]*($|//(?! Deprecated: )|--|# ))"  # Go's mark looks like a comment
+        comments = sum(not re.search(code, hunk) for hunk in hunks)
         assert len(hunks) > 50 and comments * 10 < len(hunks), language
         print(f"{language}: {comments} of {len(hunks)}")

@@ -19,7 +19,7 @@ RELEASE = "2.14.1"
 SNAPSHOT = ROOT / "libtorch-decls" / RELEASE / "snapshot.txt"
 PACKAGES = ["safetensors", "pyyaml", "hypothesis", "pytest"]
 # For a shim whose speed does not matter. As one unit, it reads libtorch's headers once.
-QUICK = ["-Doptimization=0", "-Dunity=on", "-Dunity_size=100"]
+QUICK = ["-Doptimization=0", "-Dunity=on", "-Dunity_size=1000"]
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,8 @@ def written(pattern):
 
 def debians(package, program, *words):
     apt_install(package)
-    run(program, *words, cwd=ROOT)
+    # With huge pages, clang-tidy takes a sixth less time.
+    run(program, *words, cwd=ROOT, env={"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"})
 
 
 def tidy(*words):

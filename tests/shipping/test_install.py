@@ -100,18 +100,24 @@ def test_the_maintainers_tutorial():
 @pytest.mark.long
 def test_the_installed_kit_proves_a_binding(libtorch, shim):
     """What someone who adds a language does, with a copy of the installed example for C."""
-    prefix, recorded = installed()[0], libtorch.kit_with_samples()
-    for name in ("recording.bin", "unrun.txt", "record.done"):  # recording takes minutes
-        shutil.copy(recorded / name, made("kit"))
+    prefix = installed()[0]
     copy(prefix / "share/atenbind/targets/conformance/examples", "examples")
     put_on_path(prefix / "bin")
     run("atenbind generate --target examples/go/conformance --only abs -o go-driver")
     run("atenbind generate --target examples/c/conformance -o .")
     run("cc", *Path("conformance").glob("*.c"), *shim_flags(), "-o", "driver")
-    command = ["atenbind conform -o kit --libtorch", libtorch.folder, "--", "./driver"]
-    table = run(*command, merged=True)
-    assert "Recording" not in table, "the installed kit is another: commit targets/conformance"
-    libtorch.check_whole(table)
+    # The suite `conformance` runs every part, from the same files.
+    kit = prefix / "share/atenbind/targets/conformance"
+    run("diff -r -x examples -x __pycache__", committed() / "targets/conformance", kit)
+    parts = ["operators", "values", "initialisers"]
+    command = [
+        "atenbind conform -o kit --libtorch",
+        libtorch.folder,
+        *(f"--part={p}" for p in parts),
+    ]
+    table = run(*command, "--", "./driver", merged=True)
+    assert re.findall(r"^(\w+)  +passed", table, re.M) == parts
+    assert f" {len(libtorch.schemas())} of {len(libtorch.schemas())} operators" in table
 
 
 def doctor_says(status, pattern, folder, **variables):

@@ -87,6 +87,7 @@ class Toolchain(Package):
     def refusals(self, project):
         """GHC stops at its first module with errors, unless it defers them."""
         flags = [*GHC, "-XHaskell2010", "-fno-code", "-fdefer-type-errors", "-Wno-dodgy-imports"]
+        flags.append("-Wno-deprecations")  # a warning is no refusal
         sources = ["-iout/haskell/src", "app/App.hs", "kinds/Kinds.hs"]
         return attempt("ghc", *flags, *sources, cwd=project, merged=True).stdout
 
