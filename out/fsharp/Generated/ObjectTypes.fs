@@ -153,12 +153,17 @@ module nn =
 
     /// The base of a class whose fields are layers, tensors, other models, and collections of those.
     [<AbstractClass>]
-    type Model() = class end
+    type Model =
+        /// Starts a model.
+        new() = { }
 
     /// A model of one input and one output, whose module can go wherever a built-in layer can.
     [<AbstractClass>]
-    type Layer() =
-        inherit Model()
+    type Layer =
+        inherit Model
+
+        /// Starts a layer.
+        new() = { inherit Model() }
 
         /// Computes the output.
         abstract forward: input: Tensor -> Tensor

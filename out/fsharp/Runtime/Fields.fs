@@ -86,6 +86,7 @@ type nn with
     /// Returns a new module that shares the layers and tensors which the fields of a class or a record have now.
     /// A tensor is a parameter if it requires a gradient, and otherwise a buffer. The field qProj has the key q_proj,
     /// and one whose name starts with an underscore is left out.
+    /// Fields that one `let` binds as a tuple may come in any order.
     static member module_of(model: obj) : nn.Module =
         let fields = if isNull model then [] else ownFields model
 

@@ -10,15 +10,16 @@ module Torch.Internal
     Element (..),
     Nested (..),
     Nesting,
+    Operand (..),
     Evaluable (..),
     Outcome (..),
     Printable (..),
-    GenericParameters,
+    GenericParameters (..),
   )
 where
 
 import Torch.Internal.Element
 import Torch.Internal.Objects
 import Torch.Internal.Operands
-import Torch.Internal.Parameters (GenericParameters)
+import Torch.Internal.Parameters (GenericParameters (..))
 import Torch.Internal.Printing

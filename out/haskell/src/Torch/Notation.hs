@@ -21,7 +21,7 @@ where
 
 import Torch.Internal.Error (naming)
 import Torch.Internal.Indexing (Index, getItem)
-import Torch.Internal.Objects (Form (..), Operand)
+import Torch.Internal.Objects (Form (..))
 import Torch.Internal.Operands
 import Torch.Internal.Primitives (arithmetic, compare)
 import Torch.Value (fromValue)

@@ -8,7 +8,7 @@
 
 -- | What may stand beside the operators of "Torch.Notation", and what they give. No action is an operand,
 -- since a name for one would run it again wherever the name stood.
-module Torch.Internal.Operands (Formula, Evaluable (..), Outcome (..), scalarOperand, binary) where
+module Torch.Internal.Operands (Operand (Number, Formula), Formula, Evaluable (..), Outcome (..), scalarOperand, binary) where
 
 import Control.Exception (throwIO)
 import Torch.Internal.Dynamic (Value (..), scalarValue)
@@ -38,7 +38,7 @@ instance Evaluable 'Pending where
   evaluated (Number scalar) = pure (scalarValue scalar)
   evaluated (Formula action) = TensorValue <$> action
 
--- | What an operator gives: a 'Formula' as the operand of another, and otherwise an action.
+-- | What an operator gives: a @Formula@ as the operand of another, and otherwise an action.
 class Outcome a where
   -- | Takes an action that only reads.
   outcome :: IO Tensor -> a

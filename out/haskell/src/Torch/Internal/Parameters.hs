@@ -8,7 +8,7 @@
 -- | Records of pure tensors, which go by the names of their fields.
 module Torch.Internal.Parameters
   ( Parameters (..),
-    GenericParameters,
+    GenericParameters (..),
     tensorsOf,
     withTensors,
     namedParameters,

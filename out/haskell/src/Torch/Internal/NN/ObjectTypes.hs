@@ -29,7 +29,7 @@ import Torch.Internal.Objects (Object, Reference)
 -- layer is one, and so is a model.
 type Module = ModuleOf "Module"
 
--- | A 'Module', or one of the types that have a forward of their own.
+-- | A @Module@, or one of the types that have a forward of their own.
 newtype ModuleOf (kind :: Symbol) = Module Reference deriving (Object)
 
 -- | @LossModule@ is a loss of an input and a target, such as CrossEntropyLoss.
