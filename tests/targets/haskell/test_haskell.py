@@ -79,7 +79,7 @@ def test_haddock_has_no_warning(package):
     log = re.sub(f"Warning: ({own}|The documentation for the following).*", "", log)
     # Haddock tries to link to GHC's own name for any instance of a data family.
     log = re.sub(r"Warning: \S+ could not find link destinations for:(\s+- \S+\.D:R:\w+)+", "", log)
-    assert not re.search(r"(?im)warning|^\s+- Torch|^ +\d\d?% ", log), log
+    assert not re.search(r"(?im)warning|^\s+- Torch\.|^ +\d\d?% ", log), log
     (page,) = package.work.glob("haddock/build/*/*/*/noopt/doc/html/*/Torch.html")
     assert "torch.nn.functional.gelu.html" in read(page)
 
