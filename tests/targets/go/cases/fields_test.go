@@ -86,3 +86,13 @@ func TestFields(t *testing.T) {
 		fails(torch.KindValue, "complex", func() { tensor(1i).ItemFloat() })
 	})
 }
+
+func TestFieldsOfTheTypeAnyAreFound(t *testing.T) {
+	model := nn.ModuleOf(struct {
+		Head, Numbers any
+		Parts         []any
+	}{nn.PReLU(), []float32{1}, []any{"text", nn.PReLU()}})
+	if keys := keysOf(model.StateDict()); !slices.Equal(keys, []string{"head.weight", "parts.1.weight"}) {
+		t.Errorf("the keys are %v", keys)
+	}
+}

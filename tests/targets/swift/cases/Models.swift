@@ -75,4 +75,10 @@ final class ModelTests: Cases {
     try require(Bool(Tensor(0.5)) && Double(Tensor(3)) == 3, "other numbers")
     try equal(fails(.value, "16 elements") { try Float(image) }.operatorName, "Float")
   }
+
+  func testADictionaryMayHaveAnyKeys() throws {
+    struct Experts: NN.Model { let byRank: [Int: NN.Module] }
+    let keys = try Experts(byRank: [2: NN.PReLU(), 1: NN.PReLU()]).stateDict().keys
+    XCTAssertEqual(Array(keys), ["by_rank.1.weight", "by_rank.2.weight"])
+  }
 }
