@@ -61,7 +61,9 @@ func moduleOf(value reflect.Value, parents []any) *Module {
 		}
 		value = value.Elem()
 	}
-	if !value.CanAddr() {
+	if value.Kind() != reflect.Struct && !mayHoldLayers(value.Type(), nil) {
+		return nil
+	} else if !value.CanAddr() {
 		copied := reflect.New(value.Type()).Elem()
 		copied.Set(value)
 		value = copied
@@ -146,7 +148,8 @@ func mayHoldLayers(t reflect.Type, outer []reflect.Type) bool {
 		}
 	case reflect.Interface:
 		_, hasForward := t.MethodByName("Forward")
-		return hasForward
+		inStruct := slices.ContainsFunc(outer, func(each reflect.Type) bool { return each.Kind() == reflect.Struct })
+		return hasForward || t.NumMethod() == 0 && !inStruct // a model's own field of the type any
 	}
 	return false
 }

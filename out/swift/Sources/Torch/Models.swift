@@ -52,8 +52,8 @@ private func fields(of mirror: Mirror) throws -> [(key: String, item: Any)] {
   case .collection:
     return items.first is any ScalarConvertible ? [] : items.enumerated().map { ("\($0)", $1) }
   case .dictionary:
-    let pairs = items.compactMap { $0 as? (key: String, value: Any) }
-    return pairs.sorted { $0.key < $1.key }.map { ($0.key, unwrapped($0.value)) }
+    let pairs = items.compactMap { $0 as? (key: Any, value: Any) }
+    return pairs.map { ("\($0.key)", unwrapped($0.value)) }.sorted { $0.key < $1.key }
   case .struct, .class, .tuple, .enum:
     let own = try zip(mirror.children, items).compactMap { child, item in
       try child.label.flatMap { label in
