@@ -1,4 +1,4 @@
-# For a binding whose tensors are immutable values, or whose models are records of fields.
+# For a binding whose tensors are immutable values.
 header: functions/values.h
 
 functions:
@@ -9,5 +9,3 @@ functions:
   - func: fix_numerics() -> ()
     doc: refuses every later change to the default dtype and to the precision of products.
     internal: true
-  - func: field_key(str field) -> str
-    doc: returns the key that a field has in a state dict, such as q_proj for QProj or qProj.

@@ -33,7 +33,8 @@ def lost_entries(listing, today, changelog=None):
     def is_accepted(line):
         name, _, text = line.partition("\t")
         name = text.rpartition("=> ")[2].split()[0] if name == "instance" else name
-        return any(f".{each}." in f".{name.partition('(')[0]}." for each in accepted)
+        name = name.partition("(")[0].removesuffix("With" if listing == "haskell" else "")
+        return any(f".{each}." in f".{name}." for each in accepted)
 
     with gzip.open(HERE / f"names/{listing}.gz", "rt") as file:
         released = set(file.read().splitlines())

@@ -7,7 +7,11 @@ import re
 import subprocess
 import sys
 
-MODULES = ["Torch", "Torch.Notation", "Torch.Value", "Torch.Private"]
+
+def public_modules(database: str) -> list[str]:
+    words = ["ghc-pkg", "--package-db", database, "--simple-output", "field", "torch"]
+    exposed = subprocess.check_output([*words, "exposed-modules"], text=True)
+    return [name for name in re.findall(r"[\w.]+", exposed) if name != "Torch.Internal"]
 
 
 def ghci(database: str, commands: list[str]) -> list[str]:
@@ -25,8 +29,8 @@ def ghci(database: str, commands: list[str]) -> list[str]:
 
 
 def main(database: str) -> None:
-    described = []
-    for module in MODULES:
+    described, modules = [], public_modules(database)
+    for module in modules:
         for line in ghci(database, [f":browse! {module}"]):
             if found := re.fullmatch(r"(type )?(\S+) :: (.*)", line):
                 is_type, name, signature = found.groups()
@@ -35,7 +39,7 @@ def main(database: str) -> None:
                     described.append(f"({module}.{name[1:]}")
                 elif is_type and not name.endswith("Options"):
                     described.append(f"{module}.{name}")
-    imports = [f"import qualified {module}" for module in MODULES]
+    imports = [f"import qualified {module}" for module in modules]
     for line in ghci(database, imports + [f":info! {name}" for name in described]):
         if line.startswith(("instance ", "infix")):
             print(*line.split(maxsplit=1), sep="\t")

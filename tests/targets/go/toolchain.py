@@ -41,7 +41,7 @@ class Toolchain(Package):
         self.go("build", "./...", cwd=self.source)
 
     def compile(self, source, output):
-        self.go("build", "-o", output, cwd=self.module(source, output.name))
+        self.go("build", "-gcflags=-e", "-o", output, cwd=self.module(source, output.name))
 
     def run_cases(self, *flags, only=""):
         module = self.module(self.here / "cases", "cases")
@@ -53,7 +53,8 @@ class Toolchain(Package):
         listing = ["list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", "./..."]
         lister = self.program(TESTS / "compat/listers/go", "lister")
         exports = self.go(*listing, cwd=self.source)
-        return run(lister, "atenbind/torch", "atenbind/torch/private", input=exports)
+        public = re.findall(r"^(atenbind/torch(?:/\w+)?) ", exports, re.M)
+        return run(lister, *public, input=exports)
 
     def refusals(self, project):
         write_module(project, "project", "atenbind/torch", "./out/go")

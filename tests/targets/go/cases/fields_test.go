@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"context"
 	"log"
 	"maps"
 	"path/filepath"
@@ -93,6 +94,26 @@ func TestFieldsOfTheTypeAnyAreFound(t *testing.T) {
 		Parts         []any
 	}{nn.PReLU(), []float32{1}, []any{"text", nn.PReLU()}})
 	if keys := keysOf(model.StateDict()); !slices.Equal(keys, []string{"head.weight", "parts.1.weight"}) {
+		t.Errorf("the keys are %v", keys)
+	}
+}
+
+type masked interface {
+	Apply(x, mask *torch.Tensor) *torch.Tensor
+}
+
+type gate struct{ Inner any }
+
+func (gate) Apply(x, mask *torch.Tensor) *torch.Tensor { return x.Mul(mask) }
+
+func TestTheProgramsOwnInterfacesAreLookedIntoAtAnyDepth(t *testing.T) {
+	model := nn.ModuleOf(struct {
+		First   masked
+		Rest    []gate
+		Request context.Context
+		Log     *log.Logger
+	}{gate{nn.PReLU()}, []gate{{gate{nn.PReLU()}}}, context.WithValue(t.Context(), gate{}, nn.PReLU()), log.Default()})
+	if keys := keysOf(model.StateDict()); !slices.Equal(keys, []string{"first.inner.weight", "rest.0.inner.inner.weight"}) {
 		t.Errorf("the keys are %v", keys)
 	}
 }
