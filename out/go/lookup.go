@@ -134,7 +134,7 @@ func convertSequence(v, into reflect.Value, where string) error {
 
 func convertDict(dict Dict, into reflect.Value, where string) error {
 	into.Set(reflect.MakeMapWithSize(into.Type(), len(dict)))
-	order := rememberOrder(into)
+	keys := make([]any, len(dict))
 	for place, entry := range dict {
 		key, value := reflect.New(into.Type().Key()).Elem(), reflect.New(into.Type().Elem()).Elem()
 		if err := convert(entry.Key, key, "a key of "+where); err != nil {
@@ -146,7 +146,8 @@ func convertDict(dict Dict, into reflect.Value, where string) error {
 			return err
 		}
 		into.SetMapIndex(key, value)
-		order[key.Interface()] = place
+		keys[place] = key.Interface()
 	}
+	rememberOrder(into, keys)
 	return nil
 }

@@ -28,16 +28,17 @@ func InOrder[K comparable, V any](entries map[K]V) iter.Seq2[K, V] {
 	}
 }
 
-// The place of each key, by a weak pointer to its map. Nothing changes it once the program has the map.
+// The keys in their order, by a weak pointer to their map.
 var orders sync.Map
 
 func identityOf(entries reflect.Value) *byte { return (*byte)(entries.UnsafePointer()) }
 
-func rememberOrder(entries reflect.Value) map[any]int {
-	order, identity := map[any]int{}, weak.Make(identityOf(entries))
-	orders.Store(identity, order)
-	runtime.AddCleanup(identityOf(entries), func(key any) { orders.Delete(key) }, any(identity))
-	return order
+func rememberOrder(entries reflect.Value, keys []any) {
+	if len(keys) > 1 {
+		identity := any(weak.Make(identityOf(entries)))
+		orders.Store(identity, keys)
+		runtime.AddCleanup(identityOf(entries), orders.Delete, identity)
+	}
 }
 
 type mapEntry struct {
@@ -47,7 +48,11 @@ type mapEntry struct {
 
 func sortedEntries(v reflect.Value) (entries []mapEntry) {
 	known, _ := orders.Load(weak.Make(identityOf(v)))
-	order, _ := known.(map[any]int)
+	keys, _ := known.([]any)
+	order := make(map[any]int, len(keys))
+	for place, key := range keys {
+		order[key] = place
+	}
 	for key, value := range v.Seq2() {
 		place, found := order[key.Interface()]
 		if !found {

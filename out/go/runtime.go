@@ -1644,6 +1644,16 @@ func ExportModel(function TensorFunction, examples [][]*Tensor) (*ExportedModel,
 	return call.TakeObject[ExportedModel](c), c.End()
 }
 
+// FieldKey returns the key that a field has in a state dict, such as q_proj for QProj or qProj.
+//
+//	field_key(str field) -> str
+func FieldKey(field string) (string, error) {
+	c := call.Begin(0x30031ebd0e258131)
+	call.PutString(c, field)
+	c.Run()
+	return call.TakeString(c), c.End()
+}
+
 // SaveForBackward keeps tensors for backward, which fails if one has been changed in place since.
 //
 //	function_context_save_for_backward(FunctionContext self, Tensor[] tensors) -> ()
@@ -2833,16 +2843,6 @@ func fixNumerics() error {
 	c := call.Begin(0x185f53a801d26381)
 	c.Run()
 	return c.End()
-}
-
-// FieldKey returns the key that a field has in a state dict, such as q_proj for QProj or qProj.
-//
-//	field_key(str field) -> str
-func FieldKey(field string) (string, error) {
-	c := call.Begin(0x30031ebd0e258131)
-	call.PutString(c, field)
-	c.Run()
-	return call.TakeString(c), c.End()
 }
 
 // LoadTensorsOptions holds the arguments of [LoadTensors] that have a default.

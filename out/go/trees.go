@@ -128,16 +128,19 @@ func takeTree(f *abi.Frame, slot *abi.Value, into reflect.Value) {
 
 func takeMap(f *abi.Frame, flat []abi.Value, into reflect.Value) {
 	into.Set(reflect.MakeMapWithSize(into.Type(), len(flat)/2))
-	order := rememberOrder(into)
+	keys := make([]any, 0, len(flat)/2)
+	key, value := reflect.New(into.Type().Key()).Elem(), reflect.New(into.Type().Elem()).Elem()
 	for i := 0; i < len(flat); i += 2 {
-		key, value := reflect.New(into.Type().Key()).Elem(), reflect.New(into.Type().Elem()).Elem()
+		key.SetZero()
+		value.SetZero()
 		takeTree(f, &flat[i], key)
 		takeTree(f, &flat[i+1], value)
 		if key.Comparable() {
 			into.SetMapIndex(key, value)
-			order[key.Interface()] = i
+			keys = append(keys, key.Interface())
 		} else {
 			f.Fail(errorf(KindType, "a Go map cannot have the key %v", key))
 		}
 	}
+	rememberOrder(into, keys)
 }

@@ -57,6 +57,7 @@ runtime_glue = files(
   'functions/devices.cpp',
   'functions/dtype_limits.cpp',
   'functions/exported_models.cpp',
+  'functions/fields.cpp',
   'functions/file_kinds.cpp',
   'functions/files.cpp',
   'functions/generators.cpp',

@@ -837,6 +837,13 @@ atb_error *atb_export_model(atb_exported_model *result, atb_tensor_function func
   return atb_invoke_for_handle(0xfcd767193438f7e0, arguments, result);
 }
 
+atb_error *atb_field_key(const char **result, const char *field) {
+  const atb_value arguments[] = {
+      STRING(ATB_STRING, field),
+  };
+  return atb_invoke(0x30031ebd0e258131, arguments, "s", (void *[]){result});
+}
+
 atb_error *atb_function_context_save_for_backward(atb_function_context self, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
@@ -1509,13 +1516,6 @@ atb_error *atb_fix_numerics(void) {
   return atb_invoke(0x185f53a801d26381, NULL, "", NULL);
 }
 
-atb_error *atb_field_key(const char **result, const char *field) {
-  const atb_value arguments[] = {
-      STRING(ATB_STRING, field),
-  };
-  return atb_invoke(0x30031ebd0e258131, arguments, "s", (void *[]){result});
-}
-
 atb_error *atb_load_tensors(atb_value *result, const char *path, const atb_load_tensors_options *options) {
   static const atb_load_tensors_options omitted;
   options = options ? options : &omitted;
@@ -1936,6 +1936,7 @@ const atb_function atb_table_runtime[] = {
     {0xcd22b58fe59daed1, "exported_model_optimize", "self precision example timed", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, true)}, NULL, 4, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0xe258ae7f1d490189, "exported_model_optimization_report", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0xfcd767193438f7e0, "export_model", "function examples", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
+    {0x30031ebd0e258131, "field_key", "field", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0xf17d72996ac58bbf, "function_context_save_for_backward", "self tensors", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME, NULL},
     {0x33e2346fccc02bfc, "function_context_saved_tensors", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x64a2a5788a3edf74, "function_context_needs_input_grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
@@ -2023,7 +2024,6 @@ const atb_function atb_table_runtime[] = {
     {0xa456d1b5b1043117, "load_script_module_from_bytes", "data device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x8ff418d6619043e4, "isolated_copy", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
     {0x185f53a801d26381, "fix_numerics", "", NULL, NULL, 0, 0, false, ATB_IS_RUNTIME, NULL},
-    {0x30031ebd0e258131, "field_key", "field", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x5506046770a2a5ab, "load_tensors", "path device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_HEAVY, NULL},
     {0x59cf94c66eac4893, "load_tensors_from_bytes", "data device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_HEAVY, NULL},
     {0x5b6cff1853c9a274, "map_tensors", "path", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_HEAVY, NULL},

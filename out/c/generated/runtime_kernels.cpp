@@ -7,6 +7,7 @@
 #include "../backend/functions/custom_gradients.h"
 #include "../backend/functions/dtype_limits.h"
 #include "../backend/functions/exported_models.h"
+#include "../backend/functions/fields.h"
 #include "../backend/functions/functions.h"
 #include "../backend/functions/profiler.h"
 #include "../backend/functions/sharing.h"
@@ -200,6 +201,7 @@ extern const Kernel runtime_kernels[] = {
     ATB_KERNEL("callback_fail", runtime::callback_fail),
     ATB_KERNEL("raise_error", runtime::raise_error),
     ATB_KERNEL("set_warning_handler", runtime::set_warning_handler),
+    ATB_KERNEL("field_key", runtime::field_key),
     ATB_KERNEL("function_context_save_for_backward", runtime::function_context_save_for_backward),
     ATB_KERNEL("function_context_saved_tensors", runtime::function_context_saved_tensors),
     ATB_KERNEL("function_context_needs_input_grad", runtime::function_context_needs_input_grad),
@@ -263,7 +265,6 @@ extern const Kernel runtime_kernels[] = {
     ATB_KERNEL("compare", runtime::compare),
     ATB_KERNEL("isolated_copy", runtime::isolated_copy),
     ATB_KERNEL("fix_numerics", runtime::fix_numerics),
-    ATB_KERNEL("field_key", runtime::field_key),
     ATB_QUERY("has_cuda", hasCUDA),
     ATB_QUERY("has_eigensparse", hasEigenSparse),
     ATB_QUERY("has_hip", hasHIP),

@@ -1229,6 +1229,12 @@ module Functions =
                 .Run(1)
                 .TakeExportedModel()
 
+        /// <summary>Returns the key that a field has in a state dict, such as q_proj for QProj or qProj.
+        /// <c>field_key(str field) -> str</c></summary>
+        [<CompiledName("torch__field_key")>]
+        static member field_key(field: string) : string =
+            Call.Start(0x30031ebd0e258131UL).String(field).Run(1).TakeString()
+
         /// <summary>Runs forward, and has autograd use backward as its gradient. If that is made of differentiable
         /// operators, second derivatives work too.
         /// `forward` computes the outputs of a custom function, with gradients off.
@@ -1529,12 +1535,6 @@ module Functions =
         [<CompiledName("torch__load_script_module_from_bytes")>]
         static member load_script_module_from_bytes(data: System.ReadOnlyMemory<byte>, ?device: Device) : ScriptModule =
             Call.Start(0xa456d1b5b1043117UL).Bytes(data).DeviceOrDefault(device).Run(1).TakeScriptModule()
-
-        /// <summary>Returns the key that a field has in a state dict, such as q_proj for QProj or qProj.
-        /// <c>field_key(str field) -> str</c></summary>
-        [<CompiledName("torch__field_key")>]
-        static member field_key(field: string) : string =
-            Call.Start(0x30031ebd0e258131UL).String(field).Run(1).TakeString()
 
         /// <summary>Reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or of a model's folder
         /// or index of shards. Nested ones get dotted names. They go to the CPU unless a device is given.

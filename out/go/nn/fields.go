@@ -5,9 +5,11 @@ package nn
 import (
 	"fmt"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"atenbind/torch"
 )
@@ -61,7 +63,7 @@ func moduleOf(value reflect.Value, parents []any) *Module {
 		}
 		value = value.Elem()
 	}
-	if value.Kind() != reflect.Struct && !mayHoldLayers(value.Type(), nil) {
+	if !mayHoldLayers(value.Type(), nil) {
 		return nil
 	} else if !value.CanAddr() {
 		copied := reflect.New(value.Type()).Elem()
@@ -148,8 +150,23 @@ func mayHoldLayers(t reflect.Type, outer []reflect.Type) bool {
 		}
 	case reflect.Interface:
 		_, hasForward := t.MethodByName("Forward")
-		inStruct := slices.ContainsFunc(outer, func(each reflect.Type) bool { return each.Kind() == reflect.Struct })
-		return hasForward || t.NumMethod() == 0 && !inStruct // a model's own field of the type any
+		return hasForward || !slices.ContainsFunc(outer, isForeignStruct)
 	}
 	return false
 }
+
+// Another module's struct, such as a context, may be in use by other goroutines. So its interfaces
+// are looked into only if it has a method Forward, or a field that can only be a layer.
+func isForeignStruct(t reflect.Type) bool {
+	_, hasForward := reflect.PointerTo(t).MethodByName("Forward")
+	path := strings.TrimSuffix(t.PkgPath(), "_test") + "/"
+	isOwn := path == "/" || path == "main/" || strings.HasPrefix(path, mainModule()+"/")
+	return t.Kind() == reflect.Struct && !isOwn && !hasForward
+}
+
+var mainModule = sync.OnceValue(func() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		return build.Main.Path
+	}
+	return ""
+})

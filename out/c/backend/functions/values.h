@@ -9,7 +9,6 @@ namespace atb::runtime {
 
 Tensor isolated_copy(const Tensor &self);
 void fix_numerics();
-std::string field_key(const std::string &field);
 
 // For a switch that is about to be set. `changes` is false if it has that value already.
 void require_unfixed_numerics(bool changes);

@@ -757,6 +757,12 @@ ATB_API atb_error *atb_exported_model_optimization_report(const char **result, a
 /// ``export_model(TensorFunction function, Tensor[][] examples) -> ExportedModel``
 ATB_API atb_error *atb_export_model(atb_exported_model *result, atb_tensor_function function, atb_value examples);
 
+/// atb_field_key returns the key that a field has in a state dict, such as q_proj for QProj or
+/// qProj.
+///
+/// ``field_key(str field) -> str``
+ATB_API atb_error *atb_field_key(const char **result, const char *field);
+
 /// atb_function_context_save_for_backward keeps tensors for backward, which fails if one has been
 /// changed in place since.
 ///
@@ -1362,12 +1368,6 @@ ATB_API atb_error *atb_isolated_copy(atb_tensor *result, atb_tensor self);
 ///
 /// ``fix_numerics() -> ()``
 ATB_API atb_error *atb_fix_numerics(void);
-
-/// atb_field_key returns the key that a field has in a state dict, such as q_proj for QProj or
-/// qProj.
-///
-/// ``field_key(str field) -> str``
-ATB_API atb_error *atb_field_key(const char **result, const char *field);
 
 /// The arguments of atb_load_tensors() that have a default.
 typedef struct {

@@ -824,6 +824,10 @@ public static class FunctionsOfTorch
         public static ExportedModel export_model(Func<Tensor[], IEnumerable<Tensor>> function, IEnumerable<IEnumerable<Tensor>> examples) =>
             Functions.torch__export_model(FuncConvert.FromFunc((Tensor[] V1) => function(V1)), examples);
 
+        /// <summary>Returns the key that a field has in a state dict, such as q_proj for QProj or qProj.</summary>
+        public static string field_key(string field) =>
+            Functions.torch__field_key(field);
+
         /// <summary>Runs forward, and has autograd use backward as its gradient. If that is made of differentiable
         /// operators, second derivatives work too.
         /// `forward` computes the outputs of a custom function, with gradients off.
@@ -1007,10 +1011,6 @@ public static class FunctionsOfTorch
         /// <param name="device">Is where the tensors go. By default None.</param>
         public static ScriptModule load_script_module_from_bytes(ReadOnlyMemory<byte> data, Device? device = null) =>
             Functions.torch__load_script_module_from_bytes(data, Option(device));
-
-        /// <summary>Returns the key that a field has in a state dict, such as q_proj for QProj or qProj.</summary>
-        public static string field_key(string field) =>
-            Functions.torch__field_key(field);
 
         /// <summary>Reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or of a model's folder
         /// or index of shards. Nested ones get dotted names. They go to the CPU unless a device is given.

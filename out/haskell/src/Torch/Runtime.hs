@@ -117,6 +117,7 @@ module Torch.Runtime
     ExportedModelOptimizeOptions (exportedModelOptimizePrecision, exportedModelOptimizeExample, exportedModelOptimizeTimed),
     exportedModelOptimizationReport,
     exportModel,
+    fieldKey,
     functionContextSaveForBackward,
     functionContextSavedTensors,
     functionContextNeedsInputGrad,
@@ -254,7 +255,6 @@ module Torch.Runtime
     loadScriptModuleFromBytesWith,
     loadScriptModuleFromBytesOptions,
     LoadScriptModuleFromBytesOptions (loadScriptModuleFromBytesDevice),
-    fieldKey,
     loadTensors,
     loadTensorsWith,
     loadTensorsOptions,
@@ -1363,6 +1363,13 @@ exportModel function examples =
     0xfcd767193438f7e0
     [Callbacks.tensorFunction function, Arg.List (Arg.List Arg.Tensor) examples]
     Result.object
+
+-- | @fieldKey@ returns the key that a field has in a state dict, such as q_proj for QProj or qProj.
+--
+-- > field_key(str field) -> str
+fieldKey :: String -> IO String
+fieldKey field =
+  Shim.call 0x30031ebd0e258131 [Arg.String field] Result.string
 
 -- | @functionContextSaveForBackward@ keeps tensors for backward, which fails if one has been
 -- changed in place since.
@@ -2488,13 +2495,6 @@ loadScriptModuleFromBytesWith (LoadScriptModuleFromBytesOptions device) data' =
 -- > load_script_module_from_bytes(Bytes data, Device? device=None) -> ScriptModule
 loadScriptModuleFromBytes :: ByteString -> IO ScriptModule
 loadScriptModuleFromBytes = loadScriptModuleFromBytesWith loadScriptModuleFromBytesOptions
-
--- | @fieldKey@ returns the key that a field has in a state dict, such as q_proj for QProj or qProj.
---
--- > field_key(str field) -> str
-fieldKey :: String -> IO String
-fieldKey field =
-  Shim.call 0x30031ebd0e258131 [Arg.String field] Result.string
 
 -- | The arguments that 'loadTensors' leaves at their defaults.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.

@@ -740,6 +740,15 @@ public func exportModel(
   }
 }
 
+/// Returns the key that a field has in a state dict, such as q\_proj for QProj or qProj.
+///
+///     field_key(str field) -> str
+public func fieldKey(_ field: String) throws -> String {
+  try Call(0x30031ebd0e258131, arguments: 1, results: 1)
+    .putString(field)
+    .run().takeString()
+}
+
 /// Runs forward, and has autograd use backward as its gradient. If that is made of differentiable
 /// operators, second derivatives work too.
 ///
@@ -1163,15 +1172,6 @@ public func loadScriptModuleFromBytes(
     .putBytes(data)
     .putOptionalDevice(device)
     .run().takeScriptModule()
-}
-
-/// Returns the key that a field has in a state dict, such as q\_proj for QProj or qProj.
-///
-///     field_key(str field) -> str
-public func fieldKey(_ field: String) throws -> String {
-  try Call(0x30031ebd0e258131, arguments: 1, results: 1)
-    .putString(field)
-    .run().takeString()
 }
 
 /// Reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or of a model's
