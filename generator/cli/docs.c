@@ -209,7 +209,7 @@ static void write_site(Context *context, Site *site, const Api *api, const char 
                   "type the name that Python has for it.\n",
                   prose(arena, api->version ? api->version : "")));
   add_page(arena, output, "src/SUMMARY.md", text_string(&contents));
-  add_page(arena, output, "book.toml", BOOK);
+  add_page(arena, output, SITE_FILE, BOOK);
   add_page(arena, output, "reference.css", STYLE);
   Tally tally = {0};
   if (!context->errors && write_outputs(context, (Outputs){&output, 1, 1}, &tally))
@@ -221,6 +221,9 @@ static void write_site(Context *context, Site *site, const Api *api, const char 
 int run_docs(Context *context, const Options *options) {
   if (!options->output_from_flag)
     error_at(context, NOWHERE, "'docs' needs -o DIR, the folder of the site");
+  else if (holds_bindings(context, options->output))
+    error_at(context, IN_FILE(options->output),
+             "this folder has generated bindings. Give the site a folder of its own");
   Options project = *options;
   project.output_from_flag = false;
   project.output = options->bindings;

@@ -66,7 +66,7 @@ void add_dropped(Context *context, const Options *options, Outputs *outputs) {
   EACH (output, *outputs)
     PUSH(arena, in_use, (*output)->folder);
   EACH (folder, candidates)
-    if (is_file(path_join(arena, *folder, MANIFEST_FILE)) && !is_among(arena, *folder, in_use)) {
+    if (!is_among(arena, *folder, in_use) && holds_bindings(context, *folder)) {
       Output *output = NEW(arena, Output);
       *output = (Output){.folder = *folder, .dropped = true};
       PUSH(arena, *outputs, output);

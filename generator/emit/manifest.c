@@ -40,3 +40,8 @@ const char *print_manifest(Arena *arena, Manifest manifest) {
     text_printf(&text, "%s\n", *path);
   return text_string(&text);
 }
+
+bool holds_bindings(Context *context, const char *folder) {
+  Manifest manifest = read_manifest(context, folder, false);
+  return manifest.text && !contains(manifest.paths, SITE_FILE);
+}

@@ -5,6 +5,7 @@
 #include "base/files.h"
 
 #define MANIFEST_FILE ".atenbind-files"
+#define SITE_FILE "book.toml"
 
 typedef struct {
   const char *text;    // as it was found, or NULL if there is none
@@ -16,3 +17,6 @@ typedef struct {
 
 Manifest read_manifest(Context *context, const char *folder, bool warn);
 const char *print_manifest(Arena *arena, Manifest manifest);
+
+// Whether `generate` wrote to this folder. One that `docs` wrote to has a manifest too.
+bool holds_bindings(Context *context, const char *folder);

@@ -1,6 +1,7 @@
 #include "emit/output.h"
 
 #include "emit/lock.h"
+#include "emit/marks.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -41,6 +42,26 @@ Strings stale_paths(Arena *arena, const Output *output, Strings listed) {
     if (!map_get(&output->by_path, *path) && is_file(path_join(arena, output->folder, *path)))
       PUSH(arena, stale, *path);
   return stale;
+}
+
+// A file is atenbind's if the manifest lists it or it has the mark. Any other may be the only copy.
+static bool replaces_only_ours(Context *context, const Output *output) {
+  Strings listed = read_manifest(context, output->folder, false).paths;
+  Map ours = {0};
+  EACH (path, listed)
+    map_put(context->arena, &ours, *path, *path);
+  bool ok = true;
+  EACH (file, output->files) {
+    const char *path = place(context, output, file->path);
+    if (map_get(&ours, file->path) || !is_file(path) || file_holds(path, file->content))
+      continue;
+    const char *text = read_file(context, path).data;
+    if (text && !is_marked(context->arena, text))
+      error_at(context, IN_FILE(path),
+               "atenbind did not write this file, and would replace it. Move it or delete it");
+    ok = ok && text && is_marked(context->arena, text);
+  }
+  return ok;
 }
 
 // The manifest names each file before it exists, so that the run after a kill can clean up.
@@ -105,6 +126,8 @@ static bool write_locked(Context *context, Outputs outputs, Tally *tally) {
   VECTOR(Folder) folders = {0};
   Strings staged = {0};
   bool ok = true;
+  EACH (output, outputs)
+    ok = replaces_only_ours(context, *output) && ok;
   for (size_t i = 0; ok && i < outputs.count; i++) {
     PUSH(context->arena, folders, (Folder){.output = outputs.items[i]});
     ok = stage(context, &folders.items[i], &staged, tally);

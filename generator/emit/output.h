@@ -36,4 +36,5 @@ Strings stale_paths(Arena *arena, const Output *output, Strings listed);
 
 // Writes the files that changed and removes the stale ones. Nothing is replaced until all is
 // written, so a failure leaves the folders as they were, and a kill leaves only whole files.
+// A file of the user's own that is in the way is an error.
 bool write_outputs(Context *context, Outputs outputs, Tally *tally);

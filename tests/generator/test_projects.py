@@ -66,6 +66,20 @@ def test_own_files_are_spared():
     gives(0, "up to date", "check", *GO_ADD)
 
 
+def test_an_own_file_in_the_way_is_refused():
+    own = [write(f"out/go/{name}", "mine") for name in ("go.mod", "doc.go")]
+    said = gives(2, "go.mod: error: atenbind did not write", "generate --target c", *GO_ADD)
+    assert "doc.go: error" in said and sorted(files_in("out")) == sorted(own)
+    assert text_in(*own) == "mine\n" * 2
+
+
+def test_a_folder_that_lost_its_manifest_is_generated_again():
+    atenbind("generate --only relu --target c --target go --target haskell --target fsharp")
+    for manifest in Path("out").glob("*/.atenbind-files"):
+        manifest.unlink()
+    atenbind("generate --only add --target c --target go --target haskell --target fsharp")
+
+
 def test_a_dropped_target_is_noticed(small_project):
     write("out/go/notes.txt", "mine")
     gives(0, "up to date", "check --target c")

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import pytest
 from harness.cli import gives
 from harness.commands import apt_install, atenbind, conda_install, needs_linux, run
-from harness.files import read, text_in, write
+from harness.files import files_in, read, text_in, write
 
 
 def built(folder):
@@ -78,3 +78,17 @@ def test_the_site_has_the_projects_targets_and_subset():
     gives(0, "of which 0 were written", "docs -o site")
     atenbind("docs -o site --only ger")
     assert not Path("site/src/reference/operators-l.md").exists()
+
+
+@pytest.mark.cli
+def test_the_site_and_other_files_leave_each_other_alone():
+    write("atenbind.yaml", "only: [relu]", "targets: [go]")
+    own = write("book/src/index.md", "mine")
+    gives(2, "index.md: error: atenbind did not write this file", "docs -o book")
+    assert files_in("book") == [own] and read(own) == "mine\n"
+    atenbind("generate")
+    gives(2, "out/go: error: this folder has generated bindings", "docs -o out/go")
+    atenbind("docs -o out/site")
+    gives(0, "up to date", "check")
+    atenbind("generate")
+    gives(0, "of which 0 were written", "docs -o out/site")
