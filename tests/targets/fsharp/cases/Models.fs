@@ -26,7 +26,26 @@ type private Network() =
     member _.Blocks = blocks
     member _.Others = lmHead, rnn, heads, pair, _cache, endless
 
+type private Shortcut =
+    | Identity
+    | Projection of nn.Module
+    | Gated of valueProj: nn.Module * gate: nn.Module
+
 let run () =
+    test "layers are found in every finite collection, and in unions" <| fun () ->
+        let model =
+            {| A = dict [ "z", nn.PReLU(); "y", nn.PReLU() ]
+               B = readOnlyDict [ 1, nn.PReLU() ]
+               C = [ Identity; Projection(nn.PReLU()); Gated(nn.PReLU(), nn.PReLU()) ]
+               D = ValueSome(nn.PReLU())
+               E = System.Collections.Generic.HashSet [ nn.PReLU() ]
+               F = (ValueOption<nn.Module>.None, "text", Map [ 1, 2 ]) |}
+
+        List.ofSeq (nn.module_of(model).state_dict ()).Keys
+        |> equal
+            [ "a.z.weight"; "a.y.weight"; "b.1.weight"; "c.1.weight"; "c.2.value_proj.weight"; "c.2.gate.weight"
+              "d.weight"; "e.0.weight" ]
+
     test "a class's fields are its members" <| fun () ->
         let net = Network()
         net.Blocks[0].Parent <- box net
