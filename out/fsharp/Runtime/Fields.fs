@@ -20,14 +20,31 @@ let rec private fieldsOfType (owner: Type) : FieldInfo list =
 // The compilers call the field of a property Name@ or <Name>k__BackingField.
 let private nameOf (field: FieldInfo) = field.Name.TrimStart('<').Split('@', '>').[0]
 
-let private isA (definition: Type) (value: obj) =
-    value.GetType().IsGenericType && value.GetType().GetGenericTypeDefinition() = definition
+/// The type of the items of a finite collection.
+let private itemType (value: obj) =
+    value.GetType().GetInterfaces()
+    |> Array.tryFind (fun each ->
+        each.IsGenericType && each.GetGenericTypeDefinition() = typedefof<Generic.IReadOnlyCollection<obj>>)
+    |> Option.map (fun collection -> collection.GenericTypeArguments[0])
 
-let private unwrapped (value: obj) =
-    if not (isNull value) && isA typedefof<obj option> value then
-        value.GetType().GetProperty("Value").GetValue value
-    else
-        value
+let private isEntry (item: Type) =
+    item.IsGenericType && item.GetGenericTypeDefinition() = typedefof<Generic.KeyValuePair<obj, obj>>
+
+let private caseFields (value: obj) =
+    match value with
+    | null
+    | :? Handle
+    | :? IEnumerable -> []
+    | _ when FSharpType.IsUnion(value.GetType(), true) ->
+        let case, items = FSharpValue.GetUnionFields(value, value.GetType(), true)
+        List.ofSeq (Seq.zip (case.GetFields()) items)
+    | _ -> []
+
+// A case of one field, such as Some, adds nothing to the key.
+let rec private unwrapped (value: obj) =
+    match caseFields value with
+    | [ _, only ] -> unwrapped only
+    | _ -> value
 
 let private numbered (items: IEnumerable) =
     [ for index, item in Seq.indexed (Seq.cast<obj> items) -> string index, item ]
@@ -47,11 +64,15 @@ let private fieldsOf (value: obj) : (string * obj) list =
     | :? nn.Model -> ownFields value
     | :? Array as items when items.GetType().GetElementType().IsPrimitive -> []
     | :? IDictionary as entries -> [ for key in entries.Keys -> string key, entries[key] ]
-    | :? IEnumerable as entries when isA typedefof<Map<int, obj>> value -> keyed entries
-    | :? IEnumerable as items when (value :? ICollection) || isA typedefof<obj list> value -> numbered items
+    | :? IEnumerable as items ->
+        match itemType value with
+        | Some item when isEntry item -> keyed items
+        | Some item when not item.IsPrimitive -> numbered items
+        | None when (value :? ICollection) -> numbered items
+        | _ -> []
     | _ when FSharpType.IsTuple(value.GetType()) -> numbered (FSharpValue.GetTupleFields value)
     | _ when FSharpType.IsRecord(value.GetType(), true) -> ownFields value
-    | _ -> []
+    | _ -> [ for field, item in caseFields value -> torch.field_key field.Name, item ]
 
 let private emptyModule (value: obj) =
     match value with
