@@ -3,12 +3,13 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from harness.commands import put_on_path, run
 from harness.files import copy, doc_blocks, made, read, text_in
 from harness.libtorch import QUICK, ir_file, without_parts
-from harness.manual import follow_tutorial
+from harness.manual import extract_programs, follow_tutorial
 from harness.package import SMOKE
 from harness.places import ROOT, TESTS
 
@@ -99,3 +100,25 @@ def test_the_users_tutorial(language, libtorch, tmp_path):
     assert printed[0] == doc_blocks("README.md", "A first program", "text")
     assert printed[2] == "more than 95% are right: true\n"
     assert "basics chat" in run(ROOT / "scripts/example", "none", status=1, merged=True)
+
+
+@pytest.mark.bindings
+def test_without_cgo_the_only_error_says_so(package):
+    said = package.go(
+        "build", "./...", cwd=package.source, env={"CGO_ENABLED": 0}, status=1, merged=True
+    )
+    assert (
+        len(said.splitlines()) == 2
+        and "needs cgo: install a C compiler, and set CGO_ENABLED=1" in said
+    )
+
+
+@pytest.mark.lint
+def test_gofmt_and_vet(package):
+    assert not run("gofmt -l", ROOT / "targets/go", HERE, ROOT / "examples/go")
+    programs = [*HERE.glob("*/*.go"), *ROOT.glob("examples/go/*/*.go")]
+    folders = {file.parent for file in programs} | {TESTS / "compat/listers/go"}
+    for folder in [*folders, *extract_programs("go", Path("documented"))]:
+        # The first three use other packages, and the last must not compile.
+        if folder.name not in ("extension", "registered", "consumer", "refused"):
+            package.go("vet", ".", cwd=package.module(folder, "vetted"))
