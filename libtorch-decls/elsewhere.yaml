@@ -11,7 +11,7 @@ in_another_form:
     Use to_device, with a device of your language's own type. See docs/coming-from-pytorch.md.
   scope WithScope keep replace unscope free collect: >-
     Each language has its own ways to release a tensor. See docs/memory-and-threads.md.
-  from_buffer frombuffer to_dlpack from_dlpack utils.dlpack.*: >-
+  from_buffer frombuffer borrow_data to_dlpack from_dlpack utils.dlpack.*: >-
     Each language has its own way to share memory. See "Sharing memory" in its guide.
   nn.Parameter nn.parameter.*: >-
     Use nn.module_add_parameter, or a tensor that requires a gradient as a field of your model.
@@ -24,6 +24,9 @@ in_another_form:
   utils.data.Dataset: Use datasets.function_dataset. See docs/data.md.
   nn.Model nn.Layer nn.ModuleOf nn.module_of NN.Model NN.Layer: >-
     Go, F# and Swift make a model of a struct or a class of layers. See docs/layers.md.
+  Must Try: Go's Must turns an error into a panic, and Try does the reverse. See docs/go.md.
+  Some: Go's Some marks an option as given. See docs/go.md.
+  Lookup: Go's Lookup follows keys and indices into a checkpoint. See docs/go.md.
   Loader.forEach Loader.foldM: Each language has its own loop over a loader. See docs/data.md.
   utils.data: Use the namespace datasets. See docs/data.md.
   torchvision.transforms*: Use the namespace vision. See docs/data.md.

@@ -21,6 +21,8 @@ static void add_about(Text *text, const Function *function, const Function *befo
     add_labelled(text, "link", function->link ? function->link : "");
   }
   add_labelled(text, "warning", function->deprecated ? function->deprecated : "");
+  if (function->visibility == VISIBILITY_INTERNAL)
+    add_labelled(text, "internal", "It is for C, and for the hand-written code of the bindings.");
   Strings modes = {0}, options = {0};
   EACH (parameter, function->parameters)
     if (parameter->default_value)
@@ -84,9 +86,25 @@ static void show_functions(Context *context, OpenTargets targets, Functions foun
   }
 }
 
+// Only C calls an internal function as it is declared. The other bindings wrap it by hand.
+static const char *describe_wrappers(Context *context, Functions found, const char *name) {
+  const Function *function = found.count ? found.items[0] : NULL;
+  if (!function || function->visibility != VISIBILITY_INTERNAL || same(name, function->symbol))
+    return NULL;
+  bool is_offered;
+  const char *advice = describe_elsewhere(context, function->schema->name, &is_offered);
+  return advice ? format(context->arena, "%s: %s In C, it is %s.\n", name, advice, function->symbol)
+                : NULL;
+}
+
 static void show_name(Context *context, const Api *api, OpenTargets targets, const char *name) {
   name += starts_with(name, "aten::") ? strlen("aten::") : 0;
   Functions found = find_functions(context->arena, api, name);
+  const char *wrappers = describe_wrappers(context, found, name);
+  if (wrappers) {
+    fputs(wrappers, context->out);
+    return;
+  }
   const char *type = describe_type(context->arena, api, name);
   if (type)
     fprintf(context->out, "%s%s", type, found.count ? "\n" : "");

@@ -68,6 +68,18 @@ def test_show_describes_and_searches():
 
 
 @pytest.mark.cli
+def test_show_offers_no_internal_declaration_as_a_users():
+    for name in ("from_buffer", "borrow_data", "to_dlpack", "FromDLPack"):
+        said = atenbind("show --target go", name)
+        assert 'See "Sharing memory"' in said and "In C, it is atb_" in said, name
+        assert "func " not in said, name
+    for name in ("atb_from_buffer", "from_host"):
+        said = atenbind("show --target c", name)
+        assert "\n  internal  " in said and "atb_error *atb_from_" in said, name
+    assert "\n  internal  " not in atenbind("show --target c relu")
+
+
+@pytest.mark.cli
 def test_the_readme_shows_real_output():
     shown = re.search(r"(?ms)^\$ build/atenbind show .*?\n(.*?)^```", read(ROOT / "README.md"))
     assert atenbind("show softmax.int") == shown[1]
