@@ -24,18 +24,23 @@ func check(err error) {
 	}
 }
 
+type network struct{ Embed, Head *nn.Module }
+
+func (n network) Forward(tokens *torch.Tensor) *torch.Tensor {
+	return n.Head.Forward(n.Embed.Forward(tokens))
+}
+
 func layers() {
 	tokens := torch.Must(torch.FromSlice([]int64{1, 2, 3}, 3))
 	targets := tokens.AddScalar(1)
 
-	embed, head := nn.Embedding(50, 16), nn.Linear(16, 50)
-	model := nn.ModuleOf(struct{ Embed, Head *nn.Module }{embed, head})
+	model := nn.ModuleOf(network{nn.Embedding(50, 16), nn.Linear(16, 50)})
 	model.Tie("head.weight", "embed.weight")
 	adam := optim.AdamW(model.Parameters())
 
 	torch.WithScope(func(torch.Scope) {
 		adam.ZeroGrad()
-		head.Forward(embed.Forward(tokens)).CrossEntropyLoss(targets).Backward()
+		model.Forward(tokens).CrossEntropyLoss(targets).Backward()
 		adam.Step()
 	})
 	err := model.Save("model.pth")
@@ -64,6 +69,21 @@ func gradients() {
 	x.Square().Sum().Backward()
 	hook.Remove()
 	fmt.Println("clipped gradient:", x.Grad())
+
+	x.ClearGrad()
+	forward := func(context *torch.FunctionContext, inputs []*torch.Tensor) []*torch.Tensor {
+		if err := context.SaveForBackward(inputs); err != nil {
+			panic(err)
+		}
+		return []*torch.Tensor{inputs[0].RaisedTo(3)}
+	}
+	backward := func(context *torch.FunctionContext, gradients []*torch.Tensor) []*torch.Tensor {
+		return []*torch.Tensor{gradients[0].Times(3).Times(torch.Must(context.SavedTensors())[0].Square())}
+	}
+	cubes, err := torch.ApplyFunction(forward, backward, []*torch.Tensor{x})
+	check(err)
+	cubes[0].Sum().Backward()
+	fmt.Println("the cube's gradient:", x.Grad())
 }
 
 func optimisers(model *nn.Module, inputs, labels *torch.Tensor) {
@@ -91,6 +111,17 @@ func optimisers(model *nn.Module, inputs, labels *torch.Tensor) {
 	stepped := scaler.Step(adam) // false if they overflowed
 	scaler.Update()
 	fmt.Println("stepped:", stepped)
+
+	err := torch.SaveCheckpoint("run.pt", map[string]any{"model": model.StateDict(), "adam": adam.StateDict()})
+	check(err)
+
+	adam = optim.AdamW(model.Parameters())
+	saved := torch.Must(torch.LoadCheckpoint("run.pt"))
+	_, _, err = model.LoadStateDict(torch.Must(torch.Lookup[map[string]*torch.Tensor](saved, "model")))
+	check(err)
+	err = adam.LoadStateDict(torch.Must(torch.Lookup[any](saved, "adam")))
+	check(err)
+	fmt.Println("steps after a load:", torch.Must(torch.Lookup[*torch.Tensor](adam.StateDict(), "state", 0, "step")))
 }
 
 func distributed(model *nn.Module, inputs, labels *torch.Tensor) {
